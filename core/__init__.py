@@ -1,0 +1,1 @@
+"""Everything that Shift Lab computes. Nothing here knows Qt."""

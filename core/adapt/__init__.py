@@ -1,0 +1,1 @@
+"""Bayesian networks with shift variables: where is the shift, and how is it corrected?"""

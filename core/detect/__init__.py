@@ -1,0 +1,1 @@
+"""D-PDDM and its baselines: does a shift hurt the classifier?"""

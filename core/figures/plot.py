@@ -1,0 +1,194 @@
+"""The drawing vocabulary. The window draws it live; export draws it through matplotlib.
+
+Positions are in data units. Widths and sizes are in screen pixels, except in a diagram, where
+they are in data units too, so that text always fits its box. All text is plain, never markup.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from core.figures.palette import Ink
+
+Range: TypeAlias = tuple[float, float]
+Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]
+Shape: TypeAlias = Literal["circle", "triangle", "square", "diamond", "ring", "cross"]
+
+DASH_PATTERNS: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (3.5, 2),
+    "dotted": (1, 1.6),
+    "dashdot": (5, 1.6, 1, 1.6),
+}
+"""Lengths of strokes and gaps, in line widths."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    ink: Ink = Ink.TEXT
+    opacity: float = 1.0
+    label: str = ""
+    """Names the mark on hover and in CSV. Marks with one label share one legend entry."""
+    legend: bool = True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stroke(Mark):
+    width: float = 2.0
+    dash: Dash = "solid"
+
+    @property
+    def pattern(self) -> tuple[float, ...]:
+        return DASH_PATTERNS["dashed" if self.ink is Ink.TRUTH else self.dash]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Stroke):
+    """A line through points. NaN lifts the pen, so one curve can hold a whole fan."""
+
+    x: np.ndarray
+    y: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Stroke):
+    """A line across the whole plot, with a note beside it."""
+
+    at: float
+    _: KW_ONLY
+    vertical: bool = True
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow(Stroke):
+    start: tuple[float, float]
+    end: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: np.ndarray
+    y: np.ndarray
+    _: KW_ONLY
+    shape: Shape = "circle"
+    size: float = 7.0
+    key: str = ""
+    """With a key, the cloud can be clicked and dragged."""
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    """The area between two curves: an interval, or a density over its base line."""
+
+    x: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    """Bars centred on `at`, from `base` to `base + length`."""
+
+    at: np.ndarray
+    length: np.ndarray
+    thickness: float
+    _: KW_ONLY
+    base: float = 0.0
+    horizontal: bool = False
+
+    def rectangles(self) -> np.ndarray:
+        """(bars, 4): x, y, width, height."""
+        start, across = self.at - self.thickness / 2, self.thickness
+        upright = (start, self.base, across, self.length)
+        lying = (self.base, start, self.length, across)
+        return np.column_stack(np.broadcast_arrays(*(lying if self.horizontal else upright)))
+
+
+@dataclass(frozen=True, eq=False)
+class Image(Mark):
+    """A field whose cells fill a rectangle: clear at 0 or NaN, the full ink at `top`."""
+
+    values: np.ndarray
+    """(rows, columns), with row 0 at the bottom."""
+    x: Range
+    y: Range
+    _: KW_ONLY
+    top: float = 1.0
+
+    def strength(self) -> np.ndarray:
+        return self.opacity * np.clip(np.nan_to_num(self.values / self.top), 0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Box(Stroke):
+    """An outlined rectangle with round corners. Its `label` is its tooltip."""
+
+    x: Range
+    y: Range
+    _: KW_ONLY
+    tint: float = 0.1
+    """How much of the ink is mixed into its opaque fill."""
+    radius: float = 7.0
+    key: str = ""
+    """With a key, the box can be clicked, dragged and reached from the keyboard."""
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Mark):
+    """Centred vertically on `y`."""
+
+    x: float
+    y: float
+    text: str
+    _: KW_ONLY
+    size: float = 12.0
+    bold: bool = False
+    align: Literal["left", "center", "right"] = "center"
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    range: Range
+    _: KW_ONLY
+    percent: bool = False
+    """Values are fractions, shown in %."""
+    ticks: tuple[tuple[float, str], ...] | None = None
+    """Positions and their text, for categories or a log scale. Empty hides the scale."""
+
+    def describe(self, value: float) -> str:
+        return f"{value:.1%}" if self.percent else f"{value:.4g}"
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    name: str
+    """Its file name on export, and the id that lessons use: "alarms-over-zeta"."""
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    """Back to front. Put first the marks that a drag leaves alone: the window keeps their picture."""
+    _: KW_ONLY
+    caption: str = ""
+    """A sentence under the title."""
+    diagram: bool = False
+    """No axes or legend, equal scales, and sizes in data units."""
+    data: Table | None = None
+    """What CSV export writes, where the marks' own coordinates would not say it."""
+
+    def legend(self) -> dict[str, list[Mark]]:
+        entries: dict[str, list[Mark]] = {}
+        for mark in () if self.diagram else self.marks:
+            if mark.label and mark.legend:
+                entries.setdefault(mark.label, []).append(mark)
+        return entries
