@@ -177,7 +177,7 @@ class Plot:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
-    """Back to front. Put first the marks that a drag leaves alone: the window keeps their picture."""
+    """Back to front. Put first what a drag leaves alone: the window keeps a picture of it."""
     _: KW_ONLY
     caption: str = ""
     """A sentence under the title."""
