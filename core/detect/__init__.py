@@ -1,1 +1,1 @@
-"""D-PDDM and its baselines: does a shift hurt the classifier?"""
+"""D-PDDM, its baselines, and the sine world that shows them at work."""
