@@ -1,0 +1,93 @@
+"""A table as it was read: typed columns, with the file's row numbers."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from core.errors import InputError
+from core.tables.spelling import name_key
+
+DAY = 86_400
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: str
+    """ "numeric", "categorical" or "time"."""
+    values: np.ndarray
+    """Numbers, places in `levels`, or seconds since 1970. NaN is missing."""
+    levels: tuple[str, ...] = ()
+    problem: str = ""
+    """Why `values` cannot be trusted. It matters only if the column is used."""
+
+    def checked(self) -> Self:
+        if self.problem:
+            raise InputError(self.problem)
+        return self
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, values=self.values[rows])
+
+    def distinct(self) -> np.ndarray:
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    def spell(self, value: float) -> str:
+        if np.isnan(value):
+            return ""
+        if self.kind == "categorical":
+            return self.levels[int(value)]
+        if self.kind == "numeric":
+            return f"{value:.12g}"
+        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=value)
+        form = "%H:%M:%S" if 0 <= value < DAY else "%Y-%m-%d %H:%M" if value % DAY else "%Y-%m-%d"
+        return moment.strftime(form)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    rows: np.ndarray
+    """The file's number of each row, as a spreadsheet shows it."""
+    cells: tuple[pa.ChunkedArray, ...] = ()
+    """Each column as it was typed, for a table that came from a file."""
+    notes: tuple[str, ...] = ()
+    """What was skipped or merged."""
+    header_row: int = 0
+    sheets: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def find(self, name: str) -> Column | None:
+        """The column of that name, or else the only one that differs in case or word breaks."""
+        names = self.names
+        if name in names:
+            return self.columns[names.index(name)]
+        key = name_key(name)
+        alike = [column for column in self.columns if name_key(column.name) == key]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> Column:
+        if (column := self.find(name)) is None:
+            close = get_close_matches(name, self.names, 1)
+            some = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else ".")
+            hint = f"Did you mean “{close[0]}”?" if close else f"It has {some}"
+            raise InputError(f"{self.name} has no column “{name}”. {hint}")
+        return column
+
+    def texts(self, column: Column, rows: np.ndarray | None = None) -> list[str]:
+        """Cells as they were typed, trimmed, with "" for an empty one."""
+        if self.cells:
+            cells = self.cells[self.names.index(column.name)]
+            return (cells if rows is None else cells.take(rows)).to_pylist()
+        return [column.spell(value) for value in column.values[... if rows is None else rows]]
