@@ -1,0 +1,217 @@
+"""Everything that decides the Adapt page's picture."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
+
+from core.adapt.network import Network, shipped
+from core.adapt.shifts import Value, all_shifts, check_value, dials
+from core.errors import InputError
+from core.settings import Choice, Group, Number, Seed, Settings
+
+MAX_EVENTS = 200_000
+
+PRIORS = {"sparse": "Few things shift", "paper": "All shift (the paper)", "none": "Nothing shifts"}
+PACES = {"abrupt": "At once", "gradual": "Gradually", "recurring": "On and off"}
+TABS = {
+    "network": "Network",
+    "node": "Close-up",
+    "events": "Events",
+    "joint": "Two shifts",
+    "monitor": "With D-PDDM",
+    "tables": "Paper's tables",
+}
+
+Event = Annotated[int, Field(ge=0, le=MAX_EVENTS, strict=True)]
+
+
+class Assumptions(Settings):
+    prior: Annotated[
+        str,
+        Choice("Prior", PRIORS, help="What the model believes about shifts before any event"),
+    ] = "sparse"
+    hazard: Annotated[
+        float,
+        Number(
+            "Change hazard",
+            0,
+            0.5,
+            symbol="h",
+            step=0.001,
+            help="The chance, at each event, that the shifts have just changed",
+        ),
+    ] = 0.01
+    particles: Annotated[
+        int,
+        Number(
+            "Particles",
+            8,
+            4096,
+            symbol="K",
+            log=True,
+            help="More particles give a more exact posterior, more slowly",
+        ),
+    ] = 256
+
+
+class Pace(Settings):
+    shape: Annotated[
+        str, Choice("A shift arrives", PACES, help="How the world follows a slider's move")
+    ] = "abrupt"
+    span: Annotated[
+        int,
+        Number(
+            "Events it takes",
+            2,
+            500,
+            log=True,
+            help="How long a gradual shift grows, or a recurring one stays on and then off",
+        ),
+    ] = 40
+
+
+class Move(Settings):
+    """After `at` events, these dials take new values."""
+
+    kind: Literal["move"] = "move"
+    at: Event = 0
+    shifts: tuple[tuple[str, Value], ...] = ()
+    pace: Pace = Pace()
+
+
+class Remedy(Settings):
+    """After `at` events, one node of the model is repaired or switched off."""
+
+    kind: Literal["repair", "switch-off"]
+    at: Event
+    node: str
+
+
+class Recording(Settings):
+    """A user's events, kept whole so that a scenario opens anywhere."""
+
+    source: str
+    nodes: Annotated[tuple[str, ...], Field(min_length=1)]
+    cells: Annotated[Base64Bytes, Field(repr=False)]
+    """(events, nodes) little-endian doubles: a reading, a state's position, or NaN if empty."""
+
+    @property
+    def length(self) -> int:
+        return len(self.cells) // (8 * len(self.nodes))
+
+
+class Experiments(Settings):
+    trials: Annotated[
+        int,
+        Number("Trials", 10, 100_000, log=True, help="Random shifts behind each error rate"),
+    ] = 3000
+    particles: Annotated[
+        int, Number("Particles", 4, 1024, symbol="K", log=True, help="Particles in each trial")
+    ] = 32
+
+
+class View(Settings):
+    tab: Annotated[str, Choice("View", TABS, help="What the main picture shows")] = "network"
+    chosen: str = ""
+    """The node or shift to look at. By default, the likeliest shift."""
+    pair: tuple[str, str] = ("", "")
+    """The shifts of the joint view. By default, the two most entangled."""
+    places: tuple[tuple[str, float, float], ...] = ()
+    """Where boxes of the graph were dragged to."""
+
+
+class AdaptSettings(Settings):
+    network: Annotated[
+        Network,
+        BeforeValidator(lambda value: shipped(value) if isinstance(value, str) else value),
+        Field(default_factory=shipped),
+    ]
+    """The whole network, or on input the name of a shipped one."""
+    recording: Recording | None = None
+    """Without one, events are simulated."""
+    timeline: tuple[Annotated[Move | Remedy, Field(discriminator="kind")], ...] = (
+        Move(shifts=(("A.offset", 14.0),)),
+    )
+    events: Annotated[
+        int,
+        Number("Events seen", 0, MAX_EVENTS, symbol="N", help="How many events the model has seen"),
+    ] = 30
+    evidence: tuple[tuple[str, str | None], ...] = ()
+    """What if, in the last event, this node were in this state, or (None) unobserved?"""
+    assumptions: Annotated[Assumptions, Group("What the model assumes")] = Assumptions()
+    pace: Annotated[Pace, Group("How shifts arrive")] = Pace()
+    speed: Annotated[
+        int, Number("Events a second", 1, 200, log=True, help="How fast events play")
+    ] = 10
+    experiments: Annotated[Experiments, Group("The paper's tables")] = Experiments()
+    view: View = View()
+    seed: Seed = 0
+
+    def dial(self, name: str) -> Value:
+        """Where a shift's slider stands at the current event."""
+        moves = [c for c in self.timeline if isinstance(c, Move) and c.at <= self.events]
+        values = {key: value for move in moves for key, value in move.shifts}
+        return values.get(name, dials(self.network)[name].rest)
+
+    def moved(self, shifts: dict[str, Value], *, playing: bool = False) -> Self:
+        """Playing, sliders add a change at the current event. Paused, they edit the latest one."""
+        past = [c for c in self.timeline if isinstance(c, Move) and c.at <= self.events]
+        latest = past[-1] if past else Move()
+        if playing and latest.at < self.events:
+            latest = Move(at=self.events)
+        merged = tuple((dict(latest.shifts) | shifts).items())
+        move = Move.parse({"at": latest.at, "shifts": merged, "pace": self.pace})
+        return self._with([*(c for c in self.timeline if c is not latest), move])
+
+    def toggled(self, kind: str, node: str) -> Self:
+        """Repair or switch off a node now, or take that back if it was done."""
+        done = [c for c in self.remedies() if (c.kind, c.node) == (kind, node)]
+        if done:
+            return self._with([c for c in self.timeline if c not in done])
+        remedy = Remedy.parse({"kind": kind, "at": self.events, "node": node})
+        return self._with([*self.timeline, remedy])
+
+    def remedies(self) -> list[Remedy]:
+        """Those made up to the current event."""
+        return [c for c in self.timeline if isinstance(c, Remedy) and c.at <= self.events]
+
+    def opened(self, network: Network) -> Self:
+        """A clean start on another network."""
+        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View(), "events": 30}
+        return self.changed({"network": network, **fresh})
+
+    def _with(self, timeline: list[Move | Remedy]) -> Self:
+        return self.changed({"timeline": sorted(timeline, key=lambda change: change.at)})
+
+    @model_validator(mode="after")
+    def _fits_the_network(self) -> Self:
+        for name in self.network.fixed:
+            if name not in all_shifts(self.network):
+                raise InputError(f"network.fixed: there is no shift {name}.")
+        self._check_timeline()
+        for name, state in self.evidence:
+            node = self.network.by_name.get(name)
+            if node is None or state not in (None, *getattr(node, "states", ())):
+                raise InputError(f"evidence: there is no node {name} with the state {state}.")
+        if self.recording:
+            self._check_recording(self.recording)
+        return self
+
+    def _check_timeline(self) -> None:
+        times = [change.at for change in self.timeline]
+        if times != sorted(times):
+            raise InputError("timeline: the changes must be in the order of their events.")
+        for change in self.timeline:
+            if isinstance(change, Move):
+                for name, value in change.shifts:
+                    check_value(self.network, name, value)
+            elif change.node not in self.network.by_name:
+                raise InputError(f"timeline: there is no node {change.node}.")
+
+    def _check_recording(self, recording: Recording) -> None:
+        if not set(recording.nodes) <= set(self.network.by_name):
+            raise InputError("recording.nodes: these are not all nodes of the network.")
+        if len(recording.cells) % (8 * len(recording.nodes)):
+            raise InputError("recording.cells: the last event is cut short.")
+        if self.events > recording.length:
+            raise InputError(f"events: the table has only {recording.length} events.")
