@@ -88,7 +88,7 @@ def _text(path: Path) -> str:
 
 def _delimiter(lines: list[str]) -> str:
     """Empty for a single column."""
-    sample = "\n".join(lines[-20:])
+    sample = "\n".join(lines[-20:]).replace("\0", "")
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     found = dialect.delimiter if dialect else ""
     if found == "," and "," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:])):
@@ -171,11 +171,15 @@ def _workbook(path: Path, wanted: str) -> Job[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with (
+            path.open("rb") as file,
+            CalamineWorkbook.from_filelike(file) as book,
+        ):
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             if wanted and wanted not in book.sheet_names:
                 raise InputError(f"{path.name} has no sheet “{wanted}”, only {', '.join(shown)}.")
-            sheets = map(book.get_sheet_by_name, [wanted] if wanted else shown)
+            names = [wanted] if wanted else shown
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
             sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except CalamineError as error:
         raise InputError(f"{path.name} cannot be read as a workbook: {error}") from None

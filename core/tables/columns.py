@@ -77,14 +77,12 @@ def _numeric(name: str, cells: pa.Array, context: Context, forced: bool) -> Colu
             f"{context.blame(name, cells, wrong)}, among numbers. Correct it, name it as a "
             "missing-value code, or make the column categorical."
         )
-    elif not context.decimal and pc.all(pc.invert(pc.match_substring(present, "."))).as_py():
-        other = np.full(len(cells), np.nan)
-        other[~absent] = spelling.numbers(present, "comma")
-        if not np.isnan(other[~absent]).any() and (differs := (other != values) & ~absent).any():
-            problem = (
-                f"{context.blame(name, cells, differs)}, whose comma may mark decimals or "
-                "thousands. Choose the decimal mark."
-            )
+    elif (doubtful := _doubtful_commas(present, context)).any():
+        wrong[~absent] = doubtful
+        problem = (
+            f"{context.blame(name, cells, wrong)}, whose comma may mark decimals or "
+            "thousands. Choose the decimal mark."
+        )
     return Column(name, "numeric", _without(values, codes), problem=problem)
 
 
@@ -95,6 +93,17 @@ def _either_mark(cells: pa.Array, context: Context) -> np.ndarray:
         return first
     second = spelling.numbers(cells, "point" if context.decimal == "comma" else "comma")
     return second if np.isnan(second).sum() < np.isnan(first).sum() else first
+
+
+def _doubtful_commas(cells: pa.Array, context: Context) -> np.ndarray:
+    """Cells such as "1,234" in a column that can be read both ways, if nothing settles it."""
+    commas = pc.match_substring(cells, ",").to_numpy(zero_copy_only=False)
+    if context.asked.decimal != "auto" or context.decimal == "point" or not commas.any():
+        return np.zeros(len(cells), bool)
+    grouped = spelling.numbers(cells, "point")
+    both_ways = (grouped % 1 == 0).all()
+    # Beside 955, even in a file with decimal commas, 1,046 is unlikely to be about one.
+    return commas & both_ways & (not context.decimal or (np.abs(grouped[~commas]) >= 100).any())
 
 
 def _are_categories(values: np.ndarray, wrong: np.ndarray) -> bool:

@@ -11,11 +11,8 @@ import pyarrow.compute as pc
 from core.errors import InputError
 from core.progress import Job, Progress
 from core.tables.cells import HEAD_ROWS, Grid
-from core.tables.spelling import is_missing
+from core.tables.headers import Row, find_header, given_header, is_word
 
-Row = list[str]
-
-_VALUE = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d\s.,:/'T+\-]*([eE][-+]?\d+)?\s?[%)$€£Z]?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\b.{0,12}", re.IGNORECASE)
 
 
@@ -51,10 +48,11 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         return Sheet(_unique(list(grid.names)), _taken(used, body), grid.rows[body], 0)
 
     head = _rows(used, body[:HEAD_ROWS])
+    numbers = grid.rows[body[:HEAD_ROWS]].tolist()
     if header_row is None:
-        header, start = _find_header(head, len(body) > 1)
+        header, start = find_header(head, numbers)
     else:
-        header, start = _given_header(grid.rows[body[:HEAD_ROWS]].tolist(), header_row, file)
+        header, start = given_header(numbers, header_row, file)
     names = [""] * len(used) if header is None else head[header]
     named_at = 0 if header is None else int(grid.rows[body[header]])
     if dict(grid.ragged).get(named_at) == len(used) - 1 == len(grid.columns) - 1:
@@ -94,65 +92,6 @@ def _rows(columns: list[pa.ChunkedArray], rows: np.ndarray) -> list[Row]:
     return list(map(list, zip(*cells, strict=True)))
 
 
-def _given_header(numbers: list[int], header_row: int, file: str) -> tuple[int | None, int]:
-    if header_row == 0:
-        return None, 0
-    if header_row not in numbers:
-        raise InputError(f"Row {header_row} of {file} is empty, so it cannot be the header.")
-    return numbers.index(header_row), numbers.index(header_row) + 1
-
-
-def _find_header(head: list[Row], several: bool) -> tuple[int | None, int]:
-    """The places in `head` of the header, if there is one, and of the first row of data."""
-    lower = head[len(head) // 2 :] if several else []
-    numeric = [i for i, cells in enumerate(zip(*lower, strict=True)) if _mostly_values(cells)]
-    wordy = [sum(_is_word(row[i]) for i in numeric) for row in head]
-    filled = [sum(map(bool, row)) for row in head]
-    # A header may leave its first cell empty; a title fills just one.
-    enough = max(min(2, max(filled)), max(filled) - 1)
-    first = next(place for place, count in enumerate(filled) if count >= enough)
-    if not numeric:
-        below = head[first + 1 :]
-        repeats = [any(row[i] == cell for row in below) for i, cell in enumerate(head[first])]
-        return (None, first) if all(repeats) else (first, first + 1)
-
-    def is_data(place: int) -> bool:
-        values = sum(bool(_VALUE.fullmatch(head[place][i])) for i in numeric)
-        return wordy[place] == 0 and values > 0
-
-    # Two rows, since a line of export details can look like one row of a narrow table.
-    pairs = (p for p in range(len(head)) if is_data(p) and (p + 1 == len(head) or not wordy[p + 1]))
-    start = next((place for place in pairs if place >= first or any(wordy[:place])), len(head))
-    above = [place for place in range(start) if wordy[place] and filled[place] > min(1, enough - 1)]
-    if not above:
-        return (first, first + 1) if _are_names(head[first], lower) else (None, first)
-    # Names are more varied than a row of groups above them or of units below.
-    header = max(above, key=lambda p: (len(set(head[p]) - {""}) - _units(head[p]), -p))
-    has_units = header + 1 in above and 2 * wordy[header + 1] > len(numeric)
-    return header, header + 1 + (has_units and wordy[header + 1] >= filled[header + 1] // 2 > 0)
-
-
-def _is_word(cell: str) -> bool:
-    return not _VALUE.fullmatch(cell) and not is_missing(cell)
-
-
-def _mostly_values(cells: tuple[str, ...]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)]
-    return sum(map(_is_word, present)) < len(present) / 4
-
-
-def _units(row: Row) -> int:
-    return sum(cell[:1] + cell[-1:] in {"()", "[]"} for cell in row)
-
-
-def _are_names(row: Row, lower: list[Row]) -> bool:
-    """Whether a row with numbers above numbers is a header: 0, 1, 2, …, or a word above years."""
-    numbers = [int(cell) for cell in row if cell.isdecimal()]
-    counting = len(numbers) > 2 and set(np.diff(numbers)) == {1}
-    alone = not any(cell == other[i] for other in lower for i, cell in enumerate(row[1:], 1))
-    return counting and (numbers[0] == 0 or alone) and not any("." in cell for cell in row)
-
-
 def _without_footer(
     columns: list[pa.ChunkedArray], data: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
@@ -163,7 +102,7 @@ def _without_footer(
             _TOTAL.fullmatch(cell) and _occurs_once(column, cell)
             for column, cell in zip(columns, last, strict=True)
         )
-        lone_word = counts[data[-1]] == 1 and _is_word(last[0])
+        lone_word = counts[data[-1]] == 1 and is_word(last[0])
         is_note = lone_word and not last[0].isalnum() and _occurs_once(columns[0], last[0])
         if not (is_total or is_note or (lone_word and last[0] == "```")):
             break

@@ -1,5 +1,6 @@
 """The one way in for users' tables: file -> grid of text -> header and rows -> typed columns."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from core.progress import Job, Progress, cached_job, stage
@@ -15,8 +16,28 @@ Stamp = tuple[int, int]
 
 def read_table(source: Source, spelling: Spelling | None = None) -> Job[Table]:
     """Cached until the file changes."""
-    status = Path(source.path).stat()
-    return (yield from _table(source, (status.st_mtime_ns, status.st_size), spelling or Spelling()))
+    spelling = spelling or Spelling()
+    typed_as = tuple(pair for pair in spelling.kinds if pair[1] != "ignored")
+    return (yield from _table(source, stamp(source.path), spelling.changed({"kinds": typed_as})))
+
+
+def read_as(source: Source, spelling: Spelling, kinds: Mapping[str, str]) -> Job[Table]:
+    """A table that must go with another: its columns take the other's kinds."""
+    table = yield from read_table(source, spelling)
+    unlike = [
+        (c.name, kind) for n, kind in kinds.items() if (c := table.find(n)) and c.kind != kind
+    ]
+    if not unlike:
+        return table
+    return (yield from read_table(source, spelling.changed({"kinds": (*spelling.kinds, *unlike)})))
+
+
+def stamp(path: str) -> Stamp:
+    """Changes when the file does, so that it can be part of a cache's key."""
+    if not path:
+        return (0, 0)
+    status = Path(path).stat()
+    return (status.st_mtime_ns, status.st_size)
 
 
 @cached_job(3)
@@ -27,12 +48,12 @@ def _sheet(source: Source, _: Stamp) -> Job[Sheet]:
 
 
 @cached_job(3)
-def _table(source: Source, stamp: Stamp, spelling: Spelling) -> Job[Table]:
-    sheet = yield from stage(_sheet(source, stamp), 0, 0.6)
+def _table(source: Source, version: Stamp, spelling: Spelling) -> Job[Table]:
+    sheet = yield from stage(_sheet(source, version), 0, 0.6)
     file = Path(source.path).name
     decimal = decimal_mark(sheet) if spelling.decimal == "auto" else spelling.decimal
     context = Context(file, sheet.rows, spelling, decimal)
-    kinds = {name_key(name): kind for name, kind in spelling.kinds if kind != "ignored"}
+    kinds = {name_key(name): kind for name, kind in spelling.kinds}
     columns = []
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
         columns.append(typed(name, cells.combine_chunks(), kinds.get(name_key(name)), context))

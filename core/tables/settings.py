@@ -4,9 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.settings import Choice, Group, Number, Seed, Settings
+from core.detect.catalog import DPDDM, LABELS
+from core.detect.settings import Detectors, Search, Testing, Training
+from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 Kind = Literal["numeric", "categorical", "time", "ignored"]
+
+MAX_TESTED = 5000
 
 
 class Source(Settings):
@@ -44,15 +48,155 @@ class Spelling(Settings):
     """Columns whose kind the user has set."""
 
 
-class Test(Settings):
-    alpha: Annotated[
+class Label(Settings):
+    column: str = ""
+    """Empty means one named like a label, or else the last."""
+    cut: float | None = None
+    """Makes two classes of a numeric label: up to this value, and above it."""
+
+
+class Split(Settings):
+    """How one table becomes a reference and a current part."""
+
+    by: Annotated[
+        str,
+        Choice(
+            "Split by",
+            {"group": "Group", "threshold": "Threshold", "time": "Time", "rows": "Row order"},
+            help="What separates the reference rows from the current ones.",
+        ),
+    ] = "rows"
+    column: str = ""
+    values: tuple[str, ...] = ()
+    """The groups of the reference. Empty means the largest."""
+    share: Annotated[
         float,
-        Number("False-alarm level", 0.001, 0.2, symbol="α", step=0.001, help="The level."),
-    ] = 0.05
+        Number(
+            "Share up to the cut",
+            0.05,
+            0.95,
+            step=0.01,
+            percent=True,
+            help="The share of rows, earliest or lowest first, that comes before the cut.",
+        ),
+    ] = 0.5
+    until: str = ""
+    """The last number or date before the cut. It takes the place of `share`."""
+    since: str = ""
+    """The first number or date after the cut, to leave a gap."""
+    swap: Annotated[
+        bool, Switch("Swap the two parts", help="Trains on the other part, and tests this one.")
+    ] = False
 
 
-class DataSettings(Settings):
+class Check(Settings):
+    batch_size: Annotated[
+        int,
+        Number(
+            "Rows tested, at most",
+            5,
+            MAX_TESTED,
+            symbol="m",
+            log=True,
+            help="A larger current table is tested on a seeded sample of this size.",
+        ),
+    ] = MAX_TESTED
+    alpha: Annotated[float, Testing.control("alpha")] = 0.05
+
+
+class Trials(Settings):
+    batch_size: Annotated[
+        int,
+        Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment."),
+    ] = 100
+    count: Annotated[
+        int,
+        Number(
+            "Batches per point",
+            20,
+            500,
+            step=10,
+            log=True,
+            help="More batches narrow the intervals and take longer.",
+        ),
+    ] = 50
+    detectors: Annotated[
+        tuple[str, ...], Choice("Compare", LABELS, help="The detectors in the experiments.")
+    ] = (DPDDM, "mmd")
+    order: str = ""
+    """The column that gives the periods. Empty means the first date, or else row order."""
+
+
+VIEWS = {"picture": "Picture", "table": "Table", "disputed": "Label these first"}
+TABS = {"columns": "Columns", "experiments": "Experiments", "tuning": "Sensitivity"}
+
+
+class View(Settings):
+    main: Annotated[str, Choice("View", VIEWS, help="What the middle shows.")] = "picture"
+    tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "columns"
+    detector: Annotated[
+        str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
+    ] = DPDDM
+    column: str = ""
+    """Whose two distributions are shown. Empty means the most changed."""
+    table: Literal["reference", "current"] = "reference"
+    """Which file the preview shows."""
+
+
+class Inputs(Settings):
+    """All that decides which rows and columns are compared."""
+
+    example: Literal["hospital", "randhie"] = "hospital"
+    """Stands in for the reference file while there is none."""
     reference: Source = Source()
-    spelling: Spelling = Spelling()
-    test: Annotated[Test, Group("The test", folded=False)] = Test()
+    current: Source = Source()
+    """Without a file here, the reference file is split."""
+    spelling: Annotated[Spelling, Group("Reading")] = Spelling()
+    label: Label = Label(column="died")
+    split: Split = Split(by="threshold", column="age", until="60", since="80")
+
+
+class DataSettings(Inputs):
+    monitor: str = ""
+    """A saved monitor's file. It takes the place of the reference."""
+    control_table: Source = Source()
+    """A table known to be harmful, to tune the sensitivity on."""
+    test: Annotated[Check, Group("The test", folded=False)] = Check()
+    trials: Annotated[Trials, Group("Experiments")] = Trials()
+    classifier: Annotated[Training, Group("Classifier")] = Training()
+    rivals: Annotated[Search, Group("Rival models")] = Search()
+    detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
+    view: View = View()
     seed: Seed = 0
+    """Draws every sample of rows, the classifier and its rivals."""
+
+    def inputs(self) -> Inputs:
+        return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+
+    def with_inputs(self, inputs: Inputs) -> "DataSettings":
+        """Other tables, without what was chosen for the old ones."""
+        stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
+        return self.changed({**dict(inputs), **stale, "view.table": "reference"})
+
+
+def own_tables(reference: str, current: str = "") -> Inputs:
+    return Inputs(
+        reference=Source(path=reference), current=Source(path=current), label=Label(), split=Split()
+    )
+
+
+EXAMPLES = {
+    "hospital-age": ("Simulated hospital: by age", Inputs()),
+    "hospital-time": (
+        "Simulated hospital: over time",
+        Inputs(split=Split(by="time", column="admitted", until="2017-12-31")),
+    ),
+    "randhie": (
+        "RAND: free care or co-payment",
+        Inputs(
+            example="randhie",
+            label=Label(column="mdvis", cut=0.0),
+            split=Split(by="group", column="lncoins", values=("0",)),
+        ),
+    ),
+}

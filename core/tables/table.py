@@ -1,15 +1,17 @@
 """A table as it was read: typed columns, with the file's row numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
 from core.errors import InputError
-from core.tables.spelling import name_key
+from core.tables.spelling import category_key, name_key
 
 DAY = 86_400
 
@@ -35,6 +37,12 @@ class Column:
 
     def distinct(self) -> np.ndarray:
         return np.unique(self.values[~np.isnan(self.values)])
+
+    def places(self, keys: Sequence[str]) -> np.ndarray:
+        """Each category's place among `keys`: -1 if it is not there, NaN if it is missing."""
+        place = {key: index for index, key in enumerate(keys)}
+        lookup = np.array([*(place.get(category_key(level), -1) for level in self.levels), np.nan])
+        return lookup[np.nan_to_num(self.values, nan=-1).astype(int)]
 
     def spell(self, value: float) -> str:
         if np.isnan(value):
@@ -70,12 +78,16 @@ class Table:
 
     def find(self, name: str) -> Column | None:
         """The column of that name, or else the only one that differs in case or word breaks."""
-        names = self.names
-        if name in names:
-            return self.columns[names.index(name)]
-        key = name_key(name)
-        alike = [column for column in self.columns if name_key(column.name) == key]
-        return alike[0] if len(alike) == 1 else None
+        alike = self._by_key.get(name_key(name), [])
+        exact = [column for column in alike if column.name == name]
+        return (exact or alike)[0] if exact or len(alike) == 1 else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Column]]:
+        index: dict[str, list[Column]] = {}
+        for column in self.columns:
+            index.setdefault(name_key(column.name), []).append(column)
+        return index
 
     def column(self, name: str) -> Column:
         if (column := self.find(name)) is None:
@@ -84,6 +96,9 @@ class Table:
             hint = f"Did you mean “{close[0]}”?" if close else f"It has {some}"
             raise InputError(f"{self.name} has no column “{name}”. {hint}")
         return column
+
+    def take(self, rows: np.ndarray) -> "Table":
+        return Table(self.name, tuple(c.take(rows) for c in self.columns), self.rows[rows])
 
     def texts(self, column: Column, rows: np.ndarray | None = None) -> list[str]:
         """Cells as they were typed, trimmed, with "" for an empty one."""

@@ -1,0 +1,152 @@
+"""From files to the two sets of rows that are compared."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.errors import InputError
+from core.progress import Job, Progress, cached_job, stage
+from core.tables.examples import example
+from core.tables.labels import Classes, find_classes, label_column
+from core.tables.reading import Stamp, read_as, read_table, stamp
+from core.tables.roles import left_out
+from core.tables.settings import Inputs
+from core.tables.spelling import name_key
+from core.tables.splits import split
+from core.tables.table import Column, Table
+
+MIN_REFERENCE = 20
+MIN_CURRENT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table. Nothing is copied until it is asked for."""
+
+    table: Table
+    places: np.ndarray
+    description: str
+
+    @classmethod
+    def whole(cls, table: Table) -> "Rows":
+        return cls(table, np.arange(len(table)), table.name)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def column(self, name: str) -> Column:
+        return self.table.column(name).take(self.places)
+
+    def take(self, rows: np.ndarray) -> Table:
+        return self.table.take(self.places[rows])
+
+    def require(self, least: int, role: str) -> None:
+        if len(self) < least:
+            count = f"{len(self)} row{'s' * (len(self) != 1)}"
+            raise InputError(f"The {role} ({self.description}) has {count}; it needs {least}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """The files as read. It can be shown even if they cannot be compared."""
+
+    reference: Table
+    current: Table | None
+    label: str
+    left_out: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    reference: Rows
+    current: Rows
+    classes: Classes
+    features: tuple[str, ...]
+    """Sorted, so that the order of a file's columns changes nothing."""
+    left_out: dict[str, str]
+    notes: tuple[str, ...]
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        names = (*self.features, self.classes.column)
+        return {name: self.reference.table.column(name).kind for name in names}
+
+
+def open_tables(inputs: Inputs) -> Job[Opened]:
+    return (yield from _opened(inputs, _stamps(inputs)))
+
+
+def load_pair(inputs: Inputs) -> Job[Pair]:
+    return (yield from _pair(inputs, _stamps(inputs)))
+
+
+def _stamps(inputs: Inputs) -> tuple[Stamp, Stamp]:
+    return stamp(inputs.reference.path), stamp(inputs.current.path)
+
+
+@cached_job(2)
+def _opened(inputs: Inputs, _: tuple[Stamp, Stamp]) -> Job[Opened]:
+    middle = 0.5 if inputs.current.path else 1.0
+    if inputs.reference.path:
+        table = yield from stage(read_table(inputs.reference, inputs.spelling), 0, middle)
+    else:
+        table = yield from example(inputs.example, inputs.spelling)
+    current = None
+    if inputs.current.path:
+        # A column with no values says nothing about its kind.
+        kinds = {c.name: c.kind for c in table.columns if not np.isnan(c.values).all()}
+        current = yield from stage(read_as(inputs.current, inputs.spelling, kinds), middle, 1)
+    known = not inputs.label.column or table.find(inputs.label.column)
+    label = label_column(table, inputs.label).name if known else inputs.label.column
+    yield Progress("Choosing the columns", 1.0)
+    return Opened(table, current, label, left_out(table, current, label, inputs))
+
+
+@cached_job(2)
+def _pair(inputs: Inputs, stamps: tuple[Stamp, Stamp]) -> Job[Pair]:
+    opened = yield from _opened(inputs, stamps)
+    table, omitted, notes = opened.reference, dict(opened.left_out), list(opened.reference.notes)
+    label = table.column(opened.label).name
+    if opened.current:
+        _require_matching(table, opened.current, label)
+        reference, current = Rows.whole(table), Rows.whole(opened.current)
+        notes += opened.current.notes
+        extra = (name for name in opened.current.names if table.find(name) is None)
+        omitted |= dict.fromkeys(extra, "not in the reference table")
+    else:
+        reference, current = (
+            Rows(table, p.places, p.description) for p in split(table, inputs.split)
+        )
+        if unused := len(table) - len(reference) - len(current):
+            notes.append(f"{unused:,} rows are in neither part of the split.")
+    reference.require(MIN_REFERENCE, "reference")
+    current.require(MIN_CURRENT, "current table")
+    classes = find_classes(reference.column(label), inputs.label.cut)
+    if inputs.label.cut is None and classes.cut is not None:
+        notes.append(f"The label “{label}” was cut at its median, {classes.cut:g}.")
+    features = tuple(sorted((n for n in table.names if n not in omitted), key=name_key))
+    if not features:
+        reasons = "; ".join(f"“{name}”: {why}" for name, why in list(omitted.items())[:6])
+        raise InputError(f"No column is left to predict the label from ({reasons}).")
+    for name in features:
+        table.column(name).checked()
+        current.table.column(name).checked()
+    return Pair(reference, current, classes, features, omitted, tuple(dict.fromkeys(notes)))
+
+
+def _require_matching(reference: Table, current: Table, label: str) -> None:
+    if not any(current.find(name) for name in reference.names if name != label):
+        raise InputError(
+            f"{reference.name} and {current.name} share no columns to predict from: one has "
+            f"{', '.join(reference.names[:5])}, the other {', '.join(current.names[:5])}."
+        )
+    numbered = all(t.names[-1] == f"column {len(t.names)}" for t in (reference, current))
+    if numbered and current.names not in (
+        reference.names,
+        [n for n in reference.names if n != label],
+    ):
+        raise InputError(
+            f"{reference.name} and {current.name} have no headers and differ in their number of "
+            "columns, so the columns cannot be matched. Add a header to each."
+        )

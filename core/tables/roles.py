@@ -1,0 +1,66 @@
+"""Which columns the model may use. An id or a date would give any split away."""
+
+import re
+
+import numpy as np
+
+from core.tables.settings import Inputs
+from core.tables.spelling import name_key
+from core.tables.table import Column, Table
+
+_ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "unnamed"}
+_TIME_WORDS = {"timestamp", "date", "datetime", "unixtime"}
+_COUNTER_WORDS = {"time", "index", "row", "epoch", "ts", "day"}
+_FEW = 20
+
+
+def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) -> dict[str, str]:
+    """The name of each column that is no feature, and why."""
+    asked = {name_key(name): kind for name, kind in inputs.spelling.kinds}
+    splitter = (
+        table.find(inputs.split.column) if not current and inputs.split.by != "rows" else None
+    )
+
+    def reason(column: Column) -> str:
+        kind = asked.get(name_key(column.name))
+        if column.name == label:
+            return "the label"
+        if kind == "ignored":
+            return "left out by you"
+        if current and current.find(column.name) is None:
+            return "not in the current table"
+        if column.kind == "time":
+            return "a date or time"
+        if kind:
+            return ""
+        return "the split is made on it" if column is splitter else _giveaway(column)
+
+    return {column.name: why for column in table.columns if (why := reason(column))}
+
+
+def _giveaway(column: Column) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
+    words = set(re.findall(r"[^\W\d_]+", spaced.lower()))
+    present = column.values[~np.isnan(column.values)]
+    if column.kind == "categorical":
+        many = len(column.levels) > _FEW
+        if many and words & _ID_WORDS:
+            return "an id"
+        return "an id or free text" if many and len(column.levels) > len(present) / 2 else ""
+    if len(present) == 0:
+        return ""
+    rising = len(present) > _FEW and (np.diff(present) >= 0).all() and present[-1] > present[0]
+    serial_dates = present.min() > 25_000 and present.max() < 55_000  # As spreadsheets count days.
+    if words & _TIME_WORDS or ((rising or serial_dates) and words and words <= _COUNTER_WORDS):
+        return "a date or time"
+    if (present % 1).any():
+        return ""
+    return "an id" if words & _ID_WORDS or _counts_rows(present) else ""
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    """Whole numbers, all different, that rise or leave few gaps."""
+    dense = np.ptp(values) < 3 * len(values)
+    if len(values) <= _FEW or not (dense or (np.diff(values) > 0).all()):
+        return False
+    return len(np.unique(values)) == len(values)
