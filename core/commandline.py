@@ -3,8 +3,10 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
+from core.figures.options import ExportOptions
 from core.settings import Number, Settings
 
 T = TypeVar("T")
@@ -38,15 +40,39 @@ def add_setting(
 ) -> None:
     """A flag for the setting at `path`. `Settings.changed` then checks its range."""
     control, default = defaults.control(path), defaults.get(path)
+    if isinstance(default, tuple):
+        kind, many = str, True
+    else:
+        kind, default = type(default), (default,)
     allowed = (
         f"{control.low:g} to {control.high:g}"
         if isinstance(control, Number)
         else ", ".join(control.options)
     )
+    shown = ",".join(map(str, default))
     parser.add_argument(
         flag,
-        type=list_of(type(default)) if many else type(default),
-        default=[default] if many else default,
+        type=list_of(kind) if many else kind,
+        default=list(default) if many else default[0],
         metavar="LIST" if many else None,
-        help=f"{control.help} ({allowed}; default {default})".replace("%", "%%"),
+        help=f"{control.help} ({allowed}; default {shown})".replace("%", "%%"),
     )
+
+
+def add_export_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    add_setting(parser, "--format", ExportOptions(), "formats")
+    add_setting(parser, "--size", ExportOptions(), "size")
+    parser.add_argument("--no-titles", action="store_true", help="leave out titles and captions")
+
+
+def export_options(arguments: argparse.Namespace) -> ExportOptions:
+    formats = [kind.lower() for kind in arguments.format]
+    return ExportOptions.parse(
+        {"formats": formats, "size": arguments.size, "titles": not arguments.no_titles}
+    )
+
+
+def files_report(paths: Sequence[Path]) -> Report:
+    names = list(map(str, paths))
+    return Report(names, "\n".join(names))

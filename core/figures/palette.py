@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from enum import StrEnum, auto
 
+from core.files import ASSETS
+
 
 class Ink(StrEnum):
     TRAINING = auto()
@@ -52,3 +54,14 @@ _LIGHT_AND_DARK = {
 }
 LIGHT: Palette = {ink: light for ink, (light, _) in _LIGHT_AND_DARK.items()}
 DARK: Palette = {ink: dark for ink, (_, dark) in _LIGHT_AND_DARK.items()}
+
+FONT_FAMILY = "Inter"
+FONT_FILES = sorted((ASSETS / "fonts").glob("*.ttf"))
+
+
+def tinted(palette: Palette, ink: Ink, share: float) -> str:
+    """An opaque colour: paper with `share` of the ink mixed in."""
+    channels = zip(
+        bytes.fromhex(palette[Ink.PAPER][1:]), bytes.fromhex(palette[ink][1:]), strict=True
+    )
+    return "#" + bytes(round(paper + share * (full - paper)) for paper, full in channels).hex()

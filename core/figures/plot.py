@@ -33,6 +33,17 @@ class Mark:
     """Names the mark on hover and in CSV. Marks with one label share one legend entry."""
     legend: bool = True
 
+    def looks_like(self, other: "Mark") -> bool:
+        return self is other or (
+            type(self) is type(other) and all(map(_same, vars(self).values(), vars(other).values()))
+        )
+
+
+def _same(one: object, other: object) -> bool:
+    if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
+        return one is other or np.asarray(one).tobytes() == np.asarray(other).tobytes()
+    return one == other
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Stroke(Mark):
@@ -66,6 +77,13 @@ class Rule(Stroke):
 class Arrow(Stroke):
     start: tuple[float, float]
     end: tuple[float, float]
+    _: KW_ONLY
+    via: tuple[tuple[float, float], ...] = ()
+    """Corners on the way."""
+
+    @property
+    def head(self) -> float:
+        return 4 + 2.5 * self.width
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +135,7 @@ class Image(Mark):
     y: Range
     _: KW_ONLY
     top: float = 1.0
+    smooth: bool = True
 
     def strength(self) -> np.ndarray:
         return self.opacity * np.clip(np.nan_to_num(self.values / self.top), 0, 1)
@@ -129,8 +148,8 @@ class Box(Stroke):
     x: Range
     y: Range
     _: KW_ONLY
-    tint: float = 0.1
-    """How much of the ink is mixed into its opaque fill."""
+    tint: float | None = 0.1
+    """How much of the ink is mixed into its opaque fill. None leaves it unfilled."""
     radius: float = 7.0
     key: str = ""
     """With a key, the box can be clicked, dragged and reached from the keyboard."""
@@ -156,11 +175,39 @@ class Axis:
     _: KW_ONLY
     percent: bool = False
     """Values are fractions, shown in %."""
+    whole: bool = False
+    """Ticks fall on whole numbers."""
+    log: bool = False
+    """The range and all positions are log₁₀ of the values."""
     ticks: tuple[tuple[float, str], ...] | None = None
-    """Positions and their text, for categories or a log scale. Empty hides the scale."""
+    """Positions and their text, as for categories. Empty hides the scale."""
 
     def describe(self, value: float) -> str:
+        ticks = dict(self.ticks or ())
+        if value in ticks:
+            return ticks[value]
+        if self.log:
+            value = 10**value
         return f"{value:.1%}" if self.percent else f"{value:.4g}"
+
+    def reading(self, value: float) -> str:
+        return f"{self.label}: {self.describe(value)}" if self.label else self.describe(value)
+
+    def marked(self, visible: Range, most: int) -> list[tuple[float, str]]:
+        """The ticks to draw: the given ones, or at most `most` round values."""
+        low, high = visible
+        if self.ticks is not None:
+            return [(at, text) for at, text in self.ticks if low <= at <= high]
+        rough = (high - low) / max(most, 2)
+        power = 10.0 ** np.floor(np.log10(rough))
+        step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+        step = max(step, 1) if self.log or self.whole else step
+        values = step * np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
+        return [(at, self._tick_text(at + 0.0)) for at in values.tolist()]
+
+    def _tick_text(self, at: float) -> str:
+        value = 10**at if self.log else at
+        return (f"{100 * value:.8g}%" if self.percent else f"{value:,.8g}").replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -192,3 +239,8 @@ class Plot:
             if mark.label and mark.legend:
                 entries.setdefault(mark.label, []).append(mark)
         return entries
+
+    def note_rows(self) -> dict[Mark, int]:
+        """Each upright rule's note gets a row of its own, so that notes never collide."""
+        noted = [m for m in self.marks if isinstance(m, Rule) and m.note and m.vertical]
+        return {rule: row for row, rule in enumerate(noted)}

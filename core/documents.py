@@ -1,0 +1,69 @@
+"""Our own JSON files. Each names its format and carries a version."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from core.errors import InputError
+
+LARGEST_FILE = 50_000_000
+
+
+@dataclass(frozen=True)
+class Format:
+    noun: str
+    version: int
+
+    @property
+    def name(self) -> str:
+        return f"shift-lab-{self.noun}"
+
+    def dump(self, fields: dict[str, Any], *, indent: int | None = 2) -> bytes:
+        document = {"format": self.name, "version": self.version, **fields}
+        return (
+            json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
+        ).encode()
+
+    def load(self, content: bytes | str) -> dict[str, Any]:
+        """The document's fields, less its format and version."""
+        try:
+            document = json.loads(content)
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            raise InputError(f"It is damaged at {where}: {error.msg.lower()}.") from None
+        except (ValueError, RecursionError):
+            raise InputError(f"It is not a {self.noun} file.") from None
+        return self.fields(document)
+
+    def fields(self, document: object) -> dict[str, Any]:
+        if not isinstance(document, dict) or document.get("format") != self.name:
+            raise InputError(f'format: should be "{self.name}". It is not a {self.noun} file.')
+        version = document.get("version")
+        if type(version) is not int or version < 1:
+            raise InputError(f"version: should be a whole number from 1, not {version!r:.40}.")
+        if version > self.version:
+            raise InputError(
+                f"version: it is {version}, from a newer Shift Lab. This one reads up to "
+                f"{self.version}; upgrade to open the file."
+            )
+        return {key: value for key, value in document.items() if key not in ("format", "version")}
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(LARGEST_FILE + 1)
+    if len(content) > LARGEST_FILE:
+        raise InputError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
+    return content
+
+
+@contextmanager
+def opening(path: Path) -> Iterator[None]:
+    """Names the file in any complaint about its content."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Cannot open {path.name}. {error}") from None

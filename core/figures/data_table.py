@@ -1,0 +1,69 @@
+"""A plot's numbers as a table."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from core.figures.plot import Axis, Band, Bars, Curve, Image, Mark, Plot, Points, Rule, Table
+
+_EXTRA_COLUMNS = ("part", "low", "high", "value")
+
+
+def data_table(plot: Plot) -> Table:
+    """One row per point. `part` tells apart the lines or shapes that share a series' name."""
+    if plot.data:
+        return plot.data
+    rows = [{"series": _name(mark), **row} for mark in plot.marks for row in _rows(mark)]
+    for row in rows:
+        for key, axis in (("x", plot.x), ("y", plot.y), ("low", plot.y), ("high", plot.y)):
+            if key in row:
+                row[key] = _shown(row[key], axis)
+    extra = [key for key in _EXTRA_COLUMNS if any(row.get(key) for row in rows)]
+    header = ("series", plot.x.label or "x", plot.y.label or "y", *extra)
+    return Table(header, [[row.get(key) for key in ("series", "x", "y", *extra)] for row in rows])
+
+
+def _name(mark: Mark) -> str:
+    return (
+        mark.label or (mark.note if isinstance(mark, Rule) else "") or type(mark).__name__.lower()
+    )
+
+
+def _shown(position: float, axis: Axis) -> float | str:
+    """Undo a log scale, and name a category."""
+    if axis.log:
+        return 10**position
+    name = dict(axis.ticks or ()).get(position, "")
+    return name if any(map(str.isalpha, name)) else position
+
+
+def _rows(mark: Mark) -> Iterable[dict[str, Any]]:
+    match mark:
+        case Curve():
+            return _columns(x=mark.x, y=mark.y, part=np.isnan(mark.x + mark.y).cumsum())
+        case Points():
+            return ({**row, "part": mark.shape} for row in _columns(x=mark.x, y=mark.y))
+        case Band():
+            return _columns(x=mark.x, low=mark.low, high=mark.high)
+        case Bars():
+            end = mark.base + mark.length
+            return _columns(x=end, y=mark.at) if mark.horizontal else _columns(x=mark.at, y=end)
+        case Image():
+            rows, columns = mark.values.shape
+            x, y = np.meshgrid(_centres(*mark.x, columns), _centres(*mark.y, rows))
+            return _columns(x=x, y=y, value=mark.values)
+        case Rule():
+            return [{"x" if mark.vertical else "y": float(mark.at)}]
+    return []
+
+
+def _centres(low: float, high: float, cells: int) -> np.ndarray:
+    return low + (high - low) * (np.arange(cells) + 0.5) / cells
+
+
+def _columns(**columns: np.ndarray) -> Iterator[dict[str, Any]]:
+    arrays = [array.ravel() for array in np.broadcast_arrays(*columns.values())]
+    drawn = np.isfinite(arrays).all(axis=0)
+    for values in zip(*(array[drawn].tolist() for array in arrays), strict=True):
+        yield dict(zip(columns, values, strict=True))

@@ -1,0 +1,44 @@
+"""Plots as files."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from core.figures.data_table import data_table
+from core.figures.figure import render
+from core.figures.options import SIZES, ExportOptions, file_for
+from core.figures.plot import Plot
+from core.files import csv_bytes, write_atomically
+from core.progress import Job, Progress
+from core.scenario import Scenario
+
+
+def plots_of(scenario: Scenario) -> Job[list[Plot]]:
+    """Every plot that the window shows for the scenario."""
+    page = import_module(f"core.figures.{scenario.page}.page")
+    return page.plots(scenario.get(scenario.page), scenario.reveal_truth)
+
+
+def file_content(plot: Plot, kind: str, options: ExportOptions, scenario: Scenario | None) -> bytes:
+    """A figure carries the scenario that made it, if there is one."""
+    if kind == "csv":
+        table = data_table(plot)
+        return csv_bytes(table.header, table.rows)
+    description = scenario.of_page().to_bytes(indent=None).decode() if scenario else ""
+    return render(plot, kind, SIZES[options.size], titles=options.titles, description=description)
+
+
+def export_plots(
+    plots: Sequence[Plot], folder: Path, options: ExportOptions, scenario: Scenario | None = None
+) -> Job[list[Path]]:
+    """Write one file per plot and format into `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {
+        file_for(folder, plot.name, kind): (plot, kind)
+        for plot in plots
+        for kind in options.formats
+    }
+    for done, (path, (plot, kind)) in enumerate(files.items()):
+        yield Progress(f"Exporting {path.name}", done / len(files))
+        write_atomically(path, file_content(plot, kind, options, scenario))
+    return list(files)

@@ -1,0 +1,54 @@
+"""The sizes and formats that figures are exported in."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from core.settings import Choice, Settings, Switch
+
+
+@dataclass(frozen=True)
+class Size:
+    label: str
+    width: float
+    height: float
+    """Inches."""
+    points: float
+    """The size of ordinary text."""
+    pixel: float
+    """What a screen pixel of a line or marker becomes, in points."""
+    dpi: int
+    grows: bool = True
+    """Titles and legend add to the height."""
+
+
+SIZES = {
+    "column": Size("Paper column, 3.4 in", 3.4, 2.4, 7.5, 0.5, 600),
+    "page": Size("Paper page, 7 in", 7.0, 3.7, 9, 0.7, 300),
+    "slide": Size("Slide, 16:9", 40 / 3, 7.5, 20, 1.5, 144, grows=False),
+}
+FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "csv": "CSV (the plot's data)"}
+
+
+class ExportOptions(Settings):
+    formats: Annotated[
+        tuple[str, ...], Choice("Formats", FORMATS, help="One file is written per plot and format.")
+    ] = tuple(FORMATS)
+    size: Annotated[
+        str,
+        Choice(
+            "Size",
+            {name: size.label for name, size in SIZES.items()},
+            help="Text and lines are sized to be legible at this size.",
+        ),
+    ] = "page"
+    titles: Annotated[
+        bool, Switch("Include the title", help="Leave it out where a caption will stand instead.")
+    ] = True
+
+
+def file_for(folder: Path, name: str, kind: str) -> Path:
+    """A plot's name may hold a user's text, so only letters and digits reach the file system."""
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:100] or "plot"
+    return folder / f"{stem}.{kind}"

@@ -1,0 +1,78 @@
+"""File dialogs that remember their folder, and the small dialogs of the main window."""
+
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+from gui.preferences import recall, remember
+
+
+def ask_open(parent: QWidget, title: str, filters: str) -> Path | None:
+    return _remembered(QFileDialog.getOpenFileName(parent, title, recall().folder, filters)[0])
+
+
+def ask_save(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
+    """`name` is the one offered. Its suffix is added to a typed name that has none."""
+    dialog = QFileDialog(parent, title, str(Path(recall().folder, name)), filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _remembered(chosen)
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title, recall().folder)
+    if chosen:
+        remember(folder=chosen)
+    return Path(chosen) if chosen else None
+
+
+def _remembered(chosen: str) -> Path | None:
+    if chosen:
+        remember(folder=str(Path(chosen).parent))
+    return Path(chosen) if chosen else None
+
+
+def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version
+
+    box = message(parent, "About Shift Lab", f"Shift Lab {version('shift-lab')}")
+    box.setIconPixmap(QApplication.windowIcon().pixmap(64))
+    box.setInformativeText(
+        "Drag a slider, watch the data shift, and understand it.\n\n"
+        "Detect implements Nguyen, Shui, Giri, Arya, Verma, Razak and Krishnan, “Reliably "
+        "Detecting Model Failures in Deployment Without Labels” (2025).\n\n"
+        "Adapt implements Pavlin, de Villiers, Laskey, Mignet and Jansen, “Continuous Model "
+        "Evaluation and Adaptation to Distribution Shifts: A Probabilistic Self-Supervised "
+        "Approach” (2022).\n\n"
+        "Set in Inter, under the SIL Open Font License."
+    )
+    box.show()
+
+
+def show_unexpected(parent: QWidget, error: BaseException) -> None:
+    """Report a fault of the program without stopping it. One dialog stands for a burst of them."""
+    details = "".join(traceback.format_exception(error))
+    traceback.print_exception(error)
+    if any(box.isVisible() for box in parent.findChildren(QMessageBox, "unexpected-error")):
+        return
+    box = message(parent, "Unexpected error", "Something went wrong inside Shift Lab.")
+    box.setObjectName("unexpected-error")
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setInformativeText("Your settings are unchanged, and you can carry on.")
+    box.setDetailedText(details)
+    copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.setModal(False)
+    box.show()

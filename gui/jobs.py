@@ -1,0 +1,211 @@
+"""The only threading code. Jobs run in workers and hand plain data back to the UI thread."""
+
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+from core.errors import InputError, explain
+from core.progress import Progress, finish
+
+PATIENCE = 0.6
+"""Seconds that an outdated job may go on for, so that a drag keeps showing results."""
+SETTLE_MS = 150
+STALE_MS = 200
+SLOW_MS = 500
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass
+class _Run:
+    request: tuple[Any, ...]
+    started: float = field(default_factory=time.monotonic)
+    outdated: bool = False
+    has_shown: bool = False
+    stop: Event = field(default_factory=Event)
+
+    def should_stop(self) -> bool:
+        had_its_turn = self.has_shown or time.monotonic() - self.started > PATIENCE
+        return self.stop.is_set() or (self.outdated and had_its_turn)
+
+
+class Lane(QObject):
+    """Runs one job at a time, and the newest request wins.
+
+    A background lane drops an outdated job at once, waits for requests to settle, and stands
+    aside while the user drags something.
+    """
+
+    result = Signal(object)
+    """Each partial result, and the final one."""
+    finished = Signal(object)
+    """The final result of the newest request."""
+    status_changed = Signal()
+    stale_changed = Signal(bool)
+    """Whether what was last shown has been out of date for long enough to notice."""
+    _stepped = Signal(object, object)
+    _ended = Signal(object)
+
+    _executor: ClassVar = ThreadPoolExecutor(max_workers=16, thread_name_prefix="job")
+    _active: ClassVar[dict[Future[Any], _Run]] = {}
+    _dragging_until: ClassVar = 0.0
+
+    def __init__(self, parent: QObject, *, background: bool = False) -> None:
+        super().__init__(parent)
+        self.progress: Progress | None = None
+        """Set once the work has lasted long enough to show."""
+        self.error = ""
+        self.stopped = False
+        self.stale = False
+        self._background = background
+        self._request: tuple[Any, ...] | None = None
+        self._waiting = False
+        self._run: _Run | None = None
+        self._last_step = Progress("Computing", 0.0)
+        self._settle = self._timer(SETTLE_MS, self._start_next)
+        self._staleness = self._timer(STALE_MS, lambda: self._set_stale(True))
+        self._slowness = self._timer(SLOW_MS, self._show_progress)
+        self._stepped.connect(self._on_step, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._on_end, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._waiting or self._run is not None
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Run `function(*arguments)`, a plain call or a job, unless that was the last request."""
+        if (function, *arguments) != self._request:
+            self.run(function, *arguments)
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """As `submit`, but also when it repeats the last request: for saving and the like."""
+        self._request, self._waiting = (function, *arguments), True
+        if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            Lane._dragging_until = time.monotonic() + SETTLE_MS / 1000
+        if self.stopped or self.error:
+            self.stopped, self.error = False, ""
+            self.status_changed.emit()
+        self._await_answer()
+        if self._run:
+            self._run.outdated = True
+        if self._background:
+            self._stop_run()
+            self._settle.start()
+        self._start_next()
+
+    def cancel(self) -> None:
+        """Stop at the user's wish. `resume` starts the same request again."""
+        if self.busy:
+            self._waiting, self.stopped = False, True
+            self._stop_run()
+            self._rest()
+
+    def resume(self) -> None:
+        if self.stopped and self._request:
+            self.run(*self._request)
+
+    def clear(self) -> None:
+        """Stop and forget the request, because nobody needs its result."""
+        if self._request:
+            self._request, self._waiting, self.stopped, self.error = None, False, False, ""
+            self._stop_run()
+            self._staleness.stop()
+            self._set_stale(False)
+            self._rest()
+
+    @classmethod
+    def join_all(cls, seconds: float | None) -> bool:
+        """Cancel every running job, and say whether all of them ended in time."""
+        for run in cls._active.values():
+            run.stop.set()
+        return not wait(list(cls._active), seconds).not_done
+
+    def _start_next(self) -> None:
+        if self._waiting and self._request and not self._run and not self._settle.isActive():
+            self._waiting, self._run = False, _Run(self._request)
+            future = self._executor.submit(self._work, self._run)
+            Lane._active[future] = self._run
+            future.add_done_callback(self._ended.emit)
+
+    def _work(self, run: _Run) -> Any:
+        def watch(step: Progress) -> None:
+            while self._background and time.monotonic() < Lane._dragging_until:
+                if run.stop.wait(0.02):
+                    break
+            run.has_shown |= step.partial is not None
+            self._stepped.emit(run, step)
+            if run.should_stop():
+                raise _Cancelled
+
+        function, *arguments = run.request
+        outcome = function(*arguments)
+        return finish(outcome, watch) if isinstance(outcome, Generator) else outcome
+
+    def _on_step(self, run: _Run, step: Progress) -> None:
+        if not run.stop.is_set():
+            self._last_step = Progress(step.label, step.fraction)
+            if self.progress:
+                self._show_progress()
+            if step.partial is not None:
+                self._deliver(step.partial)
+
+    def _on_end(self, future: Future[Any]) -> None:
+        run, error = Lane._active.pop(future), future.exception()
+        self._run = None
+        wanted = not run.stop.is_set()
+        if wanted and error is None:
+            self._deliver(future.result())
+        if self.busy:
+            self._start_next()
+            return
+        if wanted and isinstance(error, InputError | OSError):
+            self.error = explain(error)
+        self._rest()
+        if wanted and error is None:
+            self.finished.emit(future.result())
+        elif error and not isinstance(error, _Cancelled | InputError | OSError):
+            raise error
+
+    def _deliver(self, result: object) -> None:
+        self._staleness.stop()
+        self._set_stale(False)
+        if self._waiting:
+            self._staleness.start()
+            self._slowness.start()
+        self.result.emit(result)
+
+    def _await_answer(self) -> None:
+        for timer in (self._staleness, self._slowness):
+            if not timer.isActive():
+                timer.start()
+
+    def _stop_run(self) -> None:
+        if self._run:
+            self._run.stop.set()
+
+    def _rest(self) -> None:
+        self._slowness.stop()
+        self.progress, self._last_step = None, Progress("Computing", 0.0)
+        self.status_changed.emit()
+
+    def _show_progress(self) -> None:
+        self.progress = self._last_step
+        self.status_changed.emit()
+
+    def _set_stale(self, stale: bool) -> None:
+        if stale != self.stale:
+            self.stale = stale
+            self.stale_changed.emit(stale)
+
+    def _timer(self, milliseconds: int, action: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(action)
+        return timer

@@ -1,0 +1,1 @@
+"""One package per page. Each is imported when its page is first shown."""

@@ -1,0 +1,146 @@
+"""What every page has: controls on the left, the picture, verdicts on the right, plots below."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from core.figures.palette import Ink
+from core.figures.plot import Plot
+from core.scenario import Scenario
+from core.settings import Settings
+from gui.jobs import Lane
+from gui.session import Session
+from gui.theme import theme
+from gui.widgets.choices import Tabs
+from gui.widgets.form import E, bind, control_for
+from gui.widgets.layout import GAP, Card, Veil, button, column, holder, row, scrolled
+from gui.widgets.parts import named
+from gui.widgets.plot_card import PlotCard
+from gui.widgets.status import Banner
+
+S = TypeVar("S", bound=Settings)
+
+CONTROLS_WIDTH = 268
+VERDICTS_WIDTH = 280
+
+
+class Page(QWidget, Generic[S]):
+    """A subclass fills the five layouts below, and implements `refresh`."""
+
+    name: ClassVar[str]
+    """Its field in the scenario. Paths given to a page are relative to that."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.lanes: list[Lane] = []
+        self.controls = column(spacing=2)
+        self.footer = column()
+        """Stays in view under the scrolling controls."""
+        self.main = column(spacing=4)
+        self.verdicts = column(spacing=GAP)
+        self.support = column(spacing=4)
+        self.problem = Banner(problem=True)
+        self._refreshed: object = None
+        self._lay_out()
+
+    @property
+    def settings(self) -> S:
+        return self.session.scenario.get(self.name)
+
+    @property
+    def reveal(self) -> bool:
+        return self.session.scenario.reveal_truth
+
+    def refresh(self) -> None:
+        """Submit the jobs for the current settings. Called when they change while on show."""
+        raise NotImplementedError
+
+    def open_files(self, paths: list[Path]) -> bool:
+        """Take files that were dropped on the window or opened, if they are this page's kind."""
+        return False
+
+    def follow(self) -> None:
+        if self._refreshed != (state := (self.settings, self.reveal)):
+            self._refreshed = state
+            self.refresh()
+
+    def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
+        paths = {f"{self.name}.{path}": value for path, value in changes.items()}
+        self.session.change(paths, undoable=undoable)
+
+    def control(self, path: str, ink: Ink = Ink.INFERENCE) -> QWidget:
+        return control_for(self.session, f"{self.name}.{path}", ink)
+
+    def bind(self, path: str, editor: E) -> E:
+        return bind(self.session, f"{self.name}.{path}", editor)
+
+    def tabs(self, path: str) -> Tabs:
+        return self.bind(path, Tabs(self.settings.control(path)))
+
+    def button(
+        self,
+        name: str,
+        text: str,
+        action: Callable[[], object],
+        help: str,
+        *,
+        primary: bool = False,
+    ) -> QPushButton:
+        return named(button(text, action, help=help, primary=primary), f"{self.name}.{name}")
+
+    def reset_button(self) -> QPushButton:
+        def reset() -> None:
+            self.session.replace(
+                self.session.scenario.changed({self.name: Scenario().get(self.name)})
+            )
+
+        return self.button("reset", "Reset", reset, "Put every setting of this page back.")
+
+    def lane(
+        self, show: Callable[[Any], object], *dimmed: QWidget, background: bool = False
+    ) -> Lane:
+        """A lane whose results go to `show`. While they are out of date, `dimmed` are dimmed."""
+        lane = Lane(self, background=background)
+        lane.result.connect(show)
+        self.problem.report_errors_of(lane)
+        for widget in dimmed:
+            lane.stale_changed.connect(Veil(widget).cover)
+        self.lanes.append(lane)
+        return lane
+
+    def plot_cards(self) -> list[PlotCard]:
+        return [
+            card for card in self.findChildren(PlotCard) if card.isVisibleTo(self) and card.plot
+        ]
+
+    def plots(self) -> list[Plot]:
+        """The plots on show."""
+        return [card.plot for card in self.plot_cards() if card.plot]
+
+    def _lay_out(self) -> None:
+        sliders = column(self.controls, None)
+        sliders.setContentsMargins(0, 0, 8, 0)
+        self.footer.setContentsMargins(0, 0, 8, 0)
+        self.control_panel = Card("", scrolled(sliders), self.footer)
+        self.control_panel.body.setContentsMargins(14, 12, 6, 12)
+        self.verdict_panel = scrolled(self.verdicts)
+        self.support_panel = holder(self.support)
+        upper = row(self.main, self.verdict_panel, spacing=GAP)
+        upper.setStretch(0, 1)
+        self.stage = column(upper, self.support_panel, spacing=GAP)
+        self.stage.setStretch(0, 64)
+        self.stage.setStretch(1, 36)
+        body = row(self.control_panel, self.stage, spacing=GAP)
+        layout = column(self.problem, body, spacing=GAP)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._fit_panels()
+        theme.changed.connect(self._fit_panels)
+
+    def _fit_panels(self) -> None:
+        growth = theme.scale**0.6
+        self.control_panel.setFixedWidth(round(CONTROLS_WIDTH * growth))
+        self.verdict_panel.setFixedWidth(round(VERDICTS_WIDTH * growth))

@@ -1,0 +1,51 @@
+"""What the window remembers between runs."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from PySide6.QtCore import QStandardPaths
+
+from core.documents import Format
+from core.errors import InputError
+from core.figures.options import ExportOptions
+from core.files import write_atomically
+from core.settings import Choice, Settings
+
+FORMAT = Format("preferences", version=1)
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+class Preferences(Settings):
+    theme: Annotated[str, Choice("Theme", THEMES, help="The window's colours.")] = "system"
+    recent: tuple[str, ...] = ()
+    folder: str = ""
+    """Where file dialogs open."""
+    export: ExportOptions = ExportOptions(formats=("png", "pdf"))
+
+
+def home() -> Path:
+    location = QStandardPaths.StandardLocation.GenericConfigLocation
+    return Path(
+        os.environ.get("SHIFTLAB_HOME")
+        or Path(QStandardPaths.writableLocation(location), "shift-lab")
+    )
+
+
+def recall() -> Preferences:
+    try:
+        return Preferences.parse(FORMAT.load(_file().read_bytes()))
+    except (InputError, OSError):
+        return Preferences()
+
+
+def remember(**changes: object) -> None:
+    """A lecture hall's computer may have a read-only home, and the app still has to run there."""
+    with suppress(OSError):
+        home().mkdir(parents=True, exist_ok=True)
+        write_atomically(_file(), FORMAT.dump(recall().changed(changes).model_dump(mode="json")))
+
+
+def _file() -> Path:
+    return home() / f"preferences-{FORMAT.version}.json"

@@ -1,0 +1,70 @@
+"""The scenario that the window shows, and its undo history."""
+
+import time
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.errors import InputError
+from core.scenario import Scenario
+
+GESTURE_PAUSE = 0.8
+"""Changes to the same settings within this many seconds undo as one."""
+
+
+class Session(QObject):
+    changed = Signal()
+    refused = Signal(str)
+    """A change was invalid, for this reason, and the scenario stays as it was."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.scenario = Scenario()
+        self.history = QUndoStack(self, undoLimit=500)
+
+    def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
+        """Set values at dotted paths, such as `{"detect.seed": 3}`."""
+        try:
+            scenario = self.scenario.changed(changes)
+        except InputError as error:
+            self.refused.emit(str(error))
+            self.changed.emit()  # Puts the control back.
+            return
+        if undoable:
+            self.replace(scenario, gesture=frozenset(changes))
+        else:
+            self.show(scenario)
+
+    def replace(self, scenario: Scenario, gesture: frozenset[str] = frozenset()) -> None:
+        if scenario != self.scenario:
+            self.history.push(_Edit(self, scenario, gesture))
+
+    def show(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.changed.emit()
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, session: Session, after: Scenario, gesture: frozenset[str]) -> None:
+        super().__init__()
+        self._session, self._before, self._after = session, session.scenario, after
+        self._gesture, self._time = gesture, time.monotonic()
+
+    def id(self) -> int:
+        return 1 if self._gesture else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other._gesture != self._gesture:
+            return False
+        if other._time - self._time > GESTURE_PAUSE:
+            return False
+        self._after, self._time = other._after, other._time
+        self.setObsolete(self._after == self._before)
+        return True
+
+    def undo(self) -> None:
+        self._session.show(self._before)
+
+    def redo(self) -> None:
+        self._session.show(self._after)

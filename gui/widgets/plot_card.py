@@ -1,0 +1,106 @@
+"""A plot with its title, legend and menu."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QToolButton
+
+from core.figures.palette import Ink
+from core.figures.plot import Plot
+from gui.theme import font_of
+from gui.widgets.layout import Card, column, row
+from gui.widgets.legend import Legend
+from gui.widgets.parts import named
+from gui.widgets.plot_view import PlotView
+from gui.widgets.text import FittedLabel, describe
+
+
+class PlotCard(Card):
+    """With `headline`, the plot's title is set large and its caption stands under it."""
+
+    plot_changed = Signal(object)
+
+    def __init__(self, *, headline: bool = False, placeholder: str = "") -> None:
+        super().__init__()
+        self.view = PlotView()
+        self.title = FittedLabel(placeholder, size=19 if headline else 13.5, bold=True)
+        self.caption = FittedLabel(ink=Ink.MUTED, lines=2, size=13 if headline else 12)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self._headline, self._legend = headline, Legend()
+        self.menu_button = QToolButton()
+        self.menu_button.setText("•••")
+        self.menu_button.setFont(font_of(8, False))
+        self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.menu_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self.menu_button, "Plot menu", "Enlarge, copy, export or explain this plot.")
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.menu_button.setMenu(self.menu)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._open_menu)
+        self.header = row(self.title, self.menu_button, spacing=2)
+        self.header.setStretch(0, 1)
+        self.body.setContentsMargins(*((16, 10, 8, 6) if headline else (12, 7, 6, 4)))
+        self.body.setSpacing(2)
+        self.body.addLayout(self.header)
+        self.body.addWidget(self.caption)
+        self.body.addWidget(self._legend)
+        self.body.addWidget(self.view, 1)
+        self.caption.setVisible(headline)
+
+    @property
+    def plot(self) -> Plot | None:
+        return self.view.plot
+
+    def set_plot(self, plot: Plot) -> None:
+        if plot.name != self.objectName():
+            named(self, plot.name)
+        self.title.setText(plot.title)
+        self.caption.setText(plot.caption)
+        if not self._headline:
+            describe(self.title, plot.title, f"{plot.title}\n{plot.caption}".strip())
+        self._legend.set_entries(plot.legend())
+        self.view.setAccessibleName(plot.title)
+        self.view.set_plot(plot)
+        self.plot_changed.emit(plot)
+
+    def enlarge(self) -> None:
+        """Open a large copy that stays live."""
+        if self.plot is None:
+            return
+        large = PlotCard(headline=True)
+        large.set_plot(self.plot)
+        self.plot_changed.connect(large.set_plot)
+        for signal in ("clicked", "picked", "grabbed", "dragged"):
+            getattr(large.view, signal).connect(getattr(self.view, signal))
+        dialog = QDialog(self.window())
+        dialog.setWindowTitle("Enlarged plot")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setLayout(column(large))
+        dialog.resize(self.window().size() * 0.8)
+        dialog.show()
+
+    def _open_menu(self, at: QPoint) -> None:
+        self.menu.popup(self.view.mapToGlobal(at))
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        self.menu.addAction("En&large", self.enlarge)
+        self.menu.addAction("Reset &zoom", self.view.reset_zoom)
+        MenuRequest(self).send()
+        for action in self.menu.actions():
+            action.setEnabled(self.plot is not None)
+
+
+class MenuRequest(QEvent):
+    """Asks the main window to add what it can do with a plot to the plot's menu."""
+
+    TYPE = QEvent.Type(QEvent.registerEventType())
+
+    def __init__(self, card: PlotCard) -> None:
+        super().__init__(self.TYPE)
+        self.card = card
+
+    def send(self) -> None:
+        window = self.card.window()
+        while (owner := window.parentWidget()) is not None:
+            window = owner.window()
+        QApplication.sendEvent(window, self)

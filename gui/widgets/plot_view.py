@@ -1,0 +1,298 @@
+"""A live plot: pyqtgraph's axes, zoom and pan around our marks."""
+
+import html
+from collections import deque
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QGraphicsItem, QToolTip
+
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Box, Plot
+from gui.theme import theme
+from gui.widgets.canvas import Canvas, Frame
+from gui.widgets.probe import key_at, reading_at
+from gui.widgets.text import plain_tip
+
+_Key = Qt.Key
+_ARROWS = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, 1),
+    _Key.Key_Down: (0, -1),
+}
+_ZOOMS = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
+_DEEPEST_ZOOM = 200
+_WIDEST_ZOOM = 20
+
+
+class PlotView(pg.GraphicsView):
+    clicked = Signal(float, float)
+    """A click on nothing with a key, in data units."""
+    picked = Signal(str)
+    """A click on the mark with this key, or Enter on it."""
+    grabbed = Signal(str)
+    dragged = Signal(str, float, float)
+    """The key, and how far it has moved since it was grabbed, in data units."""
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self.plot: Plot | None = None
+        self.focused_key = ""
+        self._zoomed = False
+        self.box = _ViewBox(self)
+        self._scales = {"bottom": _Scale("bottom"), "left": _Scale("left")}
+        self._layer = _MarksLayer(self)
+        grid = pg.GraphicsLayout()
+        grid.setSpacing(0)
+        grid.addItem(self._scales["left"], 0, 0)
+        grid.addItem(self.box, 0, 1)
+        grid.addItem(self._scales["bottom"], 1, 1)
+        for scale in self._scales.values():
+            scale.linkToView(self.box)
+        self.setCentralItem(grid)
+        self._grid = grid
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(120, 80)
+        self.box.sigRangeChangedManually.connect(self._on_zoom)
+        self.box.sigResized.connect(self._fit)
+        theme.changed.connect(self._restyle)
+        self._restyle()
+
+    def set_plot(self, plot: Plot) -> None:
+        old, self.plot = self.plot, plot
+        if old is None or (old.name, old.x, old.y, old.diagram) != (
+            plot.name,
+            plot.x,
+            plot.y,
+            plot.diagram,
+        ):
+            self._zoomed &= old is not None and old.name == plot.name
+            self._restyle()
+        self._layer.replace(old, plot)
+
+    def data_frame(self) -> Frame:
+        x, y = self.box.viewRange()
+        diagram = self.plot is not None and self.plot.diagram
+        return Frame(
+            tuple(x), tuple(y), max(self.box.width(), 1), max(self.box.height(), 1), diagram
+        )
+
+    def pixel_of(self, x: float, y: float) -> QPointF:
+        """Where in this widget a data point is."""
+        return self.data_frame().point(x, y) + self.box.scenePos()
+
+    def reset_zoom(self) -> None:
+        self._zoomed = False
+        self._fit()
+
+    def key_under(self, at: QPointF) -> str:
+        return key_at(self.plot, self.data_frame(), at) if self.plot else ""
+
+    def _on_zoom(self) -> None:
+        self._zoomed = True
+
+    def _fit(self) -> None:
+        if self.plot is None or self._zoomed:
+            return
+        (left, right), (bottom, top) = self.plot.x.range, self.plot.y.range
+        area = QRectF(left, bottom, (right - left) or 1, (top - bottom) or 1)
+        self.box.setLimits(
+            minXRange=area.width() / _DEEPEST_ZOOM,
+            minYRange=area.height() / _DEEPEST_ZOOM,
+            maxXRange=None if self.plot.diagram else area.width() * _WIDEST_ZOOM,
+            maxYRange=None if self.plot.diagram else area.height() * _WIDEST_ZOOM,
+        )
+        self.box.setRange(area, padding=0)
+
+    def _restyle(self) -> None:
+        self.setBackground(theme.colour(Ink.PAPER))
+        plot = self.plot
+        hidden = plot is None or plot.diagram
+        self._scales["bottom"].show_axis(None if hidden or not plot else plot.x)
+        self._scales["left"].show_axis(None if hidden or not plot else plot.y)
+        self._grid.layout.setContentsMargins(0, 7, 2 if hidden else 17 * theme.scale, 2)
+        self.box.setAspectLocked(plot is not None and plot.diagram)
+        self._fit()
+        self._layer.update()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.plot:
+            at = QPointF(event.pos()) - self.box.scenePos()
+            reading = reading_at(self.plot, self.data_frame(), at)
+            QToolTip.showText(event.globalPos(), plain_tip(reading), self)
+            return True
+        return super().viewportEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == Qt.MouseButton.NoButton:
+            key = self.key_under(event.position() - self.box.scenePos())
+            shape = Qt.CursorShape.PointingHandCursor if key else Qt.CursorShape.ArrowCursor
+            self.viewport().setCursor(shape)
+        super().mouseMoveEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """+, − and 0 zoom. Arrows pan or, without Shift, go through the boxes; Enter picks one."""
+        key = _Key(event.key())
+        marks = self.plot.marks if self.plot else ()
+        boxes = list(
+            dict.fromkeys(mark.key for mark in marks if isinstance(mark, Box) and mark.key)
+        )
+        if key in _ZOOMS:
+            self._zoomed = True
+            self.box.scaleBy((_ZOOMS[key], _ZOOMS[key]))
+        elif key == _Key.Key_0:
+            self.reset_zoom()
+        elif key in _ARROWS and boxes and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            right, up = _ARROWS[key]
+            index = boxes.index(self.focused_key) + right - up if self.focused_key in boxes else 0
+            self.focused_key = boxes[index % len(boxes)]
+            self._layer.update()
+        elif key in _ARROWS:
+            self._zoomed, area = True, self.box.viewRect()
+            right, up = _ARROWS[key]
+            self.box.translateBy(x=right * area.width() / 10, y=up * area.height() / 10)
+        elif key in (_Key.Key_Return, _Key.Key_Enter) and self.focused_key in boxes:
+            self.picked.emit(self.focused_key)
+        else:
+            event.ignore()
+
+
+class _ViewBox(pg.ViewBox):
+    def __init__(self, view: PlotView) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self._view, self._held = view, ""
+        self.disableAutoRange()
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        event.accept()
+        if event.double():
+            self._view.reset_zoom()
+        elif key := self._view.key_under(event.pos()):
+            self._view.picked.emit(key)
+        else:
+            self._view.clicked.emit(*self._view.data_frame().value_at(event.pos()))
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if event.isStart():
+            grabbing = event.button() == Qt.MouseButton.LeftButton and axis is None
+            self._held = self._view.key_under(event.buttonDownPos()) if grabbing else ""
+            if self._held:
+                self._view.grabbed.emit(self._held)
+        if self._held:
+            event.accept()
+            moved = self.mapToView(event.pos()) - self.mapToView(event.buttonDownPos())
+            self._view.dragged.emit(self._held, moved.x(), moved.y())
+        else:
+            super().mouseDragEvent(event, axis)
+
+
+class _Scale(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=4)
+        self._axis: Axis | None = None
+        self._look: object = None
+        self.enableAutoSIPrefix(False)
+        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255)
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def show_axis(self, axis: Axis | None) -> None:
+        self._axis, self.picture = axis, None
+        self.setVisible(axis is not None)
+        metrics, upright = QFontMetrics(theme.font(11.5)), self.orientation == "left"
+        texts = [text for _, text in axis.marked(axis.range, 6)] if axis else []
+        ticks = (
+            max(map(metrics.horizontalAdvance, texts), default=0) if upright else metrics.height()
+        )
+        label = axis.label if axis else ""
+        gap = 12 if upright else 5
+        room = (ticks + gap if texts else gap) + (metrics.height() if label else 0) if axis else 0
+        if self._look != (look := (label, room, theme.dark, theme.scale)):
+            self._look = look
+            self.setPen(theme.tint(Ink.MUTED, 0.45))
+            self.setTextPen(theme.colour(Ink.MUTED))
+            self.setTickFont(theme.font(11.5))
+            self.label.setFont(theme.font(12))
+            self.setLabel(html.escape(label), color=theme.palette[Ink.MUTED])
+            (self.setWidth if upright else self.setHeight)(room)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        """Wider than pyqtgraph's, which drops the tick labels at either end."""
+        overhang = 0 if self.orientation == "left" else 20
+        return super().boundingRect().adjusted(-overhang, 0, overhang, 0)
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        spacing = (30 if self.orientation == "left" else 48) * theme.scale
+        marked = self._axis.marked((low, high), int(pixels / spacing)) if self._axis else []
+        self._texts = dict(marked)
+        return [(1.0, list(self._texts))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._texts[value] for value in values]
+
+
+class _MarksLayer(pg.GraphicsObject):
+    """Paints all marks. Those at the back that have stopped changing are kept as one picture."""
+
+    def __init__(self, view: PlotView) -> None:
+        super().__init__()
+        self._view = view
+        self._recent: deque[int] = deque(maxlen=8)
+        self._unchanged = 0
+        self._pictured = 0
+        self._picture = QPixmap()
+        self._picture_of: object = None
+        self.setParentItem(view.box)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        view.box.sigResized.connect(self._on_new_frame)
+        view.box.sigRangeChanged.connect(self._on_new_frame)
+
+    def replace(self, old: Plot | None, new: Plot) -> None:
+        pairs = zip(old.marks if old else (), new.marks, strict=False)
+        same = sum(1 for _ in takewhile(lambda pair: pair[0].looks_like(pair[1]), pairs))
+        if old and same == len(old.marks) == len(new.marks):
+            return
+        # Marks join the picture once they have stayed for a few frames running.
+        self._recent.append(same)
+        self._unchanged = min(self._recent) if self._pictured else same
+        if same < self._pictured or self._unchanged > self._pictured:
+            self._picture_of = None
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(QPointF(), self._view.box.size())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        plot, frame = self._view.plot, self._view.data_frame()
+        if plot is None:
+            return
+        ratio, notes = self._view.devicePixelRatioF(), plot.note_rows()
+        if self._picture_of != (subject := (frame, ratio, theme.dark, theme.scale)):
+            self._picture_of, self._pictured = subject, self._unchanged
+            self._picture = QPixmap(round(frame.width * ratio), round(frame.height * ratio))
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(theme.colour(Ink.PAPER))
+            with QPainter(self._picture) as still:
+                Canvas(still, frame, notes).draw(plot.marks[: self._pictured])
+        painter.drawPixmap(0, 0, self._picture)
+        Canvas(painter, frame, notes).draw([*plot.marks[self._pictured :], *self._focus_ring(plot)])
+
+    def _focus_ring(self, plot: Plot) -> list[Box]:
+        if not self._view.hasFocus():
+            return []
+        key = self._view.focused_key
+        boxes = [
+            mark for mark in plot.marks if isinstance(mark, Box) and mark.key and mark.key == key
+        ]
+        return [replace(box, ink=Ink.TEXT, width=3, dash="dotted", tint=None) for box in boxes[:1]]
+
+    def _on_new_frame(self) -> None:
+        self.prepareGeometryChange()
+        self.update()
