@@ -1,0 +1,35 @@
+"""Adam on one tensor. `torch.optim` is avoided: its first use imports a compiler, for a second."""
+
+import torch
+from torch import Tensor
+
+_MOMENTUM, _MEMORY = 0.9, 0.999
+
+
+class Adam:
+    def __init__(self, start: Tensor) -> None:
+        self.value = start.clone().requires_grad_()
+        self._mean, self._square = torch.zeros_like(start), torch.zeros_like(start)
+        self._steps = 0
+
+    def step(self, loss: Tensor, rate: float, decay: float = 0.0) -> None:
+        """Descend on `loss` + `decay`·|value|²/2."""
+        (gradient,) = torch.autograd.grad(loss, self.value)
+        value = self.value.detach()
+        gradient = gradient.add(value, alpha=decay)
+        self._steps += 1
+        self._mean.lerp_(gradient, 1 - _MOMENTUM)
+        self._square.lerp_(gradient.square(), 1 - _MEMORY)
+        size = (self._square / (1 - _MEMORY**self._steps)).sqrt_().add_(1e-8)
+        value.addcdiv_(self._mean, size, value=-rate / (1 - _MOMENTUM**self._steps))
+        # Unused weights decay for ever, and subnormal numbers are many times slower.
+        for state in (value, self._mean):
+            torch.hardshrink(state, 1e-12, out=state)
+
+    def result(self) -> Tensor:
+        return self.value.detach().clone()
+
+
+def cooling(step: int, steps: int) -> float:
+    """1, then falling to 0 over the last third."""
+    return min(1.0, 3 * (1 - step / steps))

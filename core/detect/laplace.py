@@ -1,0 +1,118 @@
+"""The default rivals: a tempered Laplace approximation around f, cut to H_p.
+
+A rival's weights differ from f's by δ ~ N(0, (βG + I/s²)⁻¹), where G is the Gauss-Newton matrix
+of the training loss. β is set so that the median draw lies on the edge of H_p.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.detect.network import Network, class_logits, jacobian, normal
+from core.detect.rivals import LinearRivals
+from core.detect.settings import Search
+from core.detect.streams import stream, subsample
+from core.progress import Job, Progress, stage
+
+_MOST_EXACT_WEIGHTS = 2200
+_MOST_ROWS = 2500
+"""Training rows on which a draw's error is measured."""
+_BASIS = 128
+_LOG_BETAS, _BISECTIONS = (-4.0, 7.0), 9
+_CHUNK = 500
+_LABEL = "Finding rivals"
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    """G, by its eigenvalues (P,) and, for each block of weights, its eigenvectors left ⊗ right."""
+
+    values: Tensor
+    blocks: tuple[tuple[Tensor, Tensor], ...]
+
+    def shape(self, noise: Tensor, beta: float, prior_sd: float) -> Tensor:
+        """(P, B) standard normal noise -> B draws of δ."""
+        scaled = noise * (beta * self.values + prior_sd**-2).rsqrt()[:, None]
+        parts = scaled.split([len(left) * len(right) for left, right in self.blocks])
+        turned = [
+            right @ (left @ part.reshape(len(left), -1)).unflatten(1, (len(right), -1))
+            for part, (left, right) in zip(parts, self.blocks, strict=True)
+        ]
+        return torch.cat([part.flatten(0, 1) for part in turned])
+
+
+def scaled_tolerance(tolerance: float, y: np.ndarray) -> float:
+    """ε shrinks when one class dominates, or always guessing that class would be a rival."""
+    minority = 1 - np.bincount(y).max() / len(y)
+    return float(tolerance * min(1.0, 2.5 * minority))
+
+
+def laplace_rivals(
+    network: Network, x: np.ndarray, y: np.ndarray, search: Search, seed: int
+) -> Job[LinearRivals]:
+    rng = stream(seed, "rivals")
+    spectrum = yield from stage(curvature(network, x), 0, 0.2)
+    rows = subsample(np.arange(len(y)), _MOST_ROWS, rng)
+    limit = np.mean(network.predict(x[rows]) != y[rows]) + scaled_tolerance(search.tolerance, y)
+    x, y = x[rows], y[rows]
+    noise = normal(rng, len(network.weights), _BASIS)
+
+    low, high = _LOG_BETAS
+    for step in range(_BISECTIONS):
+        yield Progress(_LABEL, done := 0.2 + 0.6 * step / _BISECTIONS)
+        middle = (low + high) / 2
+        draws = spectrum.shape(noise[:, : _BASIS // 2], 10**middle, search.prior_sd)
+        trial = LinearRivals(network, draws, torch.eye(_BASIS // 2))
+        errors = yield from stage(trial.errors(x, y), done, done)
+        low, high = (middle, high) if np.median(errors) > limit else (low, middle)
+
+    # A unit-length mix of independent draws is itself a draw, and far cheaper to store and apply.
+    mix = torch.nn.functional.normalize(normal(rng, _BASIS, 2 * search.count), dim=0)
+    candidates = LinearRivals(network, spectrum.shape(noise, 10**high, search.prior_sd), mix)
+    errors = yield from stage(candidates.errors(x, y), 0.8, 1)
+    return candidates.select(np.flatnonzero(errors <= max(limit, errors.min()))[: search.count])
+
+
+def curvature(network: Network, x: np.ndarray) -> Job[Curvature]:
+    """G = Σ Jᵀ Λ J, where Λ is the covariance of f's predicted label.
+
+    A large G is approximated by one Kronecker product per layer (Martens and Grosse's K-FAC).
+    """
+    exact = len(network.weights) <= _MOST_EXACT_WEIGHTS
+    sums: list[Tensor] = []
+    for start in range(0, len(x), _CHUNK):
+        yield Progress(_LABEL, start / len(x))
+        z = network.inputs(x[start : start + _CHUNK])
+        logits, slopes, features = network.linearise(z)
+        root = _label_noise(logits)
+        factors = (
+            [root @ jacobian(z, slopes, features)] if exact else [z, root @ slopes, features, root]
+        )
+        terms = [_gram(factor) for factor in factors]
+        sums = [a + b for a, b in zip(sums, terms, strict=True)] if sums else terms
+
+    values, vectors = [], []
+    for matrix in sums:
+        yield Progress(_LABEL, 1)
+        value, vector = torch.linalg.eigh(matrix)
+        values.append(value.clamp_min(0).float())
+        vectors.append(vector.float())
+    if exact:
+        return Curvature(values[0], ((vectors[0], torch.ones(1, 1)),))
+    products = torch.cat([torch.kron(*values[:2]), torch.kron(*values[2:])]) / len(x)
+    return Curvature(products, ((vectors[0], vectors[1]), (vectors[2], vectors[3])))
+
+
+def _label_noise(logits: Tensor) -> Tensor:
+    """(n, O, O): R with RᵀR = Λ = diag(p) − ppᵀ."""
+    p = class_logits(logits).softmax(1).clamp_min(1e-10)  # Keeps clear of subnormal numbers.
+    if logits.shape[1] == 1:
+        return p.prod(1).sqrt()[:, None, None]
+    return p.sqrt()[..., None] * (torch.eye(p.shape[1]) - p[:, None])
+
+
+def _gram(factor: Tensor) -> Tensor:
+    rows = factor.flatten(0, -2)
+    return (rows.T @ rows).double()

@@ -1,0 +1,129 @@
+"""D-PDDM: Algorithm 1 (calibrate Φ) and Algorithm 2 (test), over a fixed set of rivals."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.detect.laplace import laplace_rivals
+from core.detect.network import Network
+from core.detect.rivals import Rivals
+from core.detect.settings import Search
+from core.detect.streams import stream, subsample
+from core.detect.variational import variational_rivals
+from core.detect.verdict import Verdict, p_value, permuted
+from core.progress import Job, Progress, stage
+
+POOL_SIZE = 4000
+MOST_BATCH_ROWS = 5000
+_URN_SHARE = 8
+"""The urn serves batches up to an eighth of the pool. Past that it grows too cautious."""
+_LENGTHS = (50, 100, 200, POOL_SIZE // _URN_SHARE)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    rows: np.ndarray
+    """(T, m): each round's batch, as rows of the pool."""
+    scores: np.ndarray
+    """(T,)"""
+
+    @property
+    def phi(self) -> np.ndarray:
+        return np.floor(self.scores) / self.rows.shape[1]
+
+    def judge(self, score: float, pool_size: int, rng: np.random.Generator) -> Verdict:
+        return _verdict(score, self.scores, pool_size, self.rows.shape[1], rng)
+
+
+@dataclass(frozen=True, eq=False)
+class Monitor:
+    """Holds no rows of data: only the rivals, and where they disagree on a pool from P."""
+
+    rivals: Rivals
+    pool: np.ndarray
+    """(N, K) bytes."""
+    rounds: int
+    seed: int
+    _urns: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
+
+    def test(self, batch: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
+        """Algorithm 2, at any batch size."""
+        return (yield from self.examine(subsample(batch, MOST_BATCH_ROWS, rng), rng))[0]
+
+    def examine(
+        self, batch: np.ndarray, rng: np.random.Generator
+    ) -> Job[tuple[Verdict, Rivals, np.ndarray]]:
+        """The verdict, the rivals that were tried, and their (m, K) disagreement."""
+        disagreement = yield from stage(self.rivals.disagreement(batch), 0, 0.5)
+        verdict = yield from stage(self.judge(disagreement, rng), 0.5, 1)
+        return verdict, self.rivals, disagreement
+
+    def judge(self, disagreement: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
+        """The verdict on a batch, from its (m, K) disagreement."""
+        n, m = len(self.pool), len(disagreement)
+        if m * _URN_SHARE <= n:
+            calibration = yield from self.calibrate(m)
+            return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
+        rows = np.concatenate([self.pool, disagreement], dtype=np.float32)
+        scores = yield from permuted(
+            lambda splits: score(splits @ rows, m), n, m, self.rounds, rows.size, rng
+        )
+        return _verdict(scores[0], scores[1:], n, m, rng)
+
+    def calibrate(self, m: int) -> Job[Calibration]:
+        """Algorithm 1. Rounds grow a row at a time, so one pass serves every smaller m too."""
+        length = next((length for length in _LENGTHS if length >= m), m)
+        if length not in self._urns:
+            rows = polya_urn(len(self.pool), length, self.rounds, stream(self.seed, "urn"))
+            self._urns[length] = rows, (yield from _growing_scores(self.pool, rows))
+        rows, scores = self._urns[length]
+        return Calibration(rows[:m].T, scores[m - 1])
+
+
+def fit_monitor(
+    network: Network, x: np.ndarray, y: np.ndarray, pool: np.ndarray, search: Search, seed: int
+) -> Job[Monitor]:
+    """x and y trained `network`. `pool` holds other rows from P, and needs no labels."""
+    find = laplace_rivals if search.method == "laplace" else variational_rivals
+    rivals = yield from stage(find(network, x, y, search, seed), 0, 0.8)
+    pool = subsample(pool, POOL_SIZE, stream(seed, "pool"))
+    disagreement = yield from stage(rivals.disagreement(pool), 0.8, 1)
+    return Monitor(rivals, disagreement, search.rounds, seed)
+
+
+def score(counts: np.ndarray, m: int) -> np.ndarray:
+    """(..., K) disagreement counts -> the largest, plus a fraction by which the mean breaks ties."""
+    return counts.max(-1) + counts.mean(-1, dtype=float) / (m + 1)
+
+
+def polya_urn(size: int, m: int, rounds: int, rng: np.random.Generator) -> np.ndarray:
+    """(m, T) rows of a pool. Draw j repeats an earlier one with probability j / (size + j).
+
+    The extra spread stands for our uncertainty about P, of which the pool is only a sample.
+    """
+    rows = np.empty((m, rounds), np.intp)
+    for j in range(m):
+        rows[j] = rng.integers(size + j, size=rounds)
+        (repeats,) = np.nonzero(rows[j] >= size)
+        rows[j, repeats] = rows[rows[j, repeats] - size, repeats]
+    return rows
+
+
+def _growing_scores(pool: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
+    """(m, T): `score` of each round's first 1, 2, … m rows."""
+    m, rounds = rows.shape
+    largest = np.empty((m, rounds))
+    block = max(1, 200_000 // pool.shape[1])  # The running counts stay in the processor's cache.
+    for start in range(0, rounds, block):
+        yield Progress("Calibrating Φ", start / rounds)
+        drawn = rows[:, start : start + block]
+        counts = np.zeros((drawn.shape[1], pool.shape[1]), np.min_scalar_type(m))
+        for j in range(m):
+            counts += pool[drawn[j]]
+            largest[j, start : start + block] = counts.max(1)
+    totals = pool.sum(1, dtype=np.int32)[rows].cumsum(0)
+    return largest + totals / pool.shape[1] / np.arange(2, m + 2)[:, None]
+
+
+def _verdict(own: float, null: np.ndarray, n: int, m: int, rng: np.random.Generator) -> Verdict:
+    return Verdict(int(own) / m, p_value(own, null, rng), np.floor(null) / m, n, m)

@@ -1,0 +1,65 @@
+"""How often detectors alarm, over fresh batches."""
+
+import weakref
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.detect.settings import Shift
+from core.detect.sine import Draws
+from core.detect.streams import stream
+from core.detect.study import Study, detector
+from core.progress import Job, Progress, cached_job, stage
+
+BLOCK = 20
+"""Batches are drawn, tested and cached this many at a time."""
+_Z95 = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Rates:
+    """Shares with their 95% Wilson intervals. NaN where nothing has been tested yet."""
+
+    rate: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+def alarm_rates(p_values: np.ndarray, alpha: float) -> Rates:
+    """(..., trials), with NaN for batches still to come -> rates of shape (...)."""
+    count = np.isfinite(p_values).sum(-1)
+    trials = np.where(count > 0, count, np.nan)
+    rate, pull = (p_values <= alpha).sum(-1) / trials, _Z95**2 / trials
+    middle = (rate + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return Rates(rate, middle - reach, middle + reach)
+
+
+def p_values(study: Study, name: str, shift: Shift, m: int, trials: int) -> Job[np.ndarray]:
+    """(trials,). Every detector, and every shift, sees the same draws."""
+    found = [np.empty(0)]
+    for start in range(0, trials, BLOCK):
+        job = block_p_values(study, name, shift, m, start // BLOCK)
+        found.append((yield from stage(job, start / trials, min(1, (start + BLOCK) / trials))))
+    return np.concatenate(found)[:trials]
+
+
+def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:
+    """(BLOCK,)"""
+    return _block(weakref.ref(study), name, shift, m, block)
+
+
+@cached_job(20_000)
+def _block(
+    handle: "weakref.ref[Study]", name: str, shift: Shift, m: int, block: int
+) -> Job[np.ndarray]:
+    """The weak reference keeps this large cache from holding old monitors in memory."""
+    study = handle()
+    assert study is not None
+    data, rng = study.model.data, stream(study.model.seed, "trials", block)
+    batches = Draws.make(BLOCK * m, data.dims, rng).place(shift, data.overlap).x
+    test, found = detector(name, study), np.empty(BLOCK)
+    for trial, batch in enumerate(np.split(batches, BLOCK)):
+        yield Progress("Testing fresh batches", done := trial / BLOCK)
+        found[trial] = (yield from stage(test(batch, rng), done, done)).p_value
+    return found

@@ -1,0 +1,108 @@
+"""The stages of an experiment on the sine data, each cached on the settings that it reads."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from core.detect.detectors import Reference, prepare
+from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
+from core.detect.network import Network
+from core.detect.optimised import OptimisedMonitor, fit_optimised
+from core.detect.settings import Data, Experiment, Search, Shift, Training
+from core.detect.sine import NO_SHIFT, Draws, Sample
+from core.detect.streams import stream
+from core.detect.training import train
+from core.detect.verdict import Detector
+from core.progress import Job, cached_job, stage
+
+HARMFUL_RISE = 0.02
+TRUTH_SIZE = 4000
+
+AnyMonitor: TypeAlias = Monitor | OptimisedMonitor
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The deployed classifier, and the world that it was trained in."""
+
+    data: Data
+    seed: int
+    training: Sample
+    pool: Sample
+    network: Network
+
+    def sample(self, shift: Shift, count: int, purpose: str, key: int = 0) -> Sample:
+        """The same points for every shift, moved by it."""
+        draws = _draws(count, self.data.dims, self.seed, purpose, key)
+        return draws.place(shift, self.data.overlap)
+
+    def population(self, shift: Shift) -> Sample:
+        """The large labelled sample on which true errors are measured."""
+        return self.sample(shift, TRUTH_SIZE, "truth")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    model: Model
+    monitor: AnyMonitor
+
+
+@dataclass(frozen=True)
+class Truth:
+    error: float
+    confidence: float
+    """The mean probability that f gives to its own prediction."""
+
+
+def study(experiment: Experiment) -> Job[Study]:
+    search = experiment.rivals
+    batch_size = experiment.test.batch_size if search.method == "optimised" else 0
+    return _study(experiment.data, experiment.classifier, experiment.seed, search, batch_size)
+
+
+@cached_job(16)
+def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
+    training, pool = (
+        _draws(count, data.dims, seed, purpose, 0).place(NO_SHIFT, data.overlap)
+        for count, purpose in ((data.size, "training"), (POOL_SIZE, "pool"))
+    )
+    network = yield from train(training.x, training.y, 2, classifier, seed)
+    return Model(data, seed, training, pool, network)
+
+
+@cached_job(16)
+def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) -> Job[Study]:
+    model = yield from stage(trained(data, classifier, seed), 0, 0.6)
+    known = model.network, model.training.x, model.training.y, model.pool.x
+    job: Job[AnyMonitor] = (
+        fit_optimised(*known, search, m, seed)
+        if search.method == "optimised"
+        else fit_monitor(*known, search, seed)
+    )
+    return Study(model, (yield from stage(job, 0.6, 1)))
+
+
+@lru_cache(16)
+def detector(name: str, study: Study) -> Detector:
+    model = study.model
+    known = model.training.x, model.training.y, model.pool.x, model.network
+    return prepare(name, Reference(*known, study.monitor.test))
+
+
+@lru_cache(64)
+def truth(model: Model, shift: Shift) -> Truth:
+    population = model.population(shift)
+    logits = model.network.logits(population.x)[:, 0]
+    confidence = np.mean(1 / (1 + np.exp(-np.abs(logits))))
+    return Truth(float(np.mean((logits > 0) != population.y)), float(confidence))
+
+
+def is_harmful(before: float, after: float) -> bool:
+    return round(after - before, 9) >= HARMFUL_RISE
+
+
+@lru_cache(16)
+def _draws(count: int, dims: int, seed: int, purpose: str, key: int) -> Draws:
+    return Draws.make(count, dims, stream(seed, purpose, key))

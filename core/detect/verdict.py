@@ -1,0 +1,68 @@
+"""What every detector returns, and the permutation test that most of them share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from core.progress import Job, Progress
+
+_CHUNK_WORK = 2e9
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    statistic: float
+    p_value: float
+    null: np.ndarray
+    """The statistic on batches that did not shift. For D-PDDM this is Φ."""
+    reference_rows: int
+    batch_rows: int
+    """The rows that were used. Fewer than were given means a seeded subsample."""
+
+    def alarms(self, alpha: float) -> bool:
+        return self.p_value <= alpha
+
+    @property
+    def typical(self) -> float:
+        return float(np.median(self.null))
+
+
+Detector: TypeAlias = Callable[[np.ndarray, np.random.Generator], Job[Verdict]]
+"""Tests one unlabelled batch (m, d)."""
+
+Statistic: TypeAlias = Callable[[np.ndarray], np.ndarray]
+"""Scores T splits of the same rows at once: (T, rows), with 1 marking the batch -> (T,)."""
+
+
+def threshold(null: np.ndarray, alpha: float) -> float:
+    """The value of `null` that a statistic must pass for p ≤ α, ties aside."""
+    allowed = int(alpha * (len(null) + 1) + 1e-9)
+    return float(np.sort(null)[-allowed]) if allowed else np.inf
+
+
+def p_value(score: float, null: np.ndarray, rng: np.random.Generator) -> float:
+    """(1 + #{null ≥ score}) / (T + 1), with ties in a random order so that p is uniform."""
+    tied = np.abs(null - score) <= 1e-12 * abs(score)
+    ahead = np.count_nonzero((null > score) & ~tied) + rng.integers(np.count_nonzero(tied) + 1)
+    return float((1 + ahead) / (len(null) + 1))
+
+
+def permuted(
+    statistic: Statistic, n: int, m: int, rounds: int, work: int, rng: np.random.Generator
+) -> Job[np.ndarray]:
+    """(1 + rounds,): the statistic with the last m of n + m rows as the batch, then shuffled.
+
+    `work` is roughly the multiplications per split; it sets how many are scored at a time.
+    """
+    keys = rng.random((1 + rounds, n + m))
+    keys[0] = np.arange(n + m)
+    splits = (keys >= np.partition(keys, n, axis=1)[:, n, None]).astype(np.float32)
+    size = max(1, int(_CHUNK_WORK / work))
+    scores = []
+    for start in range(0, len(splits), size):
+        if start:
+            yield Progress("Shuffling", start / len(splits))
+        scores.append(statistic(splits[start : start + size]))
+    return np.concatenate(scores)
