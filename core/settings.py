@@ -15,7 +15,7 @@ from pydantic_core import CoreSchema, ErrorDetails, core_schema
 from core.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Control:
     label: str
 

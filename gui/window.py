@@ -49,7 +49,8 @@ class MainWindow(QMainWindow):
             "Export…", self.export, help="Save plots as files.", primary=True
         )
         self.problem = Banner(problem=True)
-        self.offer_recovery = Banner(button("Restore it", self._restore, primary=True))
+        self.restore_button = button("Restore it", self._restore, primary=True)
+        self.offer_recovery = Banner(self.restore_button)
         self._lay_out()
         build_menus(self)
         self.setAcceptDrops(True)

@@ -66,11 +66,11 @@ def render(
     metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     content = io.BytesIO()
     with house_style():
-        _figure(plot, size, titles).savefig(content, format=kind, dpi=size.dpi, metadata=metadata)
+        lay_out(plot, size, titles).savefig(content, format=kind, dpi=size.dpi, metadata=metadata)
     return content.getvalue()
 
 
-def _figure(plot: Plot, size: Size, titles: bool) -> Figure:
+def lay_out(plot: Plot, size: Size, titles: bool) -> Figure:
     lines = _title_lines(plot, size) if titles else []
     heading = (
         sum(_LEADING * points for _, points, *_ in lines) / 72 + bool(lines) * size.points / 120

@@ -4,7 +4,7 @@ import html
 from typing import ClassVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from core.figures.palette import Ink
@@ -43,14 +43,21 @@ class Label(QLabel):
     def set_ink(self, ink: Ink) -> None:
         if ink is not self._ink:
             self._ink = ink
-            self._restyle()
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        wrapping = Qt.TextFlag.TextWordWrap.value if self.wordWrap() else 0
+        self._write(self.text(), self.font(), self.alignment().value | wrapping)
+
+    def _write(self, text: str, font: QFont, flags: int) -> None:
+        # A style sheet overrides palettes, so the ink is applied here.
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(theme.colour(self._ink))
+            painter.drawText(self.contentsRect(), flags, text)
 
     def _restyle(self) -> None:
         self.setFont(theme.font(self._size, self._bold))
-        palette = self.palette()
-        for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
-            palette.setColor(role, theme.colour(self._ink))
-        self.setPalette(palette)
 
 
 class Heading(Label):
@@ -100,10 +107,7 @@ class FittedLabel(Label):
             text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room)
         if not self.accessibleDescription():
             self.setToolTip(tip)
-        with QPainter(self) as painter:
-            painter.setFont(font)
-            painter.setPen(theme.colour(self._ink))
-            painter.drawText(self.rect(), flags, text)
+        self._write(text, font, flags)
 
     def _largest_font(self, flags: int) -> QFont | None:
         for share in self.SHRINKING:

@@ -1,0 +1,54 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from core.cli import COMMANDS, run_command
+from core.scenario import Scenario, open_scenario, save_scenario
+
+HEAVY = {"torch", "pgmpy", "PySide6", "pyqtgraph", "matplotlib", "pandas", "scipy"}
+
+
+def imported_by(*words):
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "main.py", *words], capture_output=True, text=True
+    )
+    assert run.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("words", [["--help"], ["--version"]])
+def test_quick_commands_import_nothing_heavy(words):
+    modules = imported_by(*words)
+    assert "core.cli" in modules
+    assert not HEAVY & modules
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit) as end:
+        run_command([command, "--help"])
+    assert end.value.code == 0
+    assert f"shiftlab {command}" in capsys.readouterr().out
+
+
+def test_export_writes_each_plot_of_a_scenario(tmp_path, capsys):
+    scenario = Scenario(page="adapt").changed({"adapt.events": 12})
+    save_scenario(scenario, tmp_path / "mine.json")
+    words = ["export", str(tmp_path / "mine.json"), "--out", str(tmp_path / "out")]
+    assert run_command([*words, "--format", "PNG,csv", "--json"]) == 0
+    written = json.loads(capsys.readouterr().out)
+    assert sorted(written) == sorted(map(str, (tmp_path / "out").iterdir()))
+    assert len(written) >= 8
+    assert open_scenario(next((tmp_path / "out").glob("*.png"))) == scenario
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [(["nowhere.json"], "nowhere.json"), (["detect", "--format", "bmp"], "not 'bmp'")],
+)
+def test_bad_input_gets_a_sentence_and_status_2(words, cause, tmp_path, capsys):
+    assert run_command(["export", *words, "--out", str(tmp_path), "--json"]) == 2
+    printed = capsys.readouterr()
+    assert cause in printed.err and not printed.out

@@ -1,0 +1,162 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from core.figures.data_table import data_table
+from core.figures.export import plots_of
+from core.progress import finish
+from core.scenario import Scenario, open_scenario
+from gui import dialogs
+from gui.exporting import ExportDialog
+from gui.preferences import home, recall
+from gui.window import MainWindow
+from tests.gui.user import LEFT, User, wait_until
+
+ZETA = "detect.shift.zeta"
+QUICK = {"detectors.running": ["dpddm"], "view.tab": "rounds"}
+
+
+def numbers(plots):
+    return {plot.name: (plot.title, data_table(plot)) for plot in plots}
+
+
+def test_a_drag_undoes_and_redoes_as_one_step(user, window):
+    user.start("detect", QUICK)
+    user.drag(ZETA, -2.0)
+    user.press("Ctrl+Z")
+    assert window.session.scenario.get(ZETA) == user.part(ZETA).value() == 3.0
+    user.press("Ctrl+Shift+Z")
+    assert window.session.scenario.get(ZETA) == user.part(ZETA).value() == -2.0
+
+
+def test_a_saved_scenario_opens_to_the_same_picture_as_the_command_draws(user, window, tmp_path):
+    page = user.start("detect", QUICK)
+    user.drag(ZETA, 1.0)
+    user.settle()
+    seen = numbers(page.plots())
+    with user.picking(tmp_path / "lecture.json"):
+        user.press("Ctrl+S")
+        user.drag(ZETA, 5.0)
+        user.settle()
+        assert window.isWindowModified() and numbers(page.plots()) != seen
+        user.press("Ctrl+O")
+    user.settle()
+    assert numbers(page.plots()) == seen
+    assert numbers(finish(plots_of(open_scenario(tmp_path / "lecture.json")))) == seen
+    assert recall().recent == (str(tmp_path / "lecture.json"),)
+
+
+def test_a_bad_file_is_explained_and_the_work_stays(user, window, tmp_path):
+    user.start("detect", QUICK)
+    before = window.session.scenario
+    file = tmp_path / "bad.json"
+    file.write_bytes(before.to_bytes().replace(b'"zeta": 3.0', b'"zeta": 300'))
+    with user.picking(file):
+        user.press("Ctrl+O")
+    assert "Cannot open bad.json. detect.shift.zeta" in user.reads()
+    assert window.session.scenario == before
+
+
+def test_an_exported_figure_dropped_on_the_window_restores_its_scenario(user, window, tmp_path):
+    page = user.start("detect", QUICK | {"shift.gap": 2.0})
+    user.click(window.export_button)
+    dialog = window.findChild(ExportDialog)
+    user.choose(dialog.which, page.plots()[0].name)
+    user.click(dialog.editors["formats"].toggles["svg"])
+    with user.picking(tmp_path):
+        user.click(dialog.confirm)
+    user.settle()
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".pdf", ".png", ".svg"]
+
+    user.click("detect.reset")
+    assert page.settings.shift.gap == 0
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(next(tmp_path.glob("*.png")))])
+    window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    assert page.settings.shift.gap == 2.0 and window.files.path is None
+
+
+def test_a_plot_is_copied_to_the_clipboard(user):
+    user.start("detect", QUICK)
+    user.press("Ctrl+C")
+    user.settle()
+    assert QApplication.clipboard().image().width() == 2100
+
+
+def test_after_a_crash_the_last_scenario_is_offered(user, window):
+    user.start("detect", QUICK | {"shift.gap": 1.0})
+    copy = home() / "recovery.json"
+    wait_until(copy.exists)
+    kept = copy.read_bytes()
+    window.close()
+    assert not copy.exists()
+
+    copy.write_bytes(kept)
+    again = User(MainWindow())
+    again.window.show()
+    assert "did not close properly" in again.reads()
+    again.click(again.window.restore_button)
+    assert again.window.session.scenario == window.session.scenario != Scenario()
+    again.window.close()
+    again.settle()
+    again.discard()
+
+
+def test_an_unexpected_error_shows_details_to_copy(user, window):
+    for _ in range(3):
+        dialogs.show_unexpected(window, KeyError("lost"))
+    (box,) = window.findChildren(QMessageBox)
+    user.click(next(button for button in box.buttons() if button.text() == "Copy details"))
+    assert "KeyError: 'lost'" in QApplication.clipboard().text()
+
+
+CLOSE_WHILE_BUSY = """
+import sys, main
+from PySide6.QtCore import QTimer
+from gui.window import MainWindow
+
+show = MainWindow.show
+def show_then_close(window):
+    def close_if_busy():
+        if any(lane.progress for lane in window.page.lanes):
+            print("busy", flush=True)
+            window.close()
+    show(window)
+    window.session.change(eval(changes))
+    timer = QTimer(window)
+    timer.timeout.connect(close_if_busy)
+    timer.start(20)
+
+MainWindow.show, changes = show_then_close, sys.argv.pop()
+main.main()
+"""
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"detect.data.size": 10_000}, {"page": "adapt", "adapt.events": 100_000}],
+    ids=["training", "replaying"],
+)
+def test_closing_in_the_middle_of_a_job_exits_cleanly(changes, tmp_path):
+    run = subprocess.run(
+        [sys.executable, "-c", CLOSE_WHILE_BUSY, repr(changes)],
+        env=os.environ | {"SHIFTLAB_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (run.returncode, run.stdout) == (0, "busy\n")
+    assert "Traceback" not in run.stderr
+
+
+def test_a_missing_platform_names_the_packages():
+    broken = os.environ | {"QT_QPA_PLATFORM": "absent"}
+    run = subprocess.run([sys.executable, "main.py"], env=broken, capture_output=True, text=True)
+    assert run.returncode == 2 and "libxcb-cursor0" in run.stderr
