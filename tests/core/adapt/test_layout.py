@@ -1,0 +1,104 @@
+from itertools import combinations, pairwise
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.adapt.network import shipped
+from core.figures.adapt.layout import place, route
+
+
+def boxes(keys):
+    return tuple((key, 120.0, 76.0) for key in keys)
+
+
+def paper():
+    nodes = shipped().nodes
+    satellites = [(f"Δ{n.name}", n.name) for n in nodes] + [(f"Δ{s} noise", s) for s in "ABC"]
+    edges = tuple((parent, node.name) for node in nodes for parent in node.parents)
+    return boxes([n.name for n in nodes] + [s for s, _ in satellites]), edges, tuple(satellites)
+
+
+def assert_clean(sizes, edges, satellites):
+    centres, routes = place(sizes, edges, satellites), route(sizes, edges, satellites)
+    at = np.array([centres[key] for key, *_ in sizes])
+    half = np.array([size for _, *size in sizes]) / 2
+    row = {key: i for i, (key, *_) in enumerate(sizes)}
+    for i, j in combinations(range(len(sizes)), 2):
+        assert (abs(at[i] - at[j]) - half[i] - half[j]).max() > 10
+    assert set(routes) == {*edges, *satellites}
+    for (u, v), path in routes.items():
+        points = np.concatenate([np.linspace(a, b, 60) for a, b in pairwise(path)])
+        outside = (abs(points[:, None] - at) - half).max(axis=2)
+        assert outside.min() > -1e-3
+        assert outside[0, row[u]] < 1e-3
+        assert outside[-1, row[v]] < 3
+
+
+def crossings(routes):
+    def side(a, b, c):
+        return np.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]))
+
+    return sum(
+        side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+        for one, other in combinations(routes.values(), 2)
+        for a, b in pairwise(one)
+        for c, d in pairwise(other)
+    )
+
+
+def extent(centres):
+    return np.ptp(list(centres.values()), axis=0) + np.array([120, 76])
+
+
+@st.composite
+def diagrams(draw):
+    keys = [f"n{i}" for i in range(draw(st.integers(1, 14)))]
+    edges = tuple(pair for pair in combinations(keys, 2) if draw(st.integers(0, 4)) == 4)
+    satellites = tuple((f"Δ{key}.{i}", key) for key in keys for i in range(draw(st.integers(0, 3))))
+    length = st.floats(30, 200)
+    every = draw(st.permutations(keys + [s for s, _ in satellites]))
+    return tuple((key, draw(length), draw(length)) for key in every), edges, satellites
+
+
+@given(diagrams())
+def test_boxes_never_overlap_and_arrows_join_theirs_without_entering_any(diagram):
+    assert_clean(*diagram)
+
+
+def test_the_papers_network_is_symmetric_and_fills_a_wide_view():
+    assert_clean(*paper())
+    at = place(*paper())
+    for left, right in (("O", "R"), ("A", "C"), ("ΔO", "ΔR"), ("ΔClass", "ΔE"), ("E", "B")):
+        assert abs(at[left][0] + at[right][0] - 2 * at["Class"][0]) < 1
+    assert at["Class"][1] > at["E"][1] > at["A"][1] > at["ΔA"][1]
+    width, height = extent(at)
+    assert 1.6 < width / height < 2.2
+    assert crossings(route(*paper())) <= 1
+
+
+def test_a_shuffled_tree_has_no_crossings():
+    keys = [str(i) for i in np.random.default_rng(0).permutation(15) + 1]
+    edges = tuple((str(i // 2), str(i)) for i in range(2, 16))
+    assert crossings(route(boxes(keys), edges)) == 0
+
+
+def test_a_large_network_is_clean():
+    random = np.random.default_rng(0)
+    edges = tuple((str(p), str(i)) for i in range(30, 76) for p in random.choice(i, 2, False))
+    assert_clean(boxes(map(str, range(76))), edges, ())
+
+
+def test_a_wide_fan_is_folded_and_a_long_chain_lies_down():
+    keys = [str(i) for i in range(60)]
+    width, height = extent(place(boxes(keys), tuple(("0", key) for key in keys[1:])))
+    assert width < 60 * 120 / 2.5
+    width, height = extent(place(boxes(keys[:9]), tuple(pairwise(keys[:9]))))
+    assert width > height
+
+
+def test_arrows_follow_a_dragged_box_and_the_others_stay():
+    before, after = route(*paper()), route(*paper(), moved=(("O", -500.0, 300.0),))
+    assert {edge for edge in before if before[edge] != after[edge]} == {("Class", "O"), ("ΔO", "O")}
+    x, y = after["Class", "O"][-1]
+    assert 0 < max(abs(x + 500) - 60, abs(y - 300) - 38) < 3
