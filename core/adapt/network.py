@@ -97,13 +97,22 @@ class Network(Settings):
     fixed: tuple[str, ...] = ()
     """Shifts held at zero, such as "E.noise"."""
 
-    @cached_property
+    @property
     def by_name(self) -> dict[str, Node]:
+        return self._by_name
+
+    @property
+    def ordered(self) -> tuple[Node, ...]:
+        """The nodes, parents first."""
+        return self._ordered
+
+    # Private, or pydantic would list these caches among the fields.
+    @cached_property
+    def _by_name(self) -> dict[str, Node]:
         return {node.name: node for node in self.nodes}
 
     @cached_property
-    def ordered(self) -> tuple[Node, ...]:
-        """The nodes, parents first."""
+    def _ordered(self) -> tuple[Node, ...]:
         graph = TopologicalSorter({node.name: node.parents for node in self.nodes})
         return tuple(self.by_name[name] for name in graph.static_order())
 

@@ -106,7 +106,7 @@ class Experiments(Settings):
         Number("Trials", 10, 100_000, log=True, help="Random shifts behind each error rate"),
     ] = 3000
     particles: Annotated[
-        int, Number("Particles", 4, 1024, symbol="K", log=True, help="Particles in each trial")
+        int, Number("Particles", 8, 1024, symbol="K", log=True, help="Particles in each trial")
     ] = 32
 
 
@@ -124,8 +124,7 @@ class AdaptSettings(Settings):
     network: Annotated[
         Network,
         BeforeValidator(lambda value: shipped(value) if isinstance(value, str) else value),
-        Field(default_factory=shipped),
-    ]
+    ] = Field(default_factory=shipped)
     """The whole network, or on input the name of a shipped one."""
     recording: Recording | None = None
     """Without one, events are simulated."""

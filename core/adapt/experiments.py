@@ -1,0 +1,127 @@
+"""The paper's Tables I to IV: error against the number of events, over random shifts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.adapt.filter import start, step
+from core.adapt.model import Model, Sight, extend
+from core.adapt.network import Network, shipped
+from core.adapt.settings import Assumptions, Experiments
+from core.adapt.simulation import World, conceal, forecast_knowing, losses, simulate, unfixed
+from core.progress import Job, Progress, cached_job
+
+EVENTS = (1, 2, 3, 4, 30)
+BATCH = 2048
+"""Particles in all the trials that run together."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    table: str
+    title: str
+    shifted: tuple[str, ...]
+    paper: tuple[float, ...]
+    """The published errors: the fixed model, then each of `EVENTS`."""
+
+
+EXPERIMENTS = (
+    Experiment("I", "A, B and C shift", ("A", "B", "C"), (0.275, 0.146, 0.108, 0.08, 0.062, 0.046)),
+    Experiment("II", "E shifts", ("E",), (0.348, 0.1633, 0.14, 0.126, 0.119, 0.096)),
+    Experiment(
+        "III", "Both shift", ("A", "B", "C", "E"), (0.402, 0.175, 0.152, 0.142, 0.137, 0.111)
+    ),
+    Experiment("IV", "Nothing shifts", (), (0.007, 0.0847, 0.0733, 0.061, 0.047, 0.01)),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    experiment: Experiment
+    trials: int
+    mistakes: np.ndarray
+    """Of the fixed model, the adapting one after each of `EVENTS`, and one that knows the shifts."""
+
+    @property
+    def errors(self) -> np.ndarray:
+        return self.mistakes / self.trials
+
+    def interval(self, z: float = 1.96) -> tuple[np.ndarray, np.ndarray]:
+        """Wilson's 95% interval for each error."""
+        total = self.trials + z**2
+        centre = (self.mistakes + z**2 / 2) / total
+        reach = z * np.sqrt(self.mistakes * (1 - self.errors) + z**2 / 4) / total
+        return centre - reach, centre + reach
+
+
+@cached_job(4)
+def paper_tables(size: Experiments, prior: str, seed: int) -> Job[tuple[Outcome, ...]]:
+    """All four tables fill in together. Every column classifies the same last event."""
+    network = shipped()
+    assumptions = Assumptions(prior=prior, hazard=0.0, particles=size.particles)
+    model = extend(network, assumptions, Sight.of(network))
+    batch = max(1, BATCH // size.particles)
+    mistakes = np.zeros((len(EXPERIMENTS), len(EVENTS) + 2))
+    outcomes = None
+    for done in range(0, size.trials, batch):
+        trials = min(batch, size.trials - done)
+        for i, experiment in enumerate(EXPERIMENTS):
+            yield Progress(
+                "Running the paper's experiments", done / size.trials, None if i else outcomes
+            )
+            rng = np.random.default_rng([seed, i, done])
+            mistakes[i] += yield from _mistakes(
+                network, model, experiment, trials, rng, done / size.trials
+            )
+        outcomes = tuple(
+            Outcome(experiment, done + trials, row.copy())
+            for experiment, row in zip(EXPERIMENTS, mistakes, strict=True)
+        )
+    assert outcomes
+    return outcomes
+
+
+def random_world(network: Network, on: np.ndarray, length: int, rng: np.random.Generator) -> World:
+    """Shifts drawn from their priors where `on` (all shifts, T), each held for `length` events."""
+    parts, trials = unfixed(network), on.shape[1]
+    linear, tables = parts.linear, parts.tables
+    scale = np.concatenate([linear.offset_sd, linear.noise_sd])[:, None]
+    values = scale * rng.standard_normal((len(scale), trials)) * on[: len(scale)]
+    cells = tables.draw(np.zeros((len(tables.nominal), trials)), on[parts.table_flags], rng)
+    drawn = values[parts.offset_flags], values[parts.noise_flags], cells
+    return World(*(np.repeat(part, length, axis=1) for part in drawn))
+
+
+def trial_events(
+    network: Network, experiment: Experiment, trials: int, length: int, rng: np.random.Generator
+) -> tuple[World, np.ndarray]:
+    """Each trial's world at its last event, and its complete events (trials, length, nodes)."""
+    shifts = unfixed(network).shifts
+    on = np.array([s.node in experiment.shifted and s.name not in network.fixed for s in shifts])
+    world = random_world(network, np.repeat(on[:, None], trials, axis=1), length, rng)
+    events = simulate(network, world, int(rng.integers(2**31))).reshape(trials, length, -1)
+    last = (part[:, ::length] for part in (world.offsets, world.log_noise, world.cells))
+    return World(*last), events
+
+
+def _mistakes(
+    network: Network,
+    model: Model,
+    experiment: Experiment,
+    trials: int,
+    rng: np.random.Generator,
+    fraction: float,
+) -> Job[np.ndarray]:
+    world, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
+    events = conceal(network, complete)
+    forecasts = [
+        forecast_knowing(network, World.at_rest(network, trials), events[:, -1], model.sight)
+    ]
+    for length in EVENTS:
+        state, recent = start(model, rng, trials), events[:, -length:]
+        for n in range(1, length + 1):
+            state, forecast = step(model, state, recent[:, :n], rng)
+            yield Progress("Running the paper's experiments", fraction)
+        forecasts.append(forecast)
+    forecasts.append(forecast_knowing(network, world, events[:, -1], model.sight))
+    return np.array([losses(network, forecast, complete[:, -1]).sum() for forecast in forecasts])

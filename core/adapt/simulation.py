@@ -1,0 +1,122 @@
+"""The simulated world: its true shifts, its events, and models that are sure of their shifts."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from core.adapt.discrete import strides
+from core.adapt.inference import Beliefs, Update, target_rows
+from core.adapt.model import Compiled, Sight, compiled
+from core.adapt.network import Discrete, Network
+
+BLOCK = 256
+"""Random draws come in blocks of this many events, so any event can be had without its past."""
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """The value of every shift, in each of n events."""
+
+    offsets: np.ndarray
+    """(all offsets, n), in their nodes' units."""
+    log_noise: np.ndarray
+    """(G, n)"""
+    cells: np.ndarray
+    """(cells, n)"""
+
+    @classmethod
+    def at_rest(cls, network: Network, count: int) -> "World":
+        parts = unfixed(network)
+        return cls(
+            np.zeros((len(parts.linear.offsets), count)),
+            np.zeros((len(parts.linear.nodes), count)),
+            np.repeat(parts.tables.nominal[:, None], count, axis=1),
+        )
+
+    def beliefs(self, network: Network, events: np.ndarray | slice = slice(None)) -> Beliefs:
+        offsets = self.offsets[:, events] / unfixed(network).linear.offset_sd[:, None]
+        return Beliefs.certain(offsets, self.log_noise[:, events], self.cells[:, events])
+
+
+@lru_cache(maxsize=8)
+def unfixed(network: Network) -> Compiled:
+    """The world may shift in ways that the model holds at zero."""
+    return compiled(network.changed({"fixed": ()}))
+
+
+def simulate(network: Network, world: World, seed: int, first: int = 0) -> np.ndarray:
+    """Complete events (n, nodes), numbered from `first`. The random draws ignore the shifts."""
+    parts, count = unfixed(network), world.cells.shape[1]
+    tables, linear, each = parts.tables, parts.linear, np.arange(count)
+    uniform, normal = _draws(seed, first, count, len(network.nodes))
+    states = np.zeros((len(tables.nodes), count), int)
+    for node in network.ordered:
+        if isinstance(node, Discrete):
+            v = tables.index[node.name]
+            family = tables.families[v]
+            row = tables.first_cell[v] + strides(list(tables.sizes[family])) @ states[family]
+            running = world.cells[row + np.arange(len(node.states))[:, None], each].cumsum(axis=0)
+            states[v] = (running[:-1] <= uniform[tables.columns[v]] * running[-1]).sum(axis=0)
+
+    events = np.empty((count, len(network.nodes)))
+    events[:, tables.columns] = states.T
+    switch = linear.switch_strides @ states[linear.switches]
+    noise = np.exp(world.log_noise) * normal[linear.columns]
+    offsets = world.offsets / linear.offset_sd[:, None]
+    for c in np.unique(switch):
+        these = np.flatnonzero(switch == c)
+        own = np.sqrt(linear.variance[c])[:, None] * noise[:, these]
+        values = linear.effect[c] @ offsets[:, these] + linear.mix[c] @ own
+        events[np.ix_(these, linear.columns)] = values.T + linear.base[c] + linear.centre
+    return events
+
+
+def sample(network: Network, count: int, seed: int) -> np.ndarray:
+    """Complete events (count, nodes) of the unshifted network."""
+    sizes = [(first, min(16 * BLOCK, count - first)) for first in range(0, count, 16 * BLOCK)]
+    return np.vstack([simulate(network, World.at_rest(network, n), seed, i) for i, n in sizes])
+
+
+def conceal(network: Network, events: np.ndarray) -> np.ndarray:
+    """The events as a model sees them: without the nodes that are not observed."""
+    return np.where([node.observed for node in network.nodes], events, np.nan)
+
+
+def forecast_knowing(
+    network: Network, world: World, events: np.ndarray, sight: Sight
+) -> np.ndarray:
+    """The target's forecasts (n, states or 1) by a model that is sure of this world."""
+    parts = unfixed(network)
+    blanks = np.isnan(events[:, parts.linear.columns])
+    groups: dict[bytes, list[int]] = {}
+    for i, pattern in enumerate(blanks):
+        groups.setdefault(pattern.tobytes(), []).append(i)
+    forecasts = np.empty((len(events), len(getattr(network[network.target], "states", [0]))))
+    for members in map(np.array, groups.values()):
+        beliefs = world.beliefs(network, members)
+        update = Update(parts, parts.plan(sight), beliefs, events[members], target_rows(parts))
+        forecasts[members] = np.where(update.possible[:, None], update.forecast(), np.nan)
+    return forecasts
+
+
+def losses(network: Network, forecasts: np.ndarray, complete: np.ndarray) -> np.ndarray:
+    """(n,): 1 for a wrong state, or the distance from a continuous target. NaN without a label."""
+    truth = complete[:, list(network.by_name).index(network.target)]
+    if not isinstance(network[network.target], Discrete):
+        return np.abs(forecasts[:, 0] - truth)
+    wrong = (forecasts.argmax(axis=1) != truth) | np.isnan(forecasts[:, 0])
+    return np.where(np.isnan(truth), np.nan, wrong)
+
+
+def _draws(seed: int, first: int, count: int, nodes: int) -> np.ndarray:
+    """(2, nodes, count): uniform and normal."""
+    blocks = range(first // BLOCK, (first + count) // BLOCK + 1)
+    drawn = np.concatenate([_block(seed, block, nodes) for block in blocks], axis=-1)
+    return drawn[..., first % BLOCK :][..., :count]
+
+
+@lru_cache(maxsize=4)
+def _block(seed: int, block: int, nodes: int) -> np.ndarray:
+    rng = np.random.default_rng([seed, 0, block])
+    return np.stack([rng.random((nodes, BLOCK)), rng.standard_normal((nodes, BLOCK))])
