@@ -41,23 +41,23 @@ def hospital(size: int = 24_000, seed: int = 0, youngest: int = 18) -> Table:
     late = np.clip((day - day[0]) / (day[-1] - day[0]) * 1.5 - 0.5, 0, 1)
     age = np.round(youngest + (100 - youngest) * rng.beta(2.1, 1.6, size))
     old = np.clip((age - 55) / 35, 0, None)
-    planned = rng.random(size) < 0.1 + 0.4 * late
-    illness = np.where(planned, noise(0.5) - 1.0, noise(1))
+    planned = rng.random(size) < 0.25 + 0.4 * late
+    illness = np.where(planned, -np.abs(noise(0.7)), noise(1))
 
     pulse = 84 + 11 * illness - 5 * old + noise(8)
     pressure = 124 - 10 * illness + 14 * old + noise(11)
     breathing = 18 + 2.6 * illness + noise(2)
     temperature = 37.2 + 0.5 * illness * (1 - old) + noise(0.4)
     oxygen = np.minimum(100, 96 - 1.5 * illness - 1.5 * old + noise(1.3))
-    creatinine = 75 * np.exp(0.15 * illness + 0.5 * old + noise(0.2))
+    creatinine = 75 * np.exp(0.15 * illness + 0.6 * old + noise(0.2))
     albumin = 41 - 1.5 * illness - 6 * old + noise(2.5)
     lactate = 1.4 * np.exp(0.35 * illness + noise(0.25))
     conditions = rng.poisson(0.8 + 3 * old)
     strain = (
         (pulse - 84) / 28 - (pressure - 124) / 30 + (breathing - 18) / 7 + np.log(lactate / 1.4)
     )
-    frailty = np.clip((37 - albumin) / 5, 0, None) * np.log(np.maximum(creatinine, 90) / 90)
-    died = rng.logistic(size=size) < 3.6 * strain + 3.2 * frailty - 10.2
+    frailty = np.clip((38 - albumin) / 5, 0, None) * np.log(np.maximum(creatinine, 90) / 90)
+    died = rng.logistic(size=size) < 3.6 * strain + 8 * frailty - 9.9
 
     def number(name: str, values: np.ndarray, decimals: int = 0) -> Column:
         return Column(name, "numeric", np.round(values, decimals).astype(float))
@@ -82,4 +82,6 @@ def hospital(size: int = 24_000, seed: int = 0, youngest: int = 18) -> Table:
         number("chronic conditions", conditions),
         category("died", died, "no", "yes"),
     )
-    return Table("the simulated hospital", columns, np.arange(size) + 1, notes=(_SIMULATED,))
+    return Table(
+        "the simulated hospital", columns, np.arange(size) + 1, notes=(_SIMULATED,), simulated=True
+    )

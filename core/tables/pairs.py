@@ -1,7 +1,6 @@
 """From files to the two sets of rows that are compared."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -66,11 +65,7 @@ class Pair:
     """Sorted, so that the order of a file's columns changes nothing."""
     left_out: dict[str, str]
     notes: tuple[str, ...]
-
-    @cached_property
-    def kinds(self) -> dict[str, str]:
-        names = (*self.features, self.classes.column)
-        return {name: self.reference.table.column(name).kind for name in names}
+    missing: tuple[str, ...]
 
 
 def open_tables(inputs: Inputs) -> Job[Opened]:
@@ -132,7 +127,8 @@ def _pair(inputs: Inputs, stamps: tuple[Stamp, Stamp]) -> Job[Pair]:
     for name in features:
         table.column(name).checked()
         current.table.column(name).checked()
-    return Pair(reference, current, classes, features, omitted, tuple(dict.fromkeys(notes)))
+    once = tuple(dict.fromkeys(notes))
+    return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
 
 
 def _require_matching(reference: Table, current: Table, label: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from core.detect.catalog import DPDDM, LABELS
 from core.detect.settings import Detectors, Search, Testing, Training
@@ -11,6 +11,7 @@ from core.settings import Choice, Group, Number, Seed, Settings, Switch
 Kind = Literal["numeric", "categorical", "time", "ignored"]
 
 MAX_TESTED = 5000
+MONITOR_SUFFIX = ".monitor"
 
 
 class Source(Settings):
@@ -98,7 +99,7 @@ class Check(Settings):
             MAX_TESTED,
             symbol="m",
             log=True,
-            help="A larger current table is tested on a seeded sample of this size.",
+            help="The detectors see a seeded sample of a larger table. Column tests see it all.",
         ),
     ] = MAX_TESTED
     alpha: Annotated[float, Testing.control("alpha")] = 0.05
@@ -169,6 +170,13 @@ class DataSettings(Inputs):
     view: View = View()
     seed: Seed = 0
     """Draws every sample of rows, the classifier and its rivals."""
+
+    @field_validator("rivals")
+    @classmethod
+    def _fixed_rivals(cls, rivals: Search) -> Search:
+        if rivals.method != "laplace":
+            raise ValueError("on users' tables the method is always tempered Laplace")
+        return rivals
 
     def inputs(self) -> Inputs:
         return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})

@@ -40,10 +40,25 @@ def split_column(table: Table, how: Split) -> Column:
     return column
 
 
+def groups_of(column: Column, how: Split, most: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of the largest groups, and of those among them that are in the reference."""
+    by_size, chosen = _groups(column, how)
+    largest = np.sort(by_size[:most])
+    inside = largest[np.isin(largest, chosen)]
+    return tuple(map(column.spell, largest)), tuple(map(column.spell, inside))
+
+
+def _groups(column: Column, how: Split) -> tuple[np.ndarray, list[float]]:
+    """All groups, largest first, and the reference's."""
+    groups, sizes = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    by_size = groups[np.argsort(-sizes, kind="stable")]
+    return by_size, [_value(column, text) for text in how.values] or list(by_size[:1])
+
+
 def _by_group(column: Column, how: Split) -> tuple[Part, Part]:
     present = ~np.isnan(column.values)
-    groups, sizes = np.unique(column.values[present], return_counts=True)
-    chosen = [_value(column, text) for text in how.values] or [groups[sizes.argmax()]]
+    by_size, chosen = _groups(column, how)
+    groups = np.sort(by_size)
     for text, value in zip(how.values, chosen, strict=False):
         if value not in groups:
             raise InputError(

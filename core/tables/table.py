@@ -50,7 +50,7 @@ class Column:
         if self.kind == "categorical":
             return self.levels[int(value)]
         if self.kind == "numeric":
-            return f"{value:.12g}"
+            return repr(float(value)).removesuffix(".0")
         moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=value)
         form = "%H:%M:%S" if 0 <= value < DAY else "%Y-%m-%d %H:%M" if value % DAY else "%Y-%m-%d"
         return moment.strftime(form)
@@ -68,6 +68,7 @@ class Table:
     """What was skipped or merged."""
     header_row: int = 0
     sheets: tuple[str, ...] = ()
+    simulated: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)

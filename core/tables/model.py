@@ -1,0 +1,141 @@
+"""Trains a classifier on the reference rows, and calibrates its monitor on rows held out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import NonNegativeInt
+
+from core.detect.detectors import Reference
+from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
+from core.detect.network import Network
+from core.detect.settings import Search, Training
+from core.detect.streams import stream
+from core.detect.training import train
+from core.errors import InputError
+from core.progress import Job, Progress, cached_job
+from core.settings import Settings
+from core.tables.encoding import Feature, encode, learn_features
+from core.tables.labels import UNLABELLED, Classes
+from core.tables.pairs import Pair, Rows
+
+HELD_OUT = 0.4
+MOST_TRAINING_ROWS = 20_000
+_MOST_TRAINING_CELLS = 8_000_000
+_FEWEST_TRAINING_ROWS = 8
+_CHUNK_CELLS = 2_000_000
+
+
+class Errors(Settings):
+    """How a classifier did on labelled rows."""
+
+    rows: NonNegativeInt
+    rate: float
+    balanced: float
+    """The mean of each class's own rate, which a rare class cannot hide in."""
+
+    @classmethod
+    def of(cls, predicted: np.ndarray, truth: np.ndarray) -> "Errors | None":
+        """None if no label is one of the classes."""
+        if not (truth >= 0).any():
+            return None
+        wrong, truth = (predicted != truth)[truth != UNLABELLED], truth[truth != UNLABELLED]
+        balanced = np.mean([wrong[truth == label].mean() for label in np.unique(truth)])
+        return cls(rows=len(truth), rate=float(wrong.mean()), balanced=float(balanced))
+
+
+class About(Settings):
+    """All that a monitor keeps of its reference table."""
+
+    origin: str
+    training_rows: NonNegativeInt
+    features: tuple[Feature, ...]
+    classes: Classes
+    errors: Errors | None
+    """On the held-out rows."""
+    missing: tuple[str, ...]
+    """The user's codes for missing values."""
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        kinds = {feature.name: feature.kind for feature in self.features if feature.kind != "empty"}
+        return kinds | {self.classes.column: self.classes.kind}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    about: About
+    monitor: Monitor
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    about: About
+    network: Network
+    x: np.ndarray
+    y: np.ndarray
+    pool: np.ndarray
+    """Held-out rows. Like the current ones, they shaped neither the encoding nor the network."""
+    pool_truth: np.ndarray
+
+    def reference(self, monitor: Monitor) -> Reference:
+        return Reference(self.x, self.y, self.pool, self.network, monitor.test)
+
+
+@cached_job(2)
+def train_on(pair: Pair, training: Training, seed: int) -> Job[Trained]:
+    rows, classes = pair.reference, pair.classes
+    truth = classes.of(rows.table)[rows.places]
+    most = min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // len(pair.features))
+    fitted, held = _hold_out(truth, most, stream(seed, "held out"))
+    yield Progress("Encoding the columns", 0.0)
+    features = learn_features(rows.take(fitted), pair.features)
+    x = yield from encoded(features, rows, fitted)
+    pool = yield from encoded(features, rows, held)
+    network = yield from train(x, truth[fitted], len(classes.names), training, seed)
+    about = About(
+        origin=rows.description,
+        training_rows=len(x),
+        features=features,
+        classes=classes,
+        errors=Errors.of(network.predict(pool), truth[held]),
+        missing=pair.missing,
+    )
+    return Trained(about, network, x, truth[fitted], pool, truth[held])
+
+
+def _hold_out(
+    truth: np.ndarray, most: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Training and held-out rows. They are not stratified: Φ must see chance in the class mix."""
+    held, rest = np.split(rng.permutation(len(truth)), [min(POOL_SIZE, int(HELD_OUT * len(truth)))])
+    fitted = rest[truth[rest] >= 0][:most]
+    absent = np.setdiff1d(truth[truth >= 0], truth[fitted])
+    borrowed = np.array([np.argmax(truth == label) for label in absent], int)
+    fitted, held = np.r_[fitted, borrowed], held[~np.isin(held, borrowed)]
+    if len(fitted) < _FEWEST_TRAINING_ROWS or len(held) < 4:
+        raise InputError(
+            f"The reference has {(truth >= 0).sum()} labelled rows in {truth.max() + 1} classes: "
+            "too few to train on some and hold out the others."
+        )
+    return fitted, held
+
+
+@cached_job(8)
+def monitored(trained: Trained, search: Search, seed: int) -> Job[Model]:
+    monitor = yield from fit_monitor(
+        trained.network, trained.x, trained.y, trained.pool, search, seed
+    )
+    return Model(trained.about, monitor)
+
+
+def encoded(features: tuple[Feature, ...], rows: Rows, places: np.ndarray) -> Job[np.ndarray]:
+    parts = []
+    for chunk in chunks(places, len(features)):
+        yield Progress("Encoding the columns", 0.0)
+        parts.append(encode(features, rows.take(chunk)))
+    return np.concatenate(parts)
+
+
+def chunks(places: np.ndarray, columns: int) -> list[np.ndarray]:
+    size = min(20_000, _CHUNK_CELLS // columns)
+    return [places[start : start + size] for start in range(0, len(places), size)]

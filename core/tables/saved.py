@@ -1,0 +1,84 @@
+"""A calibrated monitor in a file: a zip of one JSON document and plain arrays."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+from tokenize import TokenError
+
+import numpy as np
+
+from core.detect.stored import from_arrays, to_arrays
+from core.documents import Format, opening
+from core.errors import InputError
+from core.files import write_atomically
+from core.progress import Job, as_job, cached_job, stage
+from core.tables.encoding import width
+from core.tables.model import About, Model
+from core.tables.pairs import MIN_CURRENT, Rows
+from core.tables.reading import Stamp, read_as, stamp
+from core.tables.settings import Source, Spelling
+
+FORMAT = Format("monitor", version=1)
+_MOST_BYTES = 500_000_000
+
+
+def save_monitor(model: Model, path: Path) -> None:
+    document = np.frombuffer(FORMAT.dump(model.about.model_dump(mode="json")), np.uint8)
+    content = io.BytesIO()
+    np.savez(content, allow_pickle=False, about=document, **to_arrays(model.monitor))
+    write_atomically(path, content.getvalue())
+
+
+def load_monitor(path: str) -> Job[Model]:
+    return (yield from _loaded(path, stamp(path)))
+
+
+@cached_job(2)
+def _loaded(path: str, _: Stamp) -> Job[Model]:
+    return as_job(_open, Path(path))
+
+
+def _open(path: Path) -> Model:
+    with opening(path):
+        arrays = _arrays(path)
+        about = About.parse(FORMAT.load(arrays.get("about", np.empty(0)).tobytes() or "[]"))
+        monitor = from_arrays(arrays)
+        network = monitor.rivals.network
+        if (width(about.features), len(about.classes.names)) != (network.columns, network.classes):
+            raise InputError("It is damaged: its columns and classes do not fit its classifier.")
+    return Model(about, monitor)
+
+
+def _arrays(path: Path) -> dict[str, np.ndarray]:
+    damage = (zipfile.BadZipFile, zlib.error, TokenError, EOFError, RuntimeError, MemoryError)
+    with path.open("rb") as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            if sum(entry.file_size for entry in archive.infolist()) <= _MOST_BYTES:
+                return {
+                    Path(name).stem: np.lib.format.read_array(io.BytesIO(archive.read(name)))
+                    for name in archive.namelist()
+                }
+        except (*damage, ValueError, OSError):
+            raise InputError("It is not a monitor file, or it is damaged.") from None
+    raise InputError(f"It is larger than the limit of {_MOST_BYTES // 10**6} MB.")
+
+
+def rows_for(about: About, source: Source, spelling: Spelling) -> Job[Rows]:
+    """A further table for a model that is already trained, read as its reference was."""
+    merged = spelling.changed({"missing": tuple(dict.fromkeys(about.missing + spelling.missing))})
+    return (yield from _rows_for(about, source, merged, stamp(source.path)))
+
+
+@cached_job(2)
+def _rows_for(about: About, source: Source, spelling: Spelling, _: Stamp) -> Job[Rows]:
+    table = yield from stage(read_as(source, spelling, about.kinds))
+    if absent := [f"“{f.name}”" for f in about.features if table.find(f.name) is None]:
+        more = f" and {len(absent) - 6} more" if len(absent) > 6 else ""
+        raise InputError(
+            f"The model needs {', '.join(absent[:6])}{more}, which {table.name} lacks."
+        )
+    rows = Rows.whole(table)
+    rows.require(MIN_CURRENT, "table")
+    return rows
