@@ -1,0 +1,51 @@
+"""Network files. Each format's reader is imported when a file needs it."""
+
+from importlib import import_module
+from pathlib import Path
+
+from core.adapt.network import Discrete, Network
+from core.documents import opening, read_bytes
+from core.errors import InputError
+from core.files import write_atomically
+
+_READERS = {
+    ".bif": "bif",
+    ".xml": "xmlbif",
+    ".xmlbif": "xmlbif",
+    ".bifxml": "xmlbif",
+    ".net": "hugin",
+    ".xdsl": "genie",
+    ".json": "json_files",
+}
+READABLE = tuple(_READERS)
+LARGEST_FILE = 5_000_000
+
+
+def read_network(path: Path) -> Network:
+    """The whole network in a file, or an `InputError` that names the cause."""
+    with opening(path):
+        if (reader := _READERS.get(path.suffix.lower())) is None:
+            raise InputError(f"The name of a network file ends in one of {', '.join(READABLE)}.")
+        content = read_bytes(path)
+        if len(content) > LARGEST_FILE:
+            raise InputError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
+        if not content.strip():
+            raise InputError("It is empty.")
+        return import_module(f"{__name__}.{reader}").read(content, path.stem)
+
+
+def writable(network: Network) -> tuple[str, ...]:
+    """The extensions that suit this network, the usual one first."""
+    discrete = all(isinstance(node, Discrete) for node in network.nodes)
+    return (".bif", ".json") if discrete else (".json",)
+
+
+def write_network(network: Network, path: Path) -> None:
+    """Save as BIF or in our own format, by the extension."""
+    from core.adapt.formats import bif
+
+    writers = {".bif": bif.write, ".json": Network.to_json}
+    if (writer := writers.get(path.suffix.lower())) is None:
+        choices = " or ".join(writable(network))
+        raise InputError(f"Cannot save {path.name}. Give it a name that ends in {choices}.")
+    write_atomically(path, writer(network))

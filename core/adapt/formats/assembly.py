@@ -1,0 +1,118 @@
+"""Builds a network from what a file declares. No node is dropped: it loads, or is named."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import prod
+from typing import Any, TypeVar
+
+import networkx as nx
+
+from core.adapt.network import MAX_NODES, Discrete, Gaussian, Network, Node
+from core.errors import InputError
+
+T = TypeVar("T")
+
+MAX_ENTRIES = 500_000
+"""In all the tables of a network."""
+FADING = 0.7
+"""How much less an observation is taken to say about a node with each arrow between them."""
+
+
+def keyed(pairs: Iterable[tuple[str, T]], what: str) -> dict[str, T]:
+    """A dictionary by node name, in which nothing is overwritten."""
+    found: dict[str, T] = {}
+    for name, value in pairs:
+        if name in found:
+            raise InputError(f"It has two {what} for {name}.")
+        found[name] = value
+    return found
+
+
+def check_structure(
+    states: Mapping[str, Sequence[str]], parents: Mapping[str, Sequence[str]]
+) -> None:
+    """Each declared node has a table and the reverse, and all fit the limits.
+
+    A continuous node has no states.
+    """
+    if not 1 <= len(states) <= MAX_NODES:
+        raise InputError(f"It has {len(states)} nodes, and a network has 1 to {MAX_NODES}.")
+    for name, given in parents.items():
+        for used in (name, *given):
+            if used not in states:
+                raise InputError(f"The table of {name} uses {used}, which is not a declared node.")
+        if len(set(given)) < len(given):
+            raise InputError(f"The table of {name} lists a parent twice.")
+    for name in states:
+        if name not in parents:
+            raise InputError(f"{name} has no table.")
+    sizes = {name: prod(len(states[n]) or 1 for n in (name, *parents[name])) for name in states}
+    if sum(sizes.values()) > MAX_ENTRIES:
+        raise InputError(
+            f"Its tables have more entries than the limit of {MAX_ENTRIES:,}. "
+            f"The largest is that of {max(sizes, key=sizes.__getitem__)}."
+        )
+
+
+def numbers(text: str, owner: str) -> list[float]:
+    found = []
+    for word in text.split():
+        try:
+            found.append(float(word))
+        except ValueError:
+            raise InputError(f"The table of {owner} has “{word:.30}” for a number.") from None
+        if not abs(found[-1]) <= 1e12:
+            raise InputError(f"The table of {owner} has {word:.30}, which is out of range.")
+    return found
+
+
+def in_rows(values: Sequence[float], width: int) -> list[Sequence[float]]:
+    return [values[start : start + width] for start in range(0, len(values), width or 1)]
+
+
+def node(kind: type[Discrete] | type[Gaussian], name: str, **fields: Any) -> Node:
+    try:
+        return kind.parse({"name": name, **fields})
+    except InputError as error:
+        raise InputError(f"Node {name or 'without a name'}, {error}") from None
+
+
+def gaussian(
+    name: str, rows: Sequence[tuple[float, Sequence[float], float]], **fields: Any
+) -> Node:
+    """Each row is an intercept, the weights of the continuous parents, and a variance."""
+    if any(variance <= 0 for *_, variance in rows):
+        raise InputError(f"The variance of {name} must be above 0.")
+    return node(
+        Gaussian,
+        name,
+        intercept=[intercept for intercept, *_ in rows],
+        weights=[weights for _, weights, _ in rows if weights],
+        sd=[variance**0.5 for *_, variance in rows],
+        **fields,
+    )
+
+
+def unsupported(name: str, kind: str) -> InputError:
+    return InputError(
+        f"{name} is a node of the kind “{kind}”. "
+        "Shift Lab reads chance nodes that have a full table or are linear-Gaussian."
+    )
+
+
+def assemble(name: str, nodes: Sequence[Node], story: str = "", target: str = "") -> Network:
+    """Without a target, observe the leaves and predict the node that they say most about."""
+    values = {"name": name, "story": story, "nodes": nodes, "target": target or nodes[0].name}
+    network = Network.parse(values)
+    if target:
+        return network
+    graph = nx.DiGraph({n.name: n.parents for n in nodes}).reverse()
+    leaves = {key for key in graph if not graph[key]}
+
+    def merit(candidate: Node) -> tuple[bool, bool, bool, float]:
+        classes = len(candidate.states) if isinstance(candidate, Discrete) else 0
+        distance = nx.shortest_path_length(graph, candidate.name)
+        evidence = sum(sorted(FADING ** distance[leaf] for leaf in leaves & distance.keys()))
+        return candidate.name not in leaves, classes != 1, classes > 1, evidence
+
+    target = max(nodes, key=merit).name
+    return network.changed({"target": target}).observing(leaves - {target})

@@ -1,0 +1,162 @@
+"""The Bayesian Interchange Format. Properties of variables mark the target and what is observed."""
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import product
+from typing import Any
+
+from lark import Lark
+
+from core.adapt.formats import assembly
+from core.adapt.formats.syntax import parse_text
+from core.adapt.network import Discrete, Network
+from core.errors import InputError
+
+_GRAMMAR = Lark(
+    r"""
+    start: [network] (variable | probability)*
+    network: "network"i [phrase] "{" PROPERTY* "}"
+    variable: "variable"i phrase "{" PROPERTY* states PROPERTY* "}"
+    states: "type"i "discrete"i "[" COUNT "]" "{" phrases "}" ";"
+    probability: "probability"i "(" phrases ["|" phrases] ")" "{" (entry | PROPERTY)* "}"
+    entry: (TABLE | DEFAULT | "(" phrases ")") NUMBERS+ ";"
+    phrases: phrase ("," phrase)* ","?
+    phrase: (WORD | QUOTED)+
+
+    TABLE: "table"i
+    DEFAULT: "default"i
+    PROPERTY: /property\s("[^"\n]*"|[^;"])*;/i
+    COUNT: /[0-9]{1,9}/
+    NUMBERS: /[-+.\d,][-+.\deE,\s]*/
+    QUOTED: /"[^"\n]*"/
+    // An interval such as (0_5] is one word.
+    WORD: /\([^\s,;{}()\[\]|"]+\](?=[\s,)}])|(?!\/[\/*])[^\s,;{}()|"]+/
+    %ignore /\s+|\/\/[^\n]*|\/\*.*?\*\//s
+    """,
+    parser="lalr",
+)
+
+
+def read(content: bytes, name: str) -> Network:
+    header, *blocks = _parse(content)
+    variables = assembly.keyed(
+        ((_text(b.children[0]), b) for b in blocks if b.data == "variable"), "declarations"
+    )
+    states = {key: _states(key, block) for key, block in variables.items()}
+    families = [(_family(b, states), b) for b in blocks if b.data == "probability"]
+    parents = assembly.keyed(((family[0], family[1:]) for family, _ in families), "tables")
+    assembly.check_structure(states, parents)
+    tables = {family[0]: _table(family, block, states) for family, block in families}
+    nodes = [
+        assembly.node(
+            Discrete,
+            key,
+            parents=parents[key],
+            states=states[key],
+            table=tables[key],
+            observed=_marked(block, "observed"),
+        )
+        for key, block in variables.items()
+    ]
+    target = next((key for key, block in variables.items() if _marked(block, "target")), "")
+    title = _text(header.children[0]) if header and header.children[0] else "unknown"
+    return assembly.assemble(name if title == "unknown" else title, nodes, target=target)
+
+
+def _parse(content: bytes) -> list[Any]:
+    return parse_text(content, _GRAMMAR, "BIF").children
+
+
+def _text(phrase: Any) -> str:
+    return " ".join(word.strip('"') for word in phrase.children)
+
+
+def _names(phrases: Any, *, several: bool) -> list[str]:
+    """Commas part names, which may hold spaces. Where several have no comma, spaces part them."""
+    if several and len(phrases.children) == 1:
+        return [word.strip('"') for word in phrases.children[0].children]
+    return [_text(phrase) for phrase in phrases.children]
+
+
+def _marked(variable: Any, role: str) -> bool:
+    notes = (child for child in variable.children if isinstance(child, str))
+    return any(re.fullmatch(rf"property\s+{role}\s*=\s*yes\s*;", note) for note in notes)
+
+
+def _states(key: str, variable: Any) -> list[str]:
+    count, listed = next(variable.find_data("states")).children
+    states = _names(listed, several=int(count) > 1)
+    if len(states) != int(count):
+        raise InputError(f"{key} declares {count} states but lists {len(states)}.")
+    return states
+
+
+def _family(block: Any, declared: Collection[str]) -> list[str]:
+    """A table's node, then its parents."""
+    parts = filter(None, block.children[:2])
+    return [n for p in parts for n in _names(p, several=_text(p.children[0]) not in declared)]
+
+
+def _table(family: list[str], block: Any, states: dict[str, list[str]]) -> list[list[float]]:
+    key, *parents = family
+    labels = dict.fromkeys(product(*(states[parent] for parent in parents)))
+    rows: dict[tuple[str, ...] | None, list[float]] = {}
+    for entry in block.find_data("entry"):
+        head, *pieces = entry.children
+        values = assembly.numbers(" ".join(pieces).replace(",", " "), key)
+        found: dict[tuple[str, ...] | None, list[float]]
+        if not isinstance(head, str):
+            found = {tuple(_names(head, several=len(parents) > 1)): values}
+        elif head.lower() == "default":
+            found = {None: values}
+        else:
+            # In a whole table the node's own state changes slowest.
+            found = {label: values[i :: len(labels)] for i, label in enumerate(labels)}
+        for label in found:
+            if label in rows or (label is not None and label not in labels):
+                fault = "twice" if label in rows else "for states that its parents do not have"
+                raise InputError(f"The table of {key} has the row {_shown(label)} {fault}.")
+        rows |= found
+    for label in labels:
+        if label not in rows and None not in rows:
+            raise InputError(f"The table of {key} lacks the row {_shown(label)}.")
+        if len(row := rows[label if label in rows else None]) != len(states[key]):
+            needed = f"{len(states[key])} entries, not {len(row)}"
+            raise InputError(f"The row {_shown(label)} of the table of {key} needs {needed}.")
+    return [rows[label if label in rows else None] for label in labels]
+
+
+def _shown(label: tuple[str, ...] | None) -> str:
+    return "“default”" if label is None else f"({', '.join(label) or 'its only one'})"
+
+
+def write(network: Network) -> bytes:
+    variables, tables = [], []
+    for node in network.nodes:
+        if not isinstance(node, Discrete):
+            raise InputError(f"BIF cannot hold the continuous node {node.name}. Save as .json.")
+        name, roles = _listed([node.name]), ["observed"] * node.observed
+        roles += ["target"] * (node.name == network.target)
+        variables += [
+            f"variable {name} {{",
+            f"  type discrete [ {len(node.states)} ] {{ {_listed(node.states)} }};",
+            *(f"  property {role} = yes ;" for role in roles),
+            "}",
+        ]
+        given = f" | {_listed(node.parents)}" if node.parents else ""
+        tables.append(f"probability ( {name}{given} ) {{")
+        for label, row in zip(network.rows(node), node.table, strict=True):
+            head = f"({_listed(label)})" if label else "table"
+            tables.append(f"  {head} {', '.join(map(repr, row))};")
+        tables.append("}")
+    title = _listed([re.sub(r'["\s]+', " ", network.name)])
+    return "\n".join([f"network {title} {{", "}", *variables, *tables, ""]).encode()
+
+
+def _listed(names: Iterable[str]) -> str:
+    words = []
+    for name in names:
+        if '"' in name or not name.isprintable():
+            raise InputError(f"BIF cannot hold the name {name!r}. Save as .json.")
+        words.append(name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"')
+    return ", ".join(words)

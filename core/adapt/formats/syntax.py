@@ -1,0 +1,47 @@
+"""Turns a file's bytes into a tree, or says where it is damaged."""
+
+from xml.etree.ElementTree import Element, ParseError
+
+import chardet
+from defusedxml import DefusedXmlException, ElementTree
+from lark import Lark, Tree, UnexpectedInput
+
+from core.errors import InputError
+
+
+def decoded(content: bytes) -> str:
+    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+    if encoding is None:
+        raise InputError("It is a binary file, not a network.")
+    return content.decode(encoding, errors="replace")
+
+
+def parse_text(content: bytes, grammar: Lark, kind: str) -> Tree:
+    text = decoded(content)
+    try:
+        return grammar.parse(text)
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        found = (
+            "it ends too soon" if ended else f"{text[error.pos_in_stream :]!r:.30} is unexpected"
+        )
+        raise InputError(f"It is not valid {kind}: at line {error.line}, {found}.") from None
+
+
+def parse_xml(content: bytes, root: str, kind: str) -> Element:
+    """The root element. All tags are put in lower case, without their namespace."""
+    try:
+        tree = ElementTree.fromstring(content.lstrip())
+    except DefusedXmlException:
+        raise InputError("It declares XML entities, which Shift Lab does not follow.") from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise InputError(f"It is not valid XML: {error}.") from None
+    for element in tree.iter():
+        element.tag = element.tag.rpartition("}")[2].lower()
+    if tree.tag != root:
+        raise InputError(f"It is not {kind}: it starts with <{tree.tag}>, not <{root}>.")
+    return tree
+
+
+def texts(element: Element, tag: str) -> list[str]:
+    return [(child.text or "").strip() for child in element.findall(tag)]
