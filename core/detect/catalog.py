@@ -60,3 +60,4 @@ CATALOG = {
 }
 
 LABELS = {name: entry.label for name, entry in CATALOG.items()}
+BASELINES = {name: label for name, label in LABELS.items() if name != DPDDM}

@@ -10,7 +10,7 @@ from core.detect.rivals import Rivals
 from core.detect.settings import Search
 from core.detect.streams import stream, subsample
 from core.detect.variational import variational_rivals
-from core.detect.verdict import Verdict, p_value, permuted
+from core.detect.verdict import Verdict, p_value, permuted, threshold
 from core.progress import Job, Progress, stage
 
 POOL_SIZE = 4000
@@ -72,12 +72,25 @@ class Monitor:
 
     def calibrate(self, m: int) -> Job[Calibration]:
         """Algorithm 1. Rounds grow a row at a time, so one pass serves every smaller m too."""
-        length = next((length for length in _LENGTHS if length >= m), m)
+        rows, scores = yield from self._urn(next((size for size in _LENGTHS if size >= m), m))
+        return Calibration(rows[:m].T, scores[m - 1])
+
+    def power(
+        self, disagreement: np.ndarray, alpha: float, trials: int, rng: np.random.Generator
+    ) -> Job[np.ndarray]:
+        """The alarm rate at m = 1, 2, … 500, on batches from a large sample's disagreement."""
+        _, null = yield from stage(self._urn(_LENGTHS[-1]), 0, 0.5)
+        rows = rng.integers(len(disagreement), size=(len(null), trials))
+        scores = yield from stage(_growing_scores(disagreement, rows), 0.5, 1)
+        return np.array(
+            [np.mean(s > threshold(t, alpha)) for s, t in zip(scores, null, strict=True)]
+        )
+
+    def _urn(self, length: int) -> Job[tuple[np.ndarray, np.ndarray]]:
         if length not in self._urns:
             rows = polya_urn(len(self.pool), length, self.rounds, stream(self.seed, "urn"))
             self._urns[length] = rows, (yield from _growing_scores(self.pool, rows))
-        rows, scores = self._urns[length]
-        return Calibration(rows[:m].T, scores[m - 1])
+        return self._urns[length]
 
 
 def fit_monitor(
@@ -92,7 +105,7 @@ def fit_monitor(
 
 
 def score(counts: np.ndarray, m: int) -> np.ndarray:
-    """(..., K) disagreement counts -> the largest, plus a fraction by which the mean breaks ties."""
+    """(..., K) disagreement counts -> the largest, plus a tie-breaking fraction of the mean."""
     return counts.max(-1) + counts.mean(-1, dtype=float) / (m + 1)
 
 

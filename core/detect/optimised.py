@@ -3,7 +3,7 @@
 Unlike a `Monitor`, this needs the training data at every test, and serves one batch size.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch import Tensor
 
 from core.detect.adam import Adam
 from core.detect.laplace import scaled_tolerance
-from core.detect.monitor import Calibration, polya_urn
+from core.detect.monitor import Calibration, Monitor, polya_urn
 from core.detect.network import Network, decide, log_loss
 from core.detect.rivals import NetworkRivals, Rivals
 from core.detect.settings import Search
@@ -69,7 +69,7 @@ class OptimisedMonitor:
     rivals: NetworkRivals
     """One from each calibration round."""
     calibration: Calibration
-    pool_size: int
+    pool: np.ndarray
 
     def test(self, batch: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
         return (yield from self.examine(batch, rng))[0]
@@ -80,13 +80,20 @@ class OptimisedMonitor:
         """As `Monitor.examine`, with the one rival that was tuned on this batch."""
         weights, counts = yield from self.constraint.contradict(batch[None])
         rival = NetworkRivals(self.constraint.network, weights)
-        verdict = self.calibration.judge(counts[0], self.pool_size, rng)
+        verdict = self.calibration.judge(counts[0], len(self.pool), rng)
         return verdict, rival, (yield from rival.disagreement(batch))
 
     def calibrate(self, m: int) -> Job[Calibration]:
         assert m == self.calibration.rows.shape[1]
         yield from ()
         return self.calibration
+
+    def frozen(self, batch: np.ndarray) -> Job[Monitor]:
+        """A monitor over fixed rivals: those of calibration, and one tuned on `batch`."""
+        weights, _ = yield from self.constraint.contradict(batch[None])
+        rivals = replace(self.rivals, weights=torch.cat([self.rivals.weights, weights]))
+        pool = yield from rivals.disagreement(self.pool)
+        return Monitor(rivals, pool, len(self.calibration.scores), self.constraint.seed)
 
 
 def fit_optimised(
@@ -109,6 +116,4 @@ def fit_optimised(
         found.append((yield from stage(job, start / rounds, end / rounds)))
     weights, counts = zip(*found, strict=True)
     rivals = NetworkRivals(network, torch.cat(weights))
-    return OptimisedMonitor(
-        constraint, rivals, Calibration(rows, np.concatenate(counts)), len(pool)
-    )
+    return OptimisedMonitor(constraint, rivals, Calibration(rows, np.concatenate(counts)), pool)

@@ -25,7 +25,7 @@ class Rates:
     high: np.ndarray
 
 
-def alarm_rates(p_values: np.ndarray, alpha: float) -> Rates:
+def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
     """(..., trials), with NaN for batches still to come -> rates of shape (...)."""
     count = np.isfinite(p_values).sum(-1)
     trials = np.where(count > 0, count, np.nan)
@@ -35,17 +35,8 @@ def alarm_rates(p_values: np.ndarray, alpha: float) -> Rates:
     return Rates(rate, middle - reach, middle + reach)
 
 
-def p_values(study: Study, name: str, shift: Shift, m: int, trials: int) -> Job[np.ndarray]:
-    """(trials,). Every detector, and every shift, sees the same draws."""
-    found = [np.empty(0)]
-    for start in range(0, trials, BLOCK):
-        job = block_p_values(study, name, shift, m, start // BLOCK)
-        found.append((yield from stage(job, start / trials, min(1, (start + BLOCK) / trials))))
-    return np.concatenate(found)[:trials]
-
-
 def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:
-    """(BLOCK,)"""
+    """(BLOCK,). Every detector, and every shift, sees the same draws."""
     return _block(weakref.ref(study), name, shift, m, block)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from core.detect.catalog import DPDDM, LABELS
+from core.detect.catalog import BASELINES, DPDDM, LABELS
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_BATCH = 500
@@ -281,8 +281,9 @@ class Layers(Settings):
 
 class Detectors(Settings):
     running: Annotated[
-        tuple[str, ...], Choice("Run", LABELS, help="The tests to run on each batch.")
-    ] = tuple(LABELS)
+        tuple[str, ...],
+        Choice("Beside D-PDDM", BASELINES, help="Other tests to run on each batch."),
+    ] = tuple(BASELINES)
 
 
 SWEEPABLE = (
@@ -332,6 +333,10 @@ class Sweep(Settings):
     detectors: Annotated[
         tuple[str, ...], Choice("Compare", LABELS, help="The detectors in the sweep and the map.")
     ] = (DPDDM, "mmd")
+
+    @property
+    def compared(self) -> tuple[str, ...]:
+        return self.detectors or (DPDDM,)
 
 
 REMEDIES = {

@@ -96,7 +96,6 @@ def log_density(x: np.ndarray, shift: Shift, overlap: float) -> np.ndarray:
 def kinds(shift: Shift) -> tuple[str, ...]:
     """The kinds of shift that these sliders make, by which distribution they move."""
     more = shift.more
-    # With overlap, the gap changes p(y|x) a little too; it is still named for what it is for.
     moved = {
         "covariate": shift.zeta or shift.gap or more.spread != 1 or more.mirrored or more.overlap,
         "prior": shift.positives != 0.5,

@@ -17,7 +17,6 @@ from core.detect.training import train
 from core.detect.verdict import Detector
 from core.progress import Job, cached_job, stage
 
-HARMFUL_RISE = 0.02
 TRUTH_SIZE = 4000
 
 AnyMonitor: TypeAlias = Monitor | OptimisedMonitor
@@ -91,16 +90,12 @@ def detector(name: str, study: Study) -> Detector:
     return prepare(name, Reference(*known, study.monitor.test))
 
 
-@lru_cache(64)
+@lru_cache(256)
 def truth(model: Model, shift: Shift) -> Truth:
     population = model.population(shift)
     logits = model.network.logits(population.x)[:, 0]
     confidence = np.mean(1 / (1 + np.exp(-np.abs(logits))))
     return Truth(float(np.mean((logits > 0) != population.y)), float(confidence))
-
-
-def is_harmful(before: float, after: float) -> bool:
-    return round(after - before, 9) >= HARMFUL_RISE
 
 
 @lru_cache(16)

@@ -61,10 +61,10 @@ def mmd(rows: np.ndarray) -> Statistic:
 def h_divergence(rows: np.ndarray) -> Statistic:
     """H((P + Q)/2) − min(H(P), H(Q)), with leave-one-out kernel density estimates.
 
-    The bandwidth is Scott's rule.
+    The bandwidth is twice Scott's rule, which is meant for estimating and too narrow for testing.
     """
     z = standardised(rows)
-    kernel = gaussian_kernel(z, 2 * len(z) ** (-2 / (z.shape[1] + 4)) * _widening(z))
+    kernel = gaussian_kernel(z, 8 * len(z) ** (-2 / (z.shape[1] + 4)) * _widening(z))
 
     def statistic(splits: np.ndarray) -> np.ndarray:
         others = 1 - splits
@@ -83,4 +83,4 @@ def h_divergence(rows: np.ndarray) -> Statistic:
 
 def _widening(z: np.ndarray) -> float:
     """In many columns all rows are far apart, and Scott's kernel alone would reach none."""
-    return max(1.0, z.shape[1] / 10)
+    return max(1.0, z.shape[1] / 20)

@@ -1,0 +1,70 @@
+"""One batch, looked at closely: the deployed one, or that of a calibration round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.detect.rivals import Rivals
+from core.detect.settings import MAX_BATCH, Experiment
+from core.detect.sine import Sample
+from core.detect.streams import stream
+from core.detect.study import Study, detector, study
+from core.detect.verdict import Verdict
+from core.progress import Job, Progress, stage
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    batch: Sample
+    verdict: Verdict
+    rivals: Rivals
+    disagreement: np.ndarray
+    """(m, K)"""
+
+    @property
+    def rates(self) -> np.ndarray:
+        """(K,): each rival's disagreement rate."""
+        return self.disagreement.sum(0, dtype=np.int32) / len(self.disagreement)
+
+    def ranked(self, rank: int) -> int:
+        """The rival that disagrees `rank`-th most, or else the last."""
+        return int(np.argsort(-self.rates, kind="stable")[min(rank, len(self.rivals)) - 1])
+
+
+def deployed_batch(fitted: Study, experiment: Experiment, sample: int) -> Sample:
+    points = fitted.model.sample(experiment.shift, MAX_BATCH, "batch", sample)
+    return points[: experiment.test.batch_size]
+
+
+def inspect(fitted: Study, batch: Sample, sample: int) -> Job[Inspection]:
+    rng = stream(fitted.model.seed, "test", sample)
+    return Inspection(batch, *(yield from fitted.monitor.examine(batch.x, rng)))
+
+
+def inspect_round(fitted: Study, m: int, number: int) -> Job[Inspection]:
+    """Round `number` of Algorithm 1, counted from 1."""
+    calibration = yield from fitted.monitor.calibrate(m)
+    return (yield from inspect(fitted, fitted.model.pool[calibration.rows[number - 1]], 0))
+
+
+def verdicts(experiment: Experiment, sample: int, names: Sequence[str]) -> Job[dict[str, Verdict]]:
+    """Detectors take turns a step at a time, so a slow one holds up no other."""
+    fitted = yield from study(experiment)
+    batch = deployed_batch(fitted, experiment, sample).x
+    running = {
+        name: stage(detector(name, fitted)(batch, stream(experiment.seed, "test", sample)))
+        for name in names
+    }
+    found: dict[str, Verdict] = {}
+    while running:
+        for name, job in list(running.items()):
+            partial = None
+            try:
+                next(job)
+            except StopIteration as done:
+                found[name] = done.value
+                partial = dict(found)
+                del running[name]
+            yield Progress("Running the other tests", len(found) / len(names), partial)
+    return found

@@ -1,0 +1,77 @@
+"""Alarm rates over many experiments at once, filling in as they are measured."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.detect.rates import BLOCK, Rates, alarm_rates, block_p_values
+from core.detect.settings import Experiment
+from core.detect.study import Study, study, truth
+from core.progress import Job, Progress, stage
+
+_SHOW_EVERY = 0.25
+"""Seconds between partial results."""
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    cells: Sequence[Experiment]
+    p_values: dict[str, np.ndarray]
+    """For each detector (cells, trials), with NaN for batches still to come."""
+    errors: np.ndarray
+    """(cells,): the true error under each one's shift."""
+
+    def __getitem__(self, part: slice) -> "Survey":
+        p_values = {name: found[part] for name, found in self.p_values.items()}
+        return Survey(self.cells[part], p_values, self.errors[part])
+
+    def rates(self, name: str) -> Rates:
+        alphas = np.array([cell.test.alpha for cell in self.cells])
+        return alarm_rates(self.p_values[name], alphas[:, None])
+
+
+def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Job[Survey]:
+    """Detectors share the time equally, so the quick ones finish first."""
+    blocks = -(-trials // BLOCK)
+    found = {name: np.full((len(cells), blocks * BLOCK), np.nan) for name in names}
+    errors = np.full(len(cells), np.nan)
+    studies: dict[int, Study] = {}
+    done, spent = dict.fromkeys(names, 0), dict.fromkeys(names, 0.0)
+    tasks = blocks * len(cells)
+
+    def so_far() -> Survey:
+        return Survey(cells, {n: p[:, :trials].copy() for n, p in found.items()}, errors.copy())
+
+    shown = time.monotonic()
+    while waiting := [name for name in done if done[name] < tasks]:
+        name = min(waiting, key=spent.__getitem__)
+        block, index = divmod(done[name], len(cells))
+        cell, share = cells[index], sum(done.values()) / (tasks * len(done))
+        if index not in studies:
+            studies[index] = yield from stage(study(cell), share, share)
+            errors[index] = truth(studies[index].model, cell.shift).error
+        started = time.monotonic()
+        job = block_p_values(studies[index], name, cell.shift, cell.test.batch_size, block)
+        found[name][index, block * BLOCK :][:BLOCK] = yield from stage(job, share, share)
+        done[name] += 1
+        spent[name] += time.monotonic() - started
+        if time.monotonic() - shown > _SHOW_EVERY:
+            shown = time.monotonic()
+            yield Progress("Testing fresh batches", share, so_far())
+    return so_far()
+
+
+def along(experiment: Experiment, path: str, values: Sequence[float]) -> list[Experiment]:
+    return [experiment.changed({path: value}) for value in values]
+
+
+def slider_values(path: str) -> list[float]:
+    """Values that span a slider; fewer for those that retrain."""
+    control = Experiment.control(path)
+    count = 25 if path == "shift.zeta" else 13 if path.startswith(("shift", "test")) else 9
+    spacing = np.geomspace if control.log else np.linspace
+    values = np.round(spacing(control.low, control.high, count), 4)
+    whole = isinstance(Experiment().get(path), int)
+    return np.unique(values.round().astype(int) if whole else values).tolist()

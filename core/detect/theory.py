@@ -1,0 +1,129 @@
+"""The quantities of the paper's Appendix A, estimated on large samples of P and Q.
+
+Rivals are a finite sample of H_p, so ε_p, ε_q and ξ are lower bounds, and η an upper bound.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.detect.harm import is_harmful
+from core.detect.optimised import OptimisedMonitor
+from core.detect.settings import Experiment, Shift
+from core.detect.sine import NO_SHIFT, log_density
+from core.detect.streams import stream
+from core.detect.study import Model, Study, study, truth
+from core.progress import Job, Progress, cached_job, stage
+
+POWER, FEW_ALARMS = 0.8, 0.2
+"""Proposition A.8 is read at 1 − β = 80%, and Theorem A.4 at γ = α/5."""
+_TRIALS, _TV_POINTS, _TUNING_POINTS = 400, 20_000, 200
+_ZETAS, _GAPS = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 3.0), (0.1, 0.2, 0.5, 2.0)
+
+
+class Regime(StrEnum):
+    QUIET = "Harmless and quiet"
+    DETECTABLE = "Harmful and detectable"
+    BLIND = "Harmful but blind"
+    ALARMING = "Harmless but alarming"
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    error_before: float
+    """ε_f"""
+    error_after: float
+    on_p: np.ndarray
+    on_q: np.ndarray
+    """(K,): each rival's disagreement with f."""
+    tolerance: float
+    """ε, or the worst rival's excess error on P if that is larger."""
+    tv: float
+    alarm_rates: np.ndarray
+    """At m = 1, 2, …"""
+    alpha: float
+
+    @property
+    def eps_p(self) -> float:
+        return float(self.on_p.max())
+
+    @property
+    def eps_q(self) -> float:
+        return float(self.on_q.max())
+
+    @property
+    def margin(self) -> float:
+        return self.eps_q - self.eps_p
+
+    @property
+    def xi(self) -> float:
+        """The largest rise in one rival's disagreement. f is in H_p, so it is never negative."""
+        return max(0.0, float((self.on_q - self.on_p).max()))
+
+    @property
+    def eta(self) -> float:
+        return max(0.0, self.tv - self.xi) / 2
+
+    @property
+    def floor(self) -> float:
+        """Proposition A.7's lower bound on ε_q − ε_p, allowing for the tolerance."""
+        return self.xi - 2 * self.error_before - self.tolerance
+
+    @property
+    def regime(self) -> Regime:
+        if is_harmful(self.error_before, self.error_after):
+            return Regime.DETECTABLE if self.margin > 0 else Regime.BLIND
+        return Regime.ALARMING if self.margin > 0 else Regime.QUIET
+
+    @property
+    def needed(self) -> int | None:
+        """The batch size from which alarms stay above 80% or, if ε_q ≤ ε_p, below α/5."""
+        rates = self.alarm_rates
+        met = rates >= POWER if self.margin > 0 else rates <= FEW_ALARMS * self.alpha
+        return None if not met[-1] else int(np.flatnonzero(~met).max(initial=-1)) + 2
+
+
+def theory(experiment: Experiment) -> Job[Theory]:
+    fitted = yield from study(experiment)
+    known = experiment.rivals.tolerance, experiment.test.alpha
+    return (yield from _theory(fitted, experiment.shift, *known))
+
+
+def ladder(experiment: Experiment) -> Job[list[Theory]]:
+    """The theory for a range of shifts of each kind, for the sample-size bounds."""
+    return _ladder(experiment.changed({"shift": NO_SHIFT}))
+
+
+@cached_job(4)
+def _ladder(unshifted: Experiment) -> Job[list[Theory]]:
+    shifts = [Shift(zeta=zeta) for zeta in _ZETAS] + [Shift(gap=gap) for gap in _GAPS]
+    rungs: list[Theory] = []
+    for index, shift in enumerate(shifts):
+        yield Progress("Measuring batch sizes", done := index / len(shifts), list(rungs))
+        rungs.append((yield from stage(theory(unshifted.changed({"shift": shift})), done, done)))
+    return rungs
+
+
+@cached_job(16)
+def _theory(fitted: Study, shift: Shift, tolerance: float, alpha: float) -> Job[Theory]:
+    model, monitor = fitted.model, fitted.monitor
+    p, q = model.population(NO_SHIFT), model.population(shift)
+    if isinstance(monitor, OptimisedMonitor):
+        monitor = yield from stage(monitor.frozen(q.x[:_TUNING_POINTS]), 0, 0)
+    on_p = yield from stage(monitor.rivals.disagreement(p.x), 0, 0.2)
+    on_q = yield from stage(monitor.rivals.disagreement(q.x), 0.2, 0.4)
+    rates = yield from stage(monitor.power(on_q, alpha, _TRIALS, stream(model.seed, "power")), 0.4)
+    before, after = truth(model, NO_SHIFT).error, truth(model, shift).error
+    # Of two classes, a rival is wrong where exactly one of "f is wrong" and "it disagrees" holds.
+    worst = (on_p ^ (model.network.predict(p.x) != p.y)[:, None]).mean(0).max()
+    slack = max(tolerance, float(worst) - before)
+    tv = total_variation(model, shift)
+    return Theory(before, after, on_p.mean(0), on_q.mean(0), slack, tv, rates, alpha)
+
+
+def total_variation(model: Model, shift: Shift) -> float:
+    """TV(P, Q) = E_P[max(0, 1 − q/p)], from the exact densities of the inputs."""
+    x, overlap = model.sample(NO_SHIFT, _TV_POINTS, "variation").x, model.data.overlap
+    log_ratio = log_density(x, shift, overlap) - log_density(x, NO_SHIFT, overlap)
+    return float(1 - np.exp(np.minimum(log_ratio, 0)).mean())

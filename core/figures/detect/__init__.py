@@ -1,0 +1,1 @@
+"""The plots and the wording of the Detect page."""

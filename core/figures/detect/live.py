@@ -1,0 +1,90 @@
+"""The jobs that follow the sliders: D-PDDM at once, and the other detectors just after."""
+
+import numpy as np
+
+from core.detect.catalog import CATALOG, DPDDM
+from core.detect.inspection import Inspection, deployed_batch, inspect, inspect_round, verdicts
+from core.detect.settings import DetectSettings, Experiment
+from core.detect.sine import NO_SHIFT
+from core.detect.study import study, truth
+from core.detect.verdict import Verdict
+from core.figures.detect import null, wording
+from core.figures.detect.scene import scene
+from core.figures.detect.view import Live, Panel, Tests, TrueError
+from core.figures.palette import Ink
+from core.figures.plot import Plot, Rule
+from core.progress import Job, stage
+
+
+def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
+    experiment, shift, layers = settings.experiment(), settings.shift, settings.layers
+    fitted = yield from stage(study(experiment), 0, 0.8)
+    batch = deployed_batch(fitted, experiment, settings.sample)
+    seen = yield from stage(inspect(fitted, batch, settings.sample), 0.8, 0.9)
+    before, after = truth(fitted.model, NO_SHIFT), truth(fitted.model, shift)
+
+    number, rounds = min(settings.view.rounds, len(seen.verdict.null)), None
+    if settings.view.tab == "rounds":
+        job = inspect_round(fitted, settings.test.batch_size, max(1, number))
+        drawn = yield from stage(job, 0.9, 0.9)
+        rounds = _rounds(seen.verdict, drawn, number, settings.test.alpha)
+    if rounds and number:
+        words = wording.round_headline(settings, drawn, number)
+        picture = scene(fitted, NO_SHIFT, drawn, layers, reveal, words, deployed=False)
+    else:
+        words = wording.headline(settings, seen, before, after, reveal)
+        picture = scene(fitted, shift, seen, layers, reveal, words)
+
+    confidence = f"Confidence {before.confidence:.0%} → {after.confidence:.0%}"
+    return Live(
+        (yield from stage(picture, 0.9, 1)),
+        _tests({DPDDM: seen.verdict}, settings.view.detector, settings.test.alpha),
+        TrueError(before.error, after.error, confidence * layers.confidence) if reveal else None,
+        wording.kind_of_shift(shift),
+        rounds,
+    )
+
+
+def baselines(
+    experiment: Experiment, sample: int, running: tuple[str, ...], chosen: str
+) -> Job[Tests]:
+    def tests(found: dict[str, Verdict]) -> Tests:
+        return _tests(found, chosen, experiment.test.alpha)
+
+    names = [name for name in CATALOG if name != DPDDM and name in (*running, chosen)]
+    return tests((yield from stage(verdicts(experiment, sample, names), show=tests)))
+
+
+def _tests(found: dict[str, Verdict], chosen: str, alpha: float) -> Tests:
+    plot = null.null_plot(chosen, found[chosen], alpha) if chosen in found else None
+    return Tests({name: verdict.p_value for name, verdict in found.items()}, alpha, plot)
+
+
+def _rounds(deployed: Verdict, drawn: Inspection, number: int, alpha: float) -> Panel:
+    """Algorithm 1 in slow motion: the rivals on one round's batch, and Φ up to that round."""
+    m, phi = deployed.batch_rows, deployed.null[:number]
+    latest = [Rule(at, ink=Ink.INFERENCE, note=f"{at:.0%}", label="This round") for at in phi[-1:]]
+    rates = null.rate_bars(drawn.rates if number else np.empty(0), m, Ink.INFERENCE, "Rivals")
+    so_far = null.rate_bars(phi, m, label="Φ")
+    batch = Rule(deployed.statistic, ink=Ink.DEPLOYED, width=3, label="Deployed batch")
+    plots = [
+        Plot(
+            "round",
+            "Each rival's disagreement in this round" if number else "No round has been drawn yet",
+            null.rate_axis("disagreement rate"),
+            null.count_axis(rates),
+            [rates, *latest],
+            caption="Only the largest rate goes into Φ.",
+        ),
+        Plot(
+            "phi-so-far",
+            f"Φ after {number:,} of {len(deployed.null):,} rounds",
+            null.rate_axis(CATALOG[DPDDM].statistic),
+            null.count_axis(so_far, least=5),
+            [so_far, *null.threshold_rule(phi, alpha), *latest, batch],
+            caption="The threshold appears once there are enough rounds for a p-value below α.",
+        ),
+    ]
+    return Panel(
+        "Algorithm 1, a round at a time: Φ is what disagreement looks like with no shift.", plots
+    )

@@ -1,0 +1,21 @@
+"""Every plot of the Detect page's current view."""
+
+from core.detect.settings import DetectSettings
+from core.figures.detect.live import baselines, live
+from core.figures.detect.requests import panel_request
+from core.figures.detect.view import marked, position
+from core.figures.plot import Plot
+from core.progress import Job, stage
+
+
+def plots(settings: DetectSettings, reveal: bool) -> Job[list[Plot]]:
+    now = yield from stage(live(settings, reveal), 0, 0.2)
+    found, panel = [now.scene], now.rounds
+    if settings.view.tab == "alarms":
+        job = baselines(settings.experiment(), settings.sample, (), settings.view.detector)
+        null = now.tests.null or (yield from stage(job, 0.2, 0.2)).null
+        found += [null] if null else []
+    if request := panel_request(settings, reveal):
+        panel = yield from stage(request[0](*request[1:]), 0.2, 1)
+    assert panel is not None
+    return found + [marked(plot, position(plot, settings)) for plot in panel.plots]

@@ -1,0 +1,75 @@
+"""The paper's Figures 7 and 8: the data, and D-PDDM with classifiers of different quality."""
+
+import numpy as np
+
+from core.detect.catalog import DPDDM
+from core.detect.settings import Experiment, Shift
+from core.detect.sine import CENTRE, NO_SHIFT, Draws
+from core.detect.streams import stream
+from core.detect.sweeps import Survey, along, survey
+from core.figures.detect.curves import GAPS, RATE, ZETAS, level_rule, rate_marks, slider_axis
+from core.figures.detect.plane import axes, cloud, true_boundary
+from core.figures.detect.view import Panel
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Dash, Plot, Rule
+from core.progress import Job, stage
+
+_QUALITIES: dict[int, tuple[Ink, Dash]] = {
+    2000: (Ink.INFERENCE, "solid"),
+    300: (Ink.SKY, "dashdot"),
+    80: (Ink.PINK, "dotted"),
+    25: (Ink.BROWN, "solid"),
+}
+"""Training sizes, and how each is drawn."""
+_FORWARD = [zeta for zeta in ZETAS if 0 <= zeta <= 4.5]
+_TRIALS = 200
+_NOTE = "The paper's Figures 7 and 8. The classifiers learned from {} points."
+
+
+def paper_figures(seed: int = 0) -> Job[list[Plot]]:
+    return list((yield from stage(quality_panel(Experiment(seed=seed)))).plots)
+
+
+def quality_panel(experiment: Experiment) -> Job[Panel]:
+    cells = []
+    for size in _QUALITIES:
+        still = experiment.changed({"shift": NO_SHIFT, "data.size": size})
+        cells += along(still, "shift.gap", GAPS) + along(still, "shift.zeta", _FORWARD)
+    data = _figure_7(experiment.shift, experiment.data.overlap, experiment.seed)
+    level = level_rule(experiment.test.alpha)
+
+    def panel(found: Survey) -> Panel:
+        harmless, harmful, each = [level], [level], len(cells) // len(_QUALITIES)
+        for index, style in enumerate(_QUALITIES.values()):
+            own = found[index * each : (index + 1) * each]
+            if np.isfinite(own.errors[0]):
+                label, cut = f"ε_f {own.errors[0]:.1%}", len(GAPS)
+                harmless += rate_marks(np.array(GAPS), own[:cut].rates(DPDDM), label, *style)
+                harmful += rate_marks(np.array(_FORWARD), own[cut:].rates(DPDDM), label, *style)
+        caption = f"D-PDDM's alarms on {_TRIALS} batches a point. ε_f is the classifier's error."
+        gap, zeta = slider_axis("shift.gap"), Axis("ζ", (-0.05, _FORWARD[-1] + 0.05))
+        plots = [
+            data,
+            Plot(
+                "figure-8a", "8a. False alarms, harmless gap", gap, RATE, harmless, caption=caption
+            ),
+            Plot("figure-8b", "8b. Alarms, sliding away", zeta, RATE, harmful, caption=caption),
+        ]
+        return Panel(_NOTE.format(", ".join(map(str, _QUALITIES))), plots)
+
+    return panel((yield from stage(survey(cells, [DPDDM], _TRIALS), show=panel)))
+
+
+def _figure_7(shift: Shift, overlap: float, seed: int) -> Plot:
+    marks = []
+    for name, moved, ink in (("P", NO_SHIFT, Ink.TRAINING), ("Q", shift, Ink.DEPLOYED)):
+        points = Draws.make(300, 2, stream(seed, name)).place(moved, overlap)
+        marks += cloud(points, ink, name, 4.5, opacity=0.6)
+        marks.append(
+            Rule(CENTRE + moved.zeta, ink=ink, width=1, dash="dotted", note=f"μ of {name}")
+        )
+    ends = sorted((CENTRE, CENTRE + shift.zeta))
+    x, y = Axis("x₁", (ends[0] - 3.6, ends[1] + 3.6)), axes(2)[1]
+    caption = "Triangles are class + and circles class −. Q's mean lies ζ from P's."
+    marks.append(true_boundary(2, shift.rule))
+    return Plot("figure-7", "7. The data in two dimensions", x, y, marks, caption=caption)

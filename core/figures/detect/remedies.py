@@ -1,0 +1,99 @@
+"""A remedy's new boundary, and the true error after each remedy."""
+
+import numpy as np
+
+from core.detect.harm import HARMFUL_RISE
+from core.detect.remedies import Outcome, deployed_points, remedy
+from core.detect.settings import REMEDIES, Experiment, Remedy, Shift
+from core.detect.sine import NO_SHIFT
+from core.detect.study import Model, study, truth
+from core.figures.detect.plane import axes, cloud, coordinates, plane, true_boundary
+from core.figures.detect.view import Panel
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Bars, Curve, Mark, Plot, Rule, Table, Text
+from core.progress import Job, Progress, stage
+
+_SHOWN = 250
+
+
+def remedy_panel(experiment: Experiment, choice: Remedy, reveal: bool) -> Job[Panel]:
+    """The chosen remedy first; then the others, to compare it with."""
+    model, shift = (yield from study(experiment)).model, experiment.shift
+    chosen = yield from stage(remedy(experiment, choice.kind, choice.labels), 0, 0.25)
+    picture = _boundaries(model, shift, chosen, REMEDIES[choice.kind], reveal)
+    note = _sentence(model, shift, chosen, reveal)
+    if not reveal:
+        return Panel(note, [picture])
+    errors = {choice.kind: chosen.error}
+    for kind in REMEDIES:
+        if kind not in errors:
+            panel = Panel(note, [picture, _errors(model, shift, errors, choice.kind)])
+            yield Progress("Trying the other remedies", done := len(errors) / len(REMEDIES), panel)
+            errors[kind] = (
+                yield from stage(remedy(experiment, kind, choice.labels), done, done)
+            ).error
+    return Panel(note, [picture, _errors(model, shift, errors, choice.kind)])
+
+
+def _sentence(model: Model, shift: Shift, outcome: Outcome, reveal: bool) -> str:
+    before, after, bought = truth(model, shift).error, outcome.error, outcome.labelled
+    wrong = np.sum(model.network.predict(bought.x) != bought.y) if len(bought.y) else 0
+    seen = f"The classifier was wrong on {wrong} of the {len(bought.y)} new labels. "
+    seen = seen if len(bought.y) else "No labels were bought. "
+    if not reveal:
+        return f"{seen}Reveal truth to see whether the remedy helps."
+    gain = before - after
+    effect = (
+        "helps"
+        if gain >= HARMFUL_RISE
+        else "makes things worse"
+        if gain <= -HARMFUL_RISE
+        else "changes little"
+    )
+    return f"{seen}This remedy {effect}: the true error goes from {before:.1%} to {after:.1%}."
+
+
+def _boundaries(model: Model, shift: Shift, outcome: Outcome, title: str, reveal: bool) -> Plot:
+    grid, points = plane(model, shift), deployed_points(model, shift)[:_SHOWN]
+    old, new = (grid.zero_lines(grid.logits(f)[None]) for f in (model.network, outcome.network))
+    marks = [
+        *cloud(points, Ink.DEPLOYED, "Deployed", 4, opacity=0.35, labelled=reveal),
+        Curve(old[0], old[1], ink=Ink.MUTED, dash="dotted", label="Before"),
+        Curve(new[0], new[1], width=2.4, label="After"),
+        *([true_boundary(model.data.dims, shift.rule)] if reveal else []),
+    ]
+    if len(outcome.labelled.y):
+        marks += cloud(outcome.labelled, Ink.DEPLOYED, "Labelled", 7)
+    x, y = (
+        Axis(axis.label, (float(values.min()) - 0.5, float(values.max()) + 0.5))
+        for axis, values in zip(axes(model.data.dims), coordinates(points.x), strict=True)
+    )
+    caption = "The classifier's boundary among the deployed points, before and after."
+    return Plot("remedy-boundary", title, x, y, marks, caption=caption)
+
+
+def _errors(model: Model, shift: Shift, errors: dict[str, float], chosen: str) -> Plot:
+    labels = {"": "No remedy", **REMEDIES}
+    errors = {"": truth(model, shift).error, **errors}
+    top = max(0.1, *errors.values())
+    marks: list[Mark] = []
+    for row, kind in enumerate(labels):
+        if kind in errors:
+            ink = Ink.INFERENCE if kind == chosen else Ink.MUTED if kind else Ink.DEPLOYED
+            error = errors[kind]
+            marks.append(Bars(np.array([-row]), np.array([error]), 0.6, horizontal=True, ink=ink))
+            marks.append(
+                Text(error + 0.03 * top, -row, f"{error:.1%}", bold=kind == chosen, align="left")
+            )
+    usual = truth(model, NO_SHIFT).error
+    ticks = tuple((-float(row), label) for row, label in enumerate(labels.values()))
+    return Plot(
+        "remedy-errors",
+        "True error after each remedy",
+        Axis("", (0, 1.35 * max(top, usual)), percent=True),
+        Axis("", (0.4 - len(labels), 0.6), ticks=ticks),
+        [Rule(usual, ink=Ink.TRAINING, width=1, dash="dotted", label="Before the shift"), *marks],
+        data=Table(
+            ("remedy", "true error"), [(labels[k], errors[k]) for k in labels if k in errors]
+        ),
+    )

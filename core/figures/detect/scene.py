@@ -1,0 +1,112 @@
+"""The main picture: the data, the classifier, its rivals and the truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.detect.inspection import Inspection
+from core.detect.rivals import Rivals
+from core.detect.settings import Layers, Shift
+from core.detect.sine import NO_SHIFT
+from core.detect.study import Study
+from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, true_boundary
+from core.figures.detect.view import CLOUD
+from core.figures.palette import Ink
+from core.figures.plot import Curve, Image, Mark, Plot, Points
+from core.progress import Job, cached_job
+
+_FAN, _TRAINING_SHOWN = 24, 450
+
+
+@dataclass(frozen=True, eq=False)
+class _Backdrop:
+    plane: Plane
+    margins: np.ndarray
+    """(probes, k): the logits of the first k rivals."""
+    confidence: Image
+    field: Image
+    fan: Curve
+    classifier: Curve
+
+
+def scene(
+    fitted: Study,
+    shift: Shift,
+    seen: Inspection,
+    layers: Layers,
+    reveal: bool,
+    words: tuple[str, str],
+    *,
+    deployed: bool = True,
+) -> Job[Plot]:
+    """`seen` is the deployed batch or, without `deployed`, that of a calibration round."""
+    model, dims = fitted.model, fitted.model.data.dims
+    back = yield from _backdrop(fitted, NO_SHIFT if dims == 2 else shift)
+    faint = 0.5 if deployed else 0.22
+    training = cloud(model.training[:_TRAINING_SHOWN], Ink.TRAINING, "Training", 4.5, opacity=faint)
+    still: list[tuple[bool, list[Mark]]] = [
+        (layers.confidence, [back.confidence]),
+        (layers.field, [back.field]),
+        (layers.training, training),
+        (layers.fan, [back.fan]),
+        (layers.classifier, [back.classifier]),
+        (layers.boundary and reveal, [true_boundary(dims, shift.rule)]),
+    ]
+    marks = [mark for shown, group in still if shown for mark in group]
+    rival, (x, y) = seen.ranked(layers.rank), coordinates(seen.batch.x)
+    size = 8.5 if len(x) <= 120 else 6.0
+    if layers.rival:
+        line = yield from _boundary(back, seen.rivals, rival, seen.rivals is fitted.monitor.rivals)
+        name = "Strongest rival" if layers.rank == 1 else "Marked rival"
+        marks.append(Curve(line[0], line[1], ink=Ink.INFERENCE, width=2.6, label=name))
+    if layers.deployed and deployed:
+        marks += cloud(seen.batch, Ink.DEPLOYED, "Deployed", size, labelled=reveal, key=CLOUD)
+    elif layers.deployed:
+        marks += cloud(seen.batch, Ink.TRAINING, "This round", size, labelled=False)
+    if layers.disputed or (layers.rival and not deployed):
+        at = seen.disagreement[:, rival] > 0
+        marks.append(_rings(x[at], y[at], 2.4 * size, Ink.INFERENCE, "Disputed"))
+    if layers.mistakes and layers.deployed and reveal and deployed:
+        at = model.network.predict(seen.batch.x) != seen.batch.y
+        marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Misclassified"))
+    trend = " Lines show each boundary's trend across the batch's region." if dims > 2 else ""
+    return Plot("scene", words[0], *axes(dims), marks, caption=words[1] + trend)
+
+
+def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> Points:
+    return Points(x, y, shape="ring", size=size, ink=ink, label=label)
+
+
+@cached_job(3)
+def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
+    grid, rivals = plane(fitted.model, shift), fitted.monitor.rivals
+    # In two dimensions this is computed once, so it can afford every rival.
+    if fitted.model.data.dims > 2:
+        rivals = yield from _few(fitted)
+    margins = (yield from rivals.margins(grid.probes)).astype(np.float32, copy=False)
+    own, others = grid.logits(fitted.model.network), grid.spread(margins[:, :300])
+    dissent = ((others > 0) != (own > 0)).mean(0)
+    fan, line = grid.zero_lines(others[:_FAN]), grid.zero_lines(own[None])
+    return _Backdrop(
+        grid,
+        margins,
+        grid.image(np.tanh(np.abs(own) / 2), 1.0, Ink.SKY, 0.25, "Confident"),
+        grid.image(dissent, 0.5, Ink.INFERENCE, 0.42, "Disagreement"),
+        Curve(fan[0], fan[1], ink=Ink.INFERENCE, width=1, opacity=0.3, label="Rivals"),
+        Curve(line[0], line[1], width=2.4, label="Classifier"),
+    )
+
+
+@cached_job(1)
+def _few(fitted: Study) -> Job[Rivals]:
+    yield from ()
+    rivals = fitted.monitor.rivals
+    return rivals.select(np.arange(min(_FAN, len(rivals))))
+
+
+def _boundary(back: _Backdrop, rivals: Rivals, which: int, known: bool) -> Job[np.ndarray]:
+    if known and which < back.margins.shape[1]:
+        margins = back.margins[:, [which]]
+    else:
+        margins = yield from rivals.select(np.array([which])).margins(back.plane.probes)
+    return back.plane.zero_lines(back.plane.spread(margins))

@@ -1,0 +1,77 @@
+"""The sentences that say what is happening."""
+
+from core.detect.harm import is_harmful
+from core.detect.inspection import Inspection
+from core.detect.settings import DetectSettings, Shift
+from core.detect.sine import kinds
+from core.detect.study import Truth
+
+_MOVES = {
+    "covariate": "the inputs move",
+    "prior": "the class balance moves",
+    "concept": "the right answers move",
+}
+
+
+def kind_of_shift(shift: Shift) -> str:
+    if not (present := kinds(shift)):
+        return "No shift: deployment is like training"
+    *first, last = present
+    phrase = f"{', '.join(first)} and {last} shift" if first else f"{last} shift: {_MOVES[last]}"
+    return phrase.capitalize()
+
+
+def headline(
+    settings: DetectSettings, seen: Inspection, before: Truth, after: Truth, reveal: bool
+) -> tuple[str, str]:
+    """The main picture's title and caption. Without `reveal`, only what a monitor can know."""
+    layers, verdict = settings.layers, seen.verdict
+    if not (layers.rival or layers.fan or layers.field):
+        return _about_the_classifier(before, after, reveal)
+    harmful = is_harmful(before.error, after.error)
+    if not verdict.alarms(settings.test.alpha):
+        title = "No alarm: the rivals do not disagree unusually here"
+        if reveal and harmful:
+            title = f"No alarm, yet the true error has risen to {after.error:.1%}"
+    elif reveal and not kinds(settings.shift):
+        title = "False alarm: nothing has shifted, this batch is just unusual"
+    elif reveal and not harmful:
+        title = "Alarm, though this shift is not harmful"
+    else:
+        title = "Alarm: models that agree on the training data disagree here"
+    return title, (
+        f"The strongest rival contradicts the classifier on {verdict.statistic:.0%} of this batch; "
+        f"without a shift, {verdict.typical:.0%} is typical. {_about_the_rivals(settings, seen)}"
+    )
+
+
+def round_headline(settings: DetectSettings, seen: Inspection, number: int) -> tuple[str, str]:
+    rate, m = seen.verdict.statistic, seen.verdict.batch_rows
+    return (
+        f"Round {number}: the strongest rival disputes {rate:.0%} of an unshifted batch",
+        f"Each round draws {m} points like the training data and adds this rate to Φ. "
+        f"{_about_the_rivals(settings, seen)}",
+    )
+
+
+def _about_the_rivals(settings: DetectSettings, seen: Inspection) -> str:
+    rank, search = min(settings.layers.rank, len(seen.rivals)), settings.rivals
+    if rank > 1:
+        rate = seen.rates[seen.ranked(rank)]
+        return f"The marked one ranks {rank:,} of {len(seen.rivals):,}, at {rate:.0%}."
+    if search.method in ("last-layer", "all-weights"):
+        return "Rivals are draws from a variational posterior."
+    return (
+        f"Rivals are models with up to ε = {100 * search.tolerance:.0f} points more training error."
+    )
+
+
+def _about_the_classifier(before: Truth, after: Truth, reveal: bool) -> tuple[str, str]:
+    sure = f"The classifier is {after.confidence:.0%} confident on deployed data"
+    earlier = f"On data like its training set it is {before.confidence:.0%} confident"
+    if not reveal:
+        return sure, f"{earlier}. Without labels, nobody can count its mistakes."
+    return (
+        f"{sure}, and {1 - after.error:.0%} right",
+        f"{earlier}, and {1 - before.error:.0%} right.",
+    )

@@ -1,0 +1,100 @@
+"""Detect: shift the sine data, and watch the detectors answer."""
+
+from core.detect.catalog import BASELINES
+from core.detect.settings import DetectSettings
+from core.figures.detect.requests import baselines_request, live_request, panel_request
+from core.figures.detect.view import Live, Tests, zeta_after_drag
+from core.figures.palette import Ink
+from core.settings import MAX_SEED
+from gui.pages.detect.support import Support, on_slider
+from gui.pages.page import Page
+from gui.session import Session
+from gui.widgets.layout import Section, row
+from gui.widgets.parts import named
+from gui.widgets.plot_card import PlotCard
+from gui.widgets.text import FittedLabel
+from gui.widgets.verdicts import TrueErrorCard, VerdictList
+
+
+class DetectPage(Page[DetectSettings]):
+    name = "detect"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.kind = named(FittedLabel(size=12, ink=Ink.DEPLOYED), "detect.kind")
+        self.scene = named(PlotCard(headline=True, placeholder="Training the classifier…"), "scene")
+        self.true_error = named(TrueErrorCard(), "detect.true-error")
+        self.tests = named(self.bind("view.detector", VerdictList(self.name)), "detect.verdicts")
+        self.lower = Support(self)
+        self._add_controls()
+        self.main.addWidget(self.scene)
+        self.verdicts.addWidget(self.true_error)
+        self.verdicts.addWidget(self.tests, 1)
+        self.support.addWidget(self.lower)
+
+        self.live = self.lane(self._show, self.scene, self.true_error, self.tests, self.lower.body)
+        self.baselines = self.lane(self._show_baselines, self.tests.baselines, background=True)
+        self.panel = self.lane(self.lower.show_panel, self.lower.panel, background=True)
+        self.baselines.stale_changed.connect(self.lower.dim_baseline_null)
+        self.live.finished.connect(self._start_the_rest)
+
+        self._grabbed_at = 0.0
+        self.scene.view.grabbed.connect(self._grab)
+        self.scene.view.dragged.connect(self._drag)
+        self.tests.edited.connect(self._explain_verdict)
+
+    def refresh(self) -> None:
+        settings = self.settings
+        self.tests.list_only((*settings.detectors.running, settings.view.detector))
+        if self.lower.follow(settings):
+            self.panel.clear()
+        self.live.submit(*live_request(settings, self.reveal))
+
+    def _add_controls(self) -> None:
+        groups = {name: self.control(name) for name, _ in DetectSettings.controls()}
+        shift, data = groups["shift"], groups["data"]
+        assert isinstance(shift, Section) and isinstance(data, Section)
+        shift.body.insertWidget(0, self.kind)
+        again = "Draw a new training set, and train the classifier and its rivals on it."
+        data.body.addWidget(self.button("retrain", "New training set", self._retrain, again))
+        for group in groups.values():
+            self.controls.addWidget(group)
+        draw = self.button("new-sample", "New sample", self._resample, "Draw a new deployed batch.")
+        self.footer.addLayout(row(draw, self.reset_button()))
+
+    def _resample(self) -> None:
+        self.change({"sample": (self.settings.sample + 1) % MAX_SEED})
+
+    def _retrain(self) -> None:
+        self.change({"seed": (self.settings.seed + 1) % MAX_SEED})
+
+    def _explain_verdict(self) -> None:
+        if self.settings.view.tab != "tally":
+            self.change({"view.tab": "alarms"})
+
+    def _grab(self) -> None:
+        self._grabbed_at = self.settings.shift.zeta
+
+    def _drag(self, _: str, distance: float, __: float) -> None:
+        zeta = zeta_after_drag(self._grabbed_at, self.settings.data.dims, distance)
+        self.change({"shift.zeta": on_slider("shift.zeta", zeta)})
+
+    def _show(self, now: Live) -> None:
+        self.scene.set_plot(now.scene)
+        self.kind.setText(now.kind)
+        self.tests.say(now.tests.p_values, now.tests.alpha)
+        self.lower.show_live(now)
+        if now.truth:
+            self.true_error.say(now.truth.before, now.truth.after, now.truth.remark)
+        else:
+            self.true_error.conceal("Hidden: a monitor has no labels")
+
+    def _show_baselines(self, tests: Tests) -> None:
+        self.tests.say({name: tests.p_values.get(name) for name in BASELINES}, tests.alpha)
+        self.lower.show_null(tests.null)
+
+    def _start_the_rest(self) -> None:
+        """Only now, so that no two lanes train the same classifier."""
+        self.baselines.submit(*baselines_request(self.settings))
+        if request := panel_request(self.settings, self.reveal):
+            self.panel.submit(*request)

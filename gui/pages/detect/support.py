@@ -1,0 +1,106 @@
+"""The lower row of the Detect page: its tabs, and the plots of the open one."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.detect.catalog import CATALOG, DPDDM
+from core.detect.settings import DetectSettings
+from core.figures.detect.view import Live, Panel, marked, position
+from core.figures.palette import Ink
+from core.figures.plot import Plot
+from gui.pages.detect.tab_controls import TabControls
+from gui.pages.page import Page
+from gui.widgets.layout import GAP, Veil, column, holder, row
+from gui.widgets.parts import named
+from gui.widgets.plot_card import PlotCard
+from gui.widgets.text import FittedLabel
+
+_CARDS = {"alarms": 2, "rounds": 2, "tally": 2, "theory": 3, "quality": 3}
+"""How many plots to leave room for while a tab is computed. The others start with one."""
+
+
+class Support(QWidget):
+    def __init__(self, page: Page[DetectSettings]) -> None:
+        super().__init__()
+        self._page, self._tab, self._settings = page, "", page.settings
+        self.note = named(FittedLabel(size=12.5), "detect.note")
+        self.question = named(FittedLabel(size=12, ink=Ink.MUTED, lines=2), "detect.question")
+        self.null = named(PlotCard(), "null")
+        self.null.body.insertWidget(1, self.question)
+        self._null_veil = Veil(self.null)
+        self._controls = TabControls(page)
+        self._cards = row(spacing=GAP)
+        self.cards: list[PlotCard] = []
+        self._shown: list[tuple[Plot, tuple[float, ...]]] = []
+        self.panel = holder(self._cards)
+        plots = row(self._controls, self.null, self.panel, spacing=GAP)
+        plots.setStretch(1, 1)
+        plots.setStretch(2, 2)
+        self.body = holder(column(self.note, plots, spacing=3))
+        self.setLayout(column(page.tabs("view.tab"), self.body, spacing=3))
+
+    def follow(self, settings: DetectSettings) -> bool:
+        """Keep up with the settings, and say whether another tab was opened."""
+        self._settings, opened = settings, settings.view.tab != self._tab
+        self.question.setText(CATALOG[settings.view.detector].question)
+        self.question.setVisible(settings.view.detector != DPDDM)
+        if opened:
+            self._open(settings.view.tab)
+        return opened
+
+    def show_live(self, now: Live) -> None:
+        self.show_null(now.tests.null)
+        if now.rounds and self._tab == "rounds":
+            self.show_panel(now.rounds)
+        for index, (plot, at) in enumerate(self._shown):
+            if position(plot, self._settings) != at:
+                self._shown[index] = self._draw(self.cards[index], plot)
+
+    def show_null(self, plot: Plot | None) -> None:
+        if plot:
+            self.null.set_plot(plot)
+
+    def dim_baseline_null(self, stale: bool) -> None:
+        self._null_veil.cover(stale and self._settings.view.detector != DPDDM)
+
+    def show_panel(self, panel: Panel) -> None:
+        self.note.setText(panel.note)
+        self._make_room(len(panel.plots))
+        self._shown = [self._draw(*pair) for pair in zip(self.cards, panel.plots, strict=True)]
+
+    def _draw(self, card: PlotCard, plot: Plot) -> tuple[Plot, tuple[float, ...]]:
+        at = position(plot, self._settings)
+        card.set_plot(marked(plot, at))
+        return plot, at
+
+    def _open(self, tab: str) -> None:
+        self._tab, self._shown = tab, []
+        self._make_room(0)
+        self._make_room(_CARDS.get(tab, 1))
+        self.note.setText("")
+        self.note.setVisible(tab != "alarms")
+        self.null.setVisible(tab == "alarms")
+        self._controls.open(tab)
+        for index, share in enumerate((64, 36) if tab == "alarms" else (55, 45)):
+            self._page.stage.setStretch(index, share)
+
+    def _make_room(self, count: int) -> None:
+        while len(self.cards) > count:
+            card = self.cards.pop()
+            card.setParent(None)
+            card.deleteLater()
+        while len(self.cards) < count:
+            self.cards.append(card := PlotCard(placeholder="Measuring…"))
+            card.view.clicked.connect(self._go_to)
+            self._cards.addWidget(card, 1)
+
+    def _go_to(self, zeta: float, gap: float) -> None:
+        if self._tab == "map":
+            place = {"shift.zeta": zeta, "shift.gap": gap}
+            self._page.change({path: on_slider(path, value) for path, value in place.items()})
+
+
+def on_slider(path: str, value: float) -> float:
+    """The nearest value that the slider at `path` can take."""
+    slider = DetectSettings.control(path)
+    snapped = round(round(value / slider.step) * slider.step, 6)
+    return float(min(max(snapped, slider.low), slider.high))
