@@ -131,16 +131,33 @@ class Plan:
 
     def marginals(self, products: list[np.ndarray]) -> tuple[dict[int, np.ndarray], np.ndarray]:
         """Each hidden node's posterior (states, batch), and the switches' joint one (C, batch)."""
-        beliefs: dict[int, np.ndarray] = {}
-        for i in reversed(range(len(self.order))):
-            beliefs[i] = products[i] / (products[i].sum(axis=0) + TINY)
-            if rest := self.buckets[i].scope[1:]:
-                beliefs[i] = beliefs[i] * self._margin(beliefs, rest)
+        beliefs = self._beliefs(products)
         singles = {v: self._margin(beliefs, (v,)) for v in self.order}
         if not self._link:
             return singles, np.ones((1, 1))
         joint = self._margin(beliefs, self._link).reshape(len(self._link_cells), -1)
         return singles, joint[np.argsort(self._link_cells)]
+
+    def expected_counts(
+        self, products: list[np.ndarray], states: np.ndarray, weights: np.ndarray
+    ) -> np.ndarray:
+        """(cells,): the use of each cell by events `states` (D, batch) that count `weights` times."""
+        beliefs, shares = self._beliefs(products), np.ones((len(self._cells), len(weights)))
+        for i, bucket in enumerate(self.buckets):
+            for at, shape in bucket.tables:
+                others = tuple(axis for axis, size in enumerate(shape) if size == 1)
+                shares[at] = beliefs[i].sum(axis=others).reshape(-1, len(weights))
+        index = self._cells[:, None] + (self._observed_strides @ states).astype(int)[self._owners]
+        return np.bincount(index.ravel(), (shares * weights).ravel(), len(self.tables.nominal))
+
+    def _beliefs(self, products: list[np.ndarray]) -> dict[int, np.ndarray]:
+        """The posterior over each bucket's scope."""
+        beliefs: dict[int, np.ndarray] = {}
+        for i in reversed(range(len(self.order))):
+            beliefs[i] = products[i] / (products[i].sum(axis=0) + TINY)
+            if rest := self.buckets[i].scope[1:]:
+                beliefs[i] = beliefs[i] * self._margin(beliefs, rest)
+        return beliefs
 
     def _margin(self, beliefs: dict[int, np.ndarray], scope: Sequence[int]) -> np.ndarray:
         home = self.rank[scope[0]]

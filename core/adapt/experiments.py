@@ -7,8 +7,16 @@ import numpy as np
 from core.adapt.filter import start, step
 from core.adapt.model import Model, Sight, extend
 from core.adapt.network import Network, shipped
-from core.adapt.settings import Assumptions, Experiments
-from core.adapt.simulation import World, conceal, forecast_knowing, losses, simulate, unfixed
+from core.adapt.settings import Assumptions
+from core.adapt.simulation import (
+    World,
+    column,
+    conceal,
+    forecast_knowing,
+    losses,
+    simulate,
+    unfixed,
+)
 from core.progress import Job, Progress, cached_job
 
 EVENTS = (1, 2, 3, 4, 30)
@@ -40,7 +48,7 @@ class Outcome:
     experiment: Experiment
     trials: int
     mistakes: np.ndarray
-    """Of the fixed model, the adapting one after each of `EVENTS`, and one that knows the shifts."""
+    """Of the fixed model, the adapting one after each of `EVENTS`, and the knowing one."""
 
     @property
     def errors(self) -> np.ndarray:
@@ -55,23 +63,21 @@ class Outcome:
 
 
 @cached_job(4)
-def paper_tables(size: Experiments, prior: str, seed: int) -> Job[tuple[Outcome, ...]]:
+def paper_tables(total: int, particles: int, prior: str, seed: int) -> Job[tuple[Outcome, ...]]:
     """All four tables fill in together. Every column classifies the same last event."""
     network = shipped()
-    assumptions = Assumptions(prior=prior, hazard=0.0, particles=size.particles)
+    assumptions = Assumptions(prior=prior, hazard=0.0, particles=particles)
     model = extend(network, assumptions, Sight.of(network))
-    batch = max(1, BATCH // size.particles)
+    batch = max(1, BATCH // particles)
     mistakes = np.zeros((len(EXPERIMENTS), len(EVENTS) + 2))
     outcomes = None
-    for done in range(0, size.trials, batch):
-        trials = min(batch, size.trials - done)
+    for done in range(0, total, batch):
+        trials = min(batch, total - done)
         for i, experiment in enumerate(EXPERIMENTS):
-            yield Progress(
-                "Running the paper's experiments", done / size.trials, None if i else outcomes
-            )
+            yield Progress("Running the paper's experiments", done / total, None if i else outcomes)
             rng = np.random.default_rng([seed, i, done])
             mistakes[i] += yield from _mistakes(
-                network, model, experiment, trials, rng, done / size.trials
+                network, model, experiment, trials, rng, done / total
             )
         outcomes = tuple(
             Outcome(experiment, done + trials, row.copy())
@@ -124,4 +130,5 @@ def _mistakes(
             yield Progress("Running the paper's experiments", fraction)
         forecasts.append(forecast)
     forecasts.append(forecast_knowing(network, world, events[:, -1], model.sight))
-    return np.array([losses(network, forecast, complete[:, -1]).sum() for forecast in forecasts])
+    truth = complete[:, -1, column(network, network.target)]
+    return np.array([losses(network, forecast, truth).sum() for forecast in forecasts])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from core.adapt.inference import Beliefs, Update, target_rows
+from core.adapt.inference import Beliefs, Forecast, Update, target_rows
 from core.adapt.linalg import draw_normal
 from core.adapt.model import Model
 from core.adapt.moves import rejuvenate
@@ -61,7 +61,7 @@ def start(model: Model, rng: np.random.Generator, trials: int = 1) -> State:
 
 def step(
     model: Model, state: State, events: np.ndarray, rng: np.random.Generator
-) -> tuple[State, np.ndarray]:
+) -> tuple[State, Forecast]:
     """Take in the last of `events` (T, n, nodes), which end with all those that are remembered.
 
     Returns the new state and the target's forecast, P(Class_N | ε_1:N) of equation 7.

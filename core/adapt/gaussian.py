@@ -38,7 +38,8 @@ class Linear:
         self.noise_sd = np.array([self.nodes[g].noise_sd for g in self.noisy])
 
         count, size = self.switch_states.shape[1], len(self.nodes)
-        rows = np.zeros((count, size), int)
+        self.rows = rows = np.zeros((count, size), int)
+        """(C, G): the row of parameters that each node uses."""
         weights, intercept = np.zeros((count, size, size)), np.zeros((count, size))
         self.variance = np.zeros((count, size))
         for g, node in enumerate(self.nodes):

@@ -48,6 +48,19 @@ class Mixture:
         return (self.weight * self.mean).sum(axis=0)
 
 
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    target: np.ndarray
+    """The target's probabilities (T, states), or a Gaussian one's mean (T, 1). NaN if impossible."""
+    log_evidence: np.ndarray
+    """(T,): how well the event was predicted, up to a constant."""
+
+    @classmethod
+    def joined(cls, parts: list["Forecast"], order: np.ndarray | slice = slice(None)) -> "Forecast":
+        target = np.concatenate([part.target for part in parts])
+        return cls(target[order], np.concatenate([part.log_evidence for part in parts])[order])
+
+
 def switch_likelihood(
     parts: Compiled, log_density: np.ndarray, states: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -97,7 +110,9 @@ class Update:
         self.possible = np.isfinite(top[:, 0])
         """(T,): False where the evidence has probability zero."""
         weight = np.exp(log_weight - np.where(self.possible[:, None], top, 0))
-        self.weight = (weight / (weight.sum(axis=1, keepdims=True) + TINY)).ravel()
+        total = weight.sum(axis=1, keepdims=True) + TINY
+        self._log_evidence = (top + np.log(total))[:, 0]
+        self.weight = (weight / total).ravel()
         """(M,): each belief's posterior probability within its trial."""
 
     @cached_property
@@ -121,8 +136,12 @@ class Update:
         by_trial = (p.reshape(-1, self.trials, self.each).swapaxes(1, 2) for p in parts)
         return Mixture(*(p.reshape(-1, self.trials) for p in by_trial))
 
-    def forecast(self) -> np.ndarray:
-        """The target's probabilities (T, states), or for a Gaussian one its mean (T, 1)."""
+    def forecast(self) -> Forecast:
+        return Forecast(
+            np.where(self.possible[:, None], self._target(), np.nan), self._log_evidence
+        )
+
+    def _target(self) -> np.ndarray:
         target, linear = self.parts.network.target, self.parts.linear
         if target not in linear.index:
             return self.discrete(self.parts.tables.index[target])

@@ -13,13 +13,13 @@ from math import fsum, prod
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
-from pydantic_core import from_json
 
+from core.documents import Format
 from core.errors import InputError
 from core.files import ASSETS
 from core.settings import Settings
 
-VERSION = 1
+FORMAT = Format("network", version=1)
 MAX_NODES = 200
 MAX_STATES = 127
 ROUNDING = 0.011
@@ -53,7 +53,7 @@ class BaseNode(Settings):
 class Discrete(BaseNode):
     kind: Literal["discrete"] = "discrete"
     states: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_STATES)]
-    table: tuple[tuple[float, ...], ...]
+    table: tuple[tuple[Real, ...], ...]
     """(rows, states)"""
     concentration: Annotated[float, Field(ge=0.1, le=1e6)] = 10.0
     """A shifted row is Dirichlet(concentration × row)."""
@@ -88,7 +88,6 @@ Node: TypeAlias = Discrete | Gaussian
 class Network(Settings):
     """Build one with `Network.parse`, which raises `InputError`. Nodes may come in any order."""
 
-    version: Literal[1] = 1
     name: str
     story: str = ""
     nodes: tuple[Annotated[Node, Field(discriminator="kind")], ...]
@@ -149,20 +148,11 @@ class Network(Settings):
         )
 
     def to_json(self) -> bytes:
-        return self.model_dump_json(indent=1).encode()
+        return FORMAT.dump(self.model_dump(mode="json"), indent=1)
 
     @classmethod
     def from_json(cls, content: bytes) -> Self:
-        try:
-            values = from_json(content)
-        except ValueError as error:
-            raise InputError(f"This is not a network file: {error}.") from None
-        if not isinstance(values, dict) or "version" not in values:
-            raise InputError("This is not a Shift Lab network: it has no version.")
-        if values["version"] != VERSION:
-            found = values["version"]
-            raise InputError(f"version: this Shift Lab reads version {VERSION}, not {found!r}.")
-        return cls.parse(values)
+        return cls.parse(FORMAT.load(content))
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:

@@ -1,5 +1,7 @@
 """Everything that decides the Adapt page's picture."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
@@ -7,7 +9,7 @@ from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
 from core.adapt.network import Network, shipped
 from core.adapt.shifts import Value, all_shifts, check_value, dials
 from core.errors import InputError
-from core.settings import Choice, Group, Number, Seed, Settings
+from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_EVENTS = 200_000
 
@@ -21,6 +23,8 @@ TABS = {
     "monitor": "With D-PDDM",
     "tables": "Paper's tables",
 }
+
+PHASES = {"prior": "1  Before", "evidence": "2  Evidence", "posterior": "3  After"}
 
 Event = Annotated[int, Field(ge=0, le=MAX_EVENTS, strict=True)]
 
@@ -92,6 +96,8 @@ class Recording(Settings):
 
     source: str
     nodes: Annotated[tuple[str, ...], Field(min_length=1)]
+    unused: tuple[str, ...] = ()
+    """The columns that name no node."""
     cells: Annotated[Base64Bytes, Field(repr=False)]
     """(events, nodes) little-endian doubles: a reading, a state's position, or NaN if empty."""
 
@@ -108,16 +114,38 @@ class Experiments(Settings):
     particles: Annotated[
         int, Number("Particles", 8, 1024, symbol="K", log=True, help="Particles in each trial")
     ] = 32
+    sparse: Annotated[
+        bool, Switch("Also the sparse prior", help="Run the sparse prior beside the paper's")
+    ] = False
 
 
 class View(Settings):
     tab: Annotated[str, Choice("View", TABS, help="What the main picture shows")] = "network"
+    phase: Annotated[
+        str,
+        Choice("Slow motion", PHASES, help="How far the last event has passed through the network"),
+    ] = "posterior"
     chosen: str = ""
     """The node or shift to look at. By default, the likeliest shift."""
     pair: tuple[str, str] = ("", "")
     """The shifts of the joint view. By default, the two most entangled."""
     places: tuple[tuple[str, float, float], ...] = ()
     """Where boxes of the graph were dragged to."""
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The settings that decide what happens, whatever the model assumes."""
+
+    network: Network
+    recording: Recording | None
+    timeline: tuple[Move | Remedy, ...]
+    seed: int
+
+    def until(self, event: int) -> "Stream":
+        """Without the changes that have had no effect after this many events."""
+        past = (c for c in self.timeline if c.at < event + isinstance(c, Remedy))
+        return replace(self, timeline=tuple(past))
 
 
 class AdaptSettings(Settings):
@@ -174,10 +202,20 @@ class AdaptSettings(Settings):
         """Those made up to the current event."""
         return [c for c in self.timeline if isinstance(c, Remedy) and c.at <= self.events]
 
+    @property
+    def stream(self) -> Stream:
+        return Stream(self.network, self.recording, self.timeline, self.seed)
+
     def opened(self, network: Network) -> Self:
         """A clean start on another network."""
         fresh = {"recording": None, "timeline": (), "evidence": (), "view": View(), "events": 30}
         return self.changed({"network": network, **fresh})
+
+    def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:
+        """A start on a user's events, all of them seen."""
+        fresh = {"timeline": (), "evidence": (), "events": recording.length}
+        network = self.network.observing(observed)
+        return self.changed({"network": network, "recording": recording, **fresh})
 
     def _with(self, timeline: list[Move | Remedy]) -> Self:
         return self.changed({"timeline": sorted(timeline, key=lambda change: change.at)})

@@ -102,6 +102,8 @@ def check_value(network: Network, name: str, value: Value) -> None:
     if isinstance(node, Discrete):
         if not isinstance(value, tuple) or len(value) != len(node.states):
             raise InputError(f"{name} needs a probability for each of {', '.join(node.states)}.")
+        if not all(0 <= p <= 1 for p in value):
+            raise InputError(f"{name} needs probabilities from 0 to 1.")
         normalised(value, name)
         return
     reach = OFFSET_LIMIT * offset_sd(network, node)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.adapt.discrete import strides
-from core.adapt.inference import Beliefs, Update, target_rows
+from core.adapt.inference import Beliefs, Forecast, Update, target_rows
 from core.adapt.model import Compiled, Sight, compiled
 from core.adapt.network import Discrete, Network
 
@@ -83,30 +83,43 @@ def conceal(network: Network, events: np.ndarray) -> np.ndarray:
     return np.where([node.observed for node in network.nodes], events, np.nan)
 
 
-def forecast_knowing(
-    network: Network, world: World, events: np.ndarray, sight: Sight
-) -> np.ndarray:
-    """The target's forecasts (n, states or 1) by a model that is sure of this world."""
+def forecast_knowing(network: Network, world: World, events: np.ndarray, sight: Sight) -> Forecast:
+    """The forecast at each of some events (n, nodes), by a model that is sure of this world."""
     parts = unfixed(network)
-    blanks = np.isnan(events[:, parts.linear.columns])
     groups: dict[bytes, list[int]] = {}
-    for i, pattern in enumerate(blanks):
-        groups.setdefault(pattern.tobytes(), []).append(i)
-    forecasts = np.empty((len(events), len(getattr(network[network.target], "states", [0]))))
-    for members in map(np.array, groups.values()):
-        beliefs = world.beliefs(network, members)
-        update = Update(parts, parts.plan(sight), beliefs, events[members], target_rows(parts))
-        forecasts[members] = np.where(update.possible[:, None], update.forecast(), np.nan)
-    return forecasts
+    for i, blanks in enumerate(np.isnan(events[:, parts.linear.columns])):
+        groups.setdefault(blanks.tobytes(), []).append(i)
+    found = [
+        Update(
+            parts,
+            parts.plan(sight),
+            world.beliefs(network, group),
+            events[group],
+            target_rows(parts),
+        ).forecast()
+        for group in map(np.array, groups.values())
+    ]
+    return Forecast.joined(found, np.argsort(np.concatenate(list(groups.values()))))
 
 
-def losses(network: Network, forecasts: np.ndarray, complete: np.ndarray) -> np.ndarray:
-    """(n,): 1 for a wrong state, or the distance from a continuous target. NaN without a label."""
-    truth = complete[:, list(network.by_name).index(network.target)]
-    if not isinstance(network[network.target], Discrete):
-        return np.abs(forecasts[:, 0] - truth)
-    wrong = (forecasts.argmax(axis=1) != truth) | np.isnan(forecasts[:, 0])
-    return np.where(np.isnan(truth), np.nan, wrong)
+def losses(network: Network, forecast: Forecast, truth: np.ndarray) -> np.ndarray:
+    """(n,): 1 for a wrong state, or the distance from a continuous target. NaN without a truth."""
+    guess = guesses(network, forecast)
+    if isinstance(network[network.target], Discrete):
+        return np.where(np.isnan(truth), np.nan, guess != truth)
+    return np.abs(guess - truth)
+
+
+def guesses(network: Network, forecast: Forecast) -> np.ndarray:
+    """(n,): the target's likeliest state or its mean."""
+    first = forecast.target[:, 0]
+    if isinstance(network[network.target], Discrete):
+        return np.where(np.isnan(first), -1, forecast.target.argmax(axis=1))
+    return first
+
+
+def column(network: Network, name: str) -> int:
+    return list(network.by_name).index(name)
 
 
 def _draws(seed: int, first: int, count: int, nodes: int) -> np.ndarray:

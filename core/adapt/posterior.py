@@ -1,0 +1,115 @@
+"""What the model believes about the shifts: the paper's equation 9."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from core.adapt import sizes
+from core.adapt.model import Model, extend
+from core.adapt.particles import Particles, from_prior
+from core.adapt.settings import Assumptions
+from core.adapt.shifts import Shift
+
+DRAWS = 2048
+CERTAIN = 0.9
+"""A culprit is named only above this probability."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    shift: Shift
+    p_shifted: float
+    draws: np.ndarray
+    """Of its size. Those of all estimates are joint draws."""
+    tentative: bool
+    """It is a table that involves hidden states, so the estimate may rest on the prior."""
+    mean: float
+    low: float
+    high: float
+    """The 90% interval."""
+    relevant: float
+    """The least size that matters."""
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """Adding any amount to the offsets `up` and taking it from `down`, in fixed proportions,
+    changes nothing that can be observed."""
+
+    up: tuple[Shift, ...]
+    down: tuple[Shift, ...]
+    simplest: tuple[tuple[Shift, float], ...]
+    """The explanation along it with the fewest offsets."""
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    estimates: dict[str, Estimate]
+    """By name, in the network's order."""
+    cells: np.ndarray
+    """(cells, K): draws of the tables."""
+    ridge: Ridge | None
+    """The ridge on which the verdict rests, if it rests on the prior."""
+
+    def ranked(self) -> list[Estimate]:
+        return sorted(
+            self.estimates.values(), key=lambda e: (-e.p_shifted, e.shift.kind, -abs(e.mean))
+        )
+
+    def culprits(self) -> list[Estimate]:
+        return [estimate for estimate in self.ranked() if estimate.p_shifted > CERTAIN]
+
+
+def summarise(model: Model, particles: Particles, rng: np.random.Generator) -> Posterior:
+    parts = model.parts
+    draws, cells = sizes.joint_draws(model, particles, max(1, DRAWS // 2 // model.particles), rng)
+    p_shifted = sizes.shifted(model, particles.on, draws)
+    ordered, tail = np.sort(draws, axis=1), int(0.05 * draws.shape[1])
+    numbers = np.column_stack(
+        [draws.mean(axis=1), ordered[:, tail], ordered[:, -1 - tail], sizes.relevant(parts)]
+    ).tolist()
+    estimates = {}
+    for shift, p, row, summary in zip(parts.shifts, p_shifted, draws, numbers, strict=True):
+        family = {shift.node, *parts.network[shift.node].parents}
+        tentative = shift.kind == "table" and not family <= model.sight.ever
+        estimates[shift.name] = Estimate(shift, float(p), row, tentative, *summary)
+    offsets = parts.offset_flags
+    return Posterior(estimates, cells, _deciding_ridge(model, draws[offsets], p_shifted[offsets]))
+
+
+@lru_cache(maxsize=4)
+def prior_if_shifted(model: Model) -> Posterior:
+    """The prior of each shift, given that it is on."""
+    assumptions = Assumptions(prior="paper", particles=max(8, model.particles))
+    always_on, rng = extend(model.parts.network, assumptions, model.sight), np.random.default_rng(0)
+    return summarise(always_on, from_prior(always_on, 1, rng), rng)
+
+
+def ridge_directions(model: Model) -> np.ndarray:
+    """(ridges, X), in the nodes' own units."""
+    return model.ridges * model.parts.linear.offset_sd
+
+
+def _deciding_ridge(model: Model, offsets: np.ndarray, p_shifted: np.ndarray) -> Ridge | None:
+    """A ridge along which some other explanation is about as simple as the model's own."""
+    shifts = model.parts.linear.offsets
+    least = sizes.relevant(model.parts)[model.parts.offset_flags, None]
+    found: list[tuple[float, Ridge]] = []
+    for direction in ridge_directions(model):
+        along = np.flatnonzero(direction)
+        if len(along) < 2 or p_shifted[along].max() < 0.4:
+            continue
+        own, step = offsets[along, :: max(1, offsets.shape[1] // 128)], direction[along, None]
+        rivals = own - step * (own / step)[:, None]  # (offset set to zero, offsets, draws)
+
+        matters, rival_matters = np.abs(own) > least[along], np.abs(rivals) > least[along]
+        as_simple = matters & (rival_matters.sum(axis=1) <= matters.sum(axis=0) + 1)
+        if as_simple.any(axis=0).mean() > 0.5:
+            best = rival_matters.sum(axis=(1, 2)).argmin()
+            sure = rival_matters[best].mean(axis=1) > CERTAIN
+            simplest = zip(along[sure], rivals[best].mean(axis=1)[sure].tolist(), strict=True)
+            up, down = (tuple(shifts[j] for j in along if direction[j] * s > 0) for s in (1, -1))
+            ridge = Ridge(up, down, tuple((shifts[j], size) for j, size in simplest))
+            found.append((p_shifted[along].max() + sure.sum(), ridge))
+    return max(found, key=lambda entry: entry[0])[1] if found else None

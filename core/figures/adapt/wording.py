@@ -1,0 +1,170 @@
+"""The sentences and numbers that describe a result."""
+
+from collections.abc import Sequence
+from math import exp, floor, log10
+
+import numpy as np
+
+from core.adapt.network import Discrete, Network
+from core.adapt.posterior import Estimate, Ridge
+from core.adapt.queries import Density
+from core.adapt.result import Result
+
+SHORTLIST = 0.5
+
+
+def number(value: float) -> str:
+    """About three figures, with a true minus sign."""
+    size = abs(value)
+    if size >= 1e6 or 0 < size < 1e-3:
+        text = f"{value:.2g}"
+    else:
+        decimals = 1 if size == 0 else min(4, max(0, 1 - floor(log10(size)), int(size < 100)))
+        text = f"{value + 0.0:,.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def size_text(estimate: Estimate, size: float | None = None) -> str:
+    """A size of this shift, by default its posterior mean, without digits that cannot matter."""
+    size = estimate.mean if size is None else size
+    if estimate.shift.kind == "table":
+        return f"{size:.0%}"
+    if estimate.shift.kind == "noise":
+        return f"×{exp(size):.{1 if size > -1 else 2}f}"
+    decimals = max(0, 1 - floor(log10(estimate.relevant)))
+    rounded = round(size, decimals) + 0.0
+    return f"{rounded:{'+' if rounded else ''},.{decimals}f}".replace("-", "−")
+
+
+def interval(estimate: Estimate) -> str:
+    return f"{size_text(estimate, estimate.low)} to {size_text(estimate, estimate.high)}"
+
+
+def listed(words: Sequence[str], joint: str = "and", most: int = 4) -> str:
+    shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
+    return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def counted(events: int) -> str:
+    return f"{events:,} event{'' if events == 1 else 's'}"
+
+
+def headline(result: Result) -> tuple[str, str]:
+    """What is happening, and a sentence to go under it. Neither uses the truth."""
+    settings, run = result.settings, result.run
+    if settings.view.phase != "posterior":
+        return _slow_motion(result)
+    if settings.evidence:
+        told = [f"{name} is {state or 'unobserved'}" for name, state in settings.evidence]
+        return f"If {listed(told)}, {_belief(result)}", "Click a state again to retract it."
+    if not run.seen:
+        return (
+            "No events yet: these are the model's priors",
+            "Press Play or Step to feed it events.",
+        )
+    if not result.posterior.estimates:
+        return f"The model assumes that nothing shifts, so {_belief(result)}", "It cannot adapt."
+    title, caption = _verdict(result)
+    remedies = [
+        f"{run.network[r.node].called} was {'repaired' if r.kind == 'repair' else 'switched off'} "
+        f"at event {r.at:,}."
+        for r in settings.remedies()[-2:]
+    ]
+    return title, " ".join([*remedies, caption])
+
+
+def _verdict(result: Result) -> tuple[str, str]:
+    posterior, network = result.posterior, result.run.network
+    if posterior.ridge:
+        return _on_a_ridge(result, posterior.ridge)
+    culprits = posterior.culprits()
+    if len(culprits) == 1:
+        found = culprits[0]
+        what = "90% interval" if found.shift.kind != "table" else "Share of its probability moved:"
+        hedge = " Hidden states are involved, so this may rest on the prior." * found.tentative
+        source = "inferred without a single label"
+        if network.target in result.run.model.sight.ever:
+            source = f"from {counted(result.run.seen)}"
+        return _finding(network, found), f"{what} {interval(found)}, {source}.{hedge}"
+    if culprits:
+        names = listed([estimate.shift.symbol for estimate in culprits])
+        sizes = [f"{e.shift.symbol} {size_text(e)} ({interval(e)})" for e in culprits]
+        return (
+            f"The model has found shifts in {names}",
+            f"With 90% intervals: {listed(sizes, most=3)}.",
+        )
+    ranked = posterior.ranked()
+    if ranked[0].p_shifted > SHORTLIST:
+        leads = [f"{e.shift.label} ({e.p_shifted:.0%})" for e in ranked[:3] if e.p_shifted > 0.25]
+        return (
+            "Something may have shifted, but no culprit is clear yet",
+            f"The shortlist: {listed(leads, 'or')}. A culprit is named above 90%.",
+        )
+    return (
+        f"No {'further ' * bool(result.settings.remedies())}shift found in {counted(result.run.seen)}",
+        f"The likeliest is {ranked[0].shift.label}, at {ranked[0].p_shifted:.0%}. "
+        "A small shift can take many more events to show.",
+    )
+
+
+def _finding(network: Network, found: Estimate) -> str:
+    shift, node = found.shift, network[found.shift.node]
+    if shift.kind == "table":
+        what = "table" if node.parents else "mix of states"
+        return f"The {what} of {node.called} has shifted, and the model is adapting to it"
+    if shift.kind == "noise":
+        return f"The noise of {node.called} is {number(exp(found.mean))} times what it was"
+    subject, size = (
+        f"{node.called}{shift.label.removeprefix(shift.node) * bool(shift.given)}",
+        size_text(found).lstrip("+−"),
+    )
+    if node.observed:
+        change = f"reads {size} too {'high' if found.mean > 0 else 'low'}"
+    else:
+        change = f"has {'risen' if found.mean > 0 else 'fallen'} by {size}"
+    return f"{subject} {change}, and the model has corrected for it"
+
+
+def _on_a_ridge(result: Result, ridge: Ridge) -> tuple[str, str]:
+    up, down = (
+        listed(list(dict.fromkeys(s.node for s in side))) for side in (ridge.up, ridge.down)
+    )
+    if up and down:
+        title = f"A rise in {up} looks just like one in {down}: the verdict rests on the prior"
+    else:
+        title = f"Shifts of {up or down} cannot be told apart: the verdict rests on the prior"
+    if result.run.model.sparse:
+        on_it = [e for e in result.posterior.ranked() if e.shift in (*ridge.up, *ridge.down)]
+        favoured = [e for e in on_it if e.p_shifted > SHORTLIST] or on_it[:1]
+        sizes = [f"{e.shift.symbol} {size_text(e)}" for e in favoured]
+        reading = f"The prior favours {listed(sizes)} ({favoured[-1].p_shifted:.0%})"
+    else:
+        sizes = [
+            f"{shift.symbol} {size_text(result.posterior.estimates[shift.name], size)}"
+            for shift, size in ridge.simplest
+        ]
+        reading = f"The simplest reading is {listed(sizes) or 'that none of them moved'}"
+    return title, f"{reading}. No number of events can settle it: see the ridge under Two shifts."
+
+
+def _slow_motion(result: Result) -> tuple[str, str]:
+    event = max(result.run.seen, 1)
+    if result.settings.view.phase == "prior":
+        return (
+            f"Before event {event:,}: what the model expects to see",
+            f"The Δ nodes hold what it learned from {counted(event - 1)}. Nothing new is observed yet.",
+        )
+    return (
+        f"Event {event:,} arrives: the observed nodes take their values",
+        "The beliefs have not moved yet. Next, the evidence flows to the hidden nodes and the Δ nodes.",
+    )
+
+
+def _belief(result: Result) -> str:
+    target = result.run.network[result.run.network.target]
+    marginal = result.marginals.get(target.name)
+    if isinstance(marginal, Density):
+        return f"{target.called} is {number(marginal.centre)} ± {number(marginal.sd)}"
+    if isinstance(marginal, np.ndarray) and isinstance(target, Discrete):
+        return f"{target.called} is {target.states[marginal.argmax()]} at {marginal.max():.0%}"
+    return f"{target.called} is as observed"
