@@ -37,7 +37,8 @@ def hospital(size: int = 24_000, seed: int = 0, youngest: int = 18) -> Table:
     def noise(sd: float) -> np.ndarray:
         return rng.normal(0, sd, size)
 
-    day = np.sort(rng.integers(*np.array(["2016", "2022"], "M8[D]").astype(int), size))
+    first, end = np.array(["2016", "2022"], "M8[D]").astype(int)
+    day = np.sort(rng.integers(first, end, size))
     late = np.clip((day - day[0]) / (day[-1] - day[0]) * 1.5 - 0.5, 0, 1)
     age = np.round(youngest + (100 - youngest) * rng.beta(2.1, 1.6, size))
     old = np.clip((age - 55) / 35, 0, None)

@@ -10,13 +10,10 @@ from core.errors import InputError
 from core.progress import Job, Progress, cached_job, stage
 from core.tables.changes import Change, column_changes
 from core.tables.model import Model, Trained, monitored, train_on
-from core.tables.pairs import Pair, load_pair
+from core.tables.pairs import Pair, Rows, load_pair
 from core.tables.saved import load_monitor, rows_for
 from core.tables.scoring import Scored, score_rows
-from core.tables.settings import DataSettings
-
-JOINT = "mmd"
-"""The detector that joins the column tests in answering "Did the data change?"."""
+from core.tables.settings import JOINT, DataSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,6 @@ def model_of(settings: DataSettings) -> Job[tuple[Model, Pair | None, Trained | 
 
 def answer(settings: DataSettings) -> Job[Findings]:
     """Both verdicts, from only the detectors that they need."""
-    seed, m = settings.seed, settings.test.batch_size
     model, pair, trained = yield from stage(model_of(settings), 0, 0.7)
     if pair:
         rows = pair.current
@@ -72,21 +68,25 @@ def answer(settings: DataSettings) -> Job[Findings]:
         )
     else:
         raise InputError("The monitor is open. Now choose a current table for it to test.")
-    scored = yield from stage(score_rows(model, rows, seed), 0.7, 0.85)
-    m = min(m, len(scored.sample))
-    verdicts, changes = {}, ()
+    return (yield from stage(answer_for(model, rows, pair, trained, settings), 0.7, 1))
+
+
+def answer_for(
+    model: Model, rows: Rows, pair: Pair | None, trained: Trained | None, settings: DataSettings
+) -> Job[Findings]:
+    seed = settings.seed
+    scored = yield from stage(score_rows(model, rows, seed), 0, 0.5)
+    m = min(settings.test.batch_size, len(scored.sample))
+    verdicts = {}
     for name in (DPDDM, JOINT) if pair else (DPDDM,):
-        verdicts[name] = yield from stage(
-            _verdict(name, model, trained, scored, m, seed), 0.85, 0.9
-        )
-    if pair:
-        changes = yield from stage(column_changes(pair, seed), 0.9, 1)
+        verdicts[name] = yield from stage(_verdict(name, model, trained, scored, m, seed), 0.5, 0.7)
+    changes = (yield from stage(column_changes(pair, seed), 0.7, 1)) if pair else ()
     return Findings(model, scored, settings.test.alpha, verdicts, pair, trained, changes)
 
 
 def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
     """Adds the other detectors that are switched on, one at a time."""
-    names = [name for name in wanted_detectors(settings) if name not in found.verdicts]
+    names = [name for name in settings.listed_detectors() if name not in found.verdicts]
     m = found.verdicts[DPDDM].batch_rows
     for done, name in enumerate(names):
         job = _verdict(name, found.model, found.trained, found.scored, m, settings.seed)
@@ -94,12 +94,6 @@ def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
         found = replace(found, verdicts={**found.verdicts, name: verdict})
         yield Progress("Running the baselines", (done + 1) / len(names), found)
     return found
-
-
-def wanted_detectors(settings: DataSettings) -> list[str]:
-    if settings.monitor:
-        return [DPDDM]
-    return [name for name in CATALOG if name in (DPDDM, JOINT, *settings.detectors.running)]
 
 
 @cached_job(len(CATALOG) * 2)

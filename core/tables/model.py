@@ -47,6 +47,7 @@ class About(Settings):
     """All that a monitor keeps of its reference table."""
 
     origin: str
+    reference_rows: NonNegativeInt
     training_rows: NonNegativeInt
     features: tuple[Feature, ...]
     classes: Classes
@@ -94,6 +95,7 @@ def train_on(pair: Pair, training: Training, seed: int) -> Job[Trained]:
     network = yield from train(x, truth[fitted], len(classes.names), training, seed)
     about = About(
         origin=rows.description,
+        reference_rows=len(rows),
         training_rows=len(x),
         features=features,
         classes=classes,

@@ -49,7 +49,7 @@ def _calendar(seconds: np.ndarray) -> tuple[list[str], np.ndarray] | None:
         steps = seconds.astype("M8[s]").astype(f"M8[{unit}]").astype(int) // length
         starts, places = np.unique(steps, return_inverse=True)
         if len(starts) <= most:
-            names = [_name(np.datetime64(int(start) * length, unit), length) for start in starts]
+            names = [_name(start, length) for start in (starts * length).astype(f"M8[{unit}]")]
             return (names, places) if len(starts) > 3 else None
     return None
 

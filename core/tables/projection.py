@@ -18,8 +18,8 @@ class Projection:
     reference: np.ndarray
     current: np.ndarray
     """(points, 2): the first of the scored sample."""
-    leaders: tuple[tuple[str, ...], ...]
-    """For each direction, the columns that weigh most in it."""
+    leaders: tuple[str, ...]
+    """For each direction, the column that weighs most in it, if one stands out."""
 
 
 @lru_cache(2)
@@ -34,10 +34,7 @@ def project(model: Model, trained: Trained | None, scored: Scored) -> Projection
     features = model.about.features
     starts = np.cumsum([0, *(feature.width for feature in features[:-1])])
     weights = np.add.reduceat(directions[:-1] ** 2, starts)
-    leaders = tuple(
-        tuple(features[i].name for i in np.argsort(-weight)[:2] if weight[i] > 0.05)
-        for weight in weights.T
-    )
+    leaders = tuple(features[w.argmax()].name if w.max() > 0.1 else "" for w in weights.T)
     points = rows @ directions
     return Projection(points[: len(reference)], points[len(reference) :], leaders)
 

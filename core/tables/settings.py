@@ -11,6 +11,8 @@ from core.settings import Choice, Group, Number, Seed, Settings, Switch
 Kind = Literal["numeric", "categorical", "time", "ignored"]
 
 MAX_TESTED = 5000
+JOINT = "mmd"
+"""The detector that joins the column tests in answering "Did the data change?"."""
 MONITOR_SUFFIX = ".monitor"
 
 
@@ -180,6 +182,10 @@ class DataSettings(Inputs):
 
     def inputs(self) -> Inputs:
         return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+
+    def listed_detectors(self) -> list[str]:
+        running = (DPDDM,) if self.monitor else (DPDDM, JOINT, *self.detectors.running)
+        return [name for name in LABELS if name in running]
 
     def with_inputs(self, inputs: Inputs) -> "DataSettings":
         """Other tables, without what was chosen for the old ones."""

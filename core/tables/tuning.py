@@ -69,5 +69,5 @@ def tune(trained: Trained | None, settings: DataSettings) -> Job[Tuning]:
 
 @lru_cache(1)
 def _simulated_control() -> Rows:
-    table = hospital(1000, seed=1, youngest=70)
-    return Rows(table, np.arange(len(table)), "other simulated patients, aged 70 and over")
+    table = hospital(1000, seed=1, youngest=50)
+    return Rows(table, np.arange(len(table)), "other simulated patients, aged 50 and over")

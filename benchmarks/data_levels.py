@@ -1,0 +1,101 @@
+"""False alarms on random halves of a table, and alarms when a shift is planted in one half.
+
+python -m benchmarks.data_levels [TABLE:LABEL ...] [--halvings N] [--rows N]
+"""
+
+import argparse
+from dataclasses import replace
+
+from core.threads import limit_threads
+
+limit_threads()
+
+import numpy as np  # noqa: E402
+from scipy import stats  # noqa: E402
+
+from core.commandline import table  # noqa: E402
+from core.detect.catalog import CATALOG  # noqa: E402
+from core.progress import finish  # noqa: E402
+from core.tables.examples import example  # noqa: E402
+from core.tables.findings import answer_for, with_baselines  # noqa: E402
+from core.tables.labels import find_classes  # noqa: E402
+from core.tables.model import monitored, train_on  # noqa: E402
+from core.tables.pairs import Pair, Rows  # noqa: E402
+from core.tables.reading import read_table  # noqa: E402
+from core.tables.roles import left_out  # noqa: E402
+from core.tables.settings import DataSettings, Source, Spelling, own_tables  # noqa: E402
+from core.tables.table import Table  # noqa: E402
+
+ALPHA = 0.05
+NAMES = (*CATALOG, "any column", "data changed")
+
+
+def planted(whole: Table, features: tuple[str, ...], rng: np.random.Generator) -> Table:
+    """Moves a random third of the numeric features by two standard deviations."""
+    numeric = [name for name in features if whole.column(name).kind == "numeric"]
+    moved = rng.choice(numeric, -(-len(numeric) // 3), replace=False)
+    columns = tuple(
+        replace(c, values=c.values + rng.choice([-2, 2]) * np.nanstd(c.values))
+        if c.name in moved
+        else c
+        for c in whole.columns
+    )
+    return replace(whole, columns=columns)
+
+
+def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]:
+    """The p-values of `NAMES` with no shift, and with a planted one."""
+    rng, settings = np.random.default_rng(seed), DataSettings(seed=seed)
+    omitted = left_out(whole, None, label, own_tables(""))
+    features = tuple(name for name in whole.names if name not in omitted)
+    first, second = np.array_split(rng.permutation(len(whole))[:rows], 2)
+    reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), None)
+    pair = Pair(reference, Rows(whole, second, ""), classes, features, omitted, (), ())
+    trained = finish(train_on(pair, settings.classifier, seed))
+    model = finish(monitored(trained, settings.rivals, seed))
+    result = []
+    for current in (pair.current, Rows(planted(whole, features, rng), second, "")):
+        job = answer_for(model, current, replace(pair, current=current), trained, settings)
+        found = finish(with_baselines(finish(job), settings))
+        columns = min(change.corrected for change in found.changes)
+        result.append(
+            [*(found.verdicts[n].p_value for n in CATALOG), columns, found.change_p_value]
+        )
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["hospital:died", "randhie:hlthp"])
+    parser.add_argument("--halvings", type=int, default=50, help="for each table")
+    parser.add_argument("--rows", type=int, default=1000, help="in both halves together, at most")
+    arguments = parser.parse_args()
+    runs = []
+    for given in arguments.tables:
+        name, label = given.rsplit(":", 1)
+        built_in = name in ("hospital", "randhie")
+        whole = finish(example(name, Spelling()) if built_in else read_table(Source(path=name)))
+        seeds = range(len(runs), len(runs) + arguments.halvings)
+        runs += [halving(whole, label, arguments.rows, seed) for seed in seeds]
+        false, caught = (np.array(runs[seeds.start :]) <= ALPHA).mean(0)
+        print(
+            f"{whole.name}: D-PDDM {false[0]:.0%} false alarms, {caught[0]:.0%} caught; missed most by {NAMES[caught.argmin()]}, {caught.min():.0%}",
+            flush=True,
+        )
+    null, shifted = np.array(runs).transpose(1, 2, 0)
+    rows = [
+        (
+            name,
+            f"{(p <= ALPHA).mean():.1%}",
+            f"{stats.binomtest(int((p <= ALPHA).sum()), len(p), ALPHA, 'greater').pvalue:.3f}",
+            f"{stats.kstest(p, 'uniform').statistic:.3f}",
+            f"{(q <= ALPHA).mean():.1%}",
+        )
+        for name, p, q in zip(NAMES, null, shifted, strict=True)
+    ]
+    header = (f"{len(runs)} halvings", "false alarms", "p of excess", "KS from uniform", "caught")
+    print(table(header, rows))
+
+
+if __name__ == "__main__":
+    main()

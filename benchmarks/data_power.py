@@ -1,0 +1,35 @@
+"""D-PDDM's alarm rate on small batches of the current table. It takes the arguments of `check`."""
+
+import argparse
+
+from core.threads import limit_threads
+
+limit_threads()
+
+import numpy as np  # noqa: E402
+
+from core.commandline import table  # noqa: E402
+from core.commands import check  # noqa: E402
+from core.progress import finish  # noqa: E402
+from core.tables.findings import answer  # noqa: E402
+
+SIZES, SEEDS, BATCHES = (20, 50), 20, 100
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    check.add_arguments(parser)
+    settings = check.settings_of(parser.parse_args())
+    rates = np.zeros((len(SIZES), SEEDS))
+    for seed in range(SEEDS):
+        found, rng = finish(answer(settings.changed({"seed": seed}))), np.random.default_rng(seed)
+        for place, m in enumerate(SIZES):
+            batches = (rng.choice(found.scored.disagreement, m, False) for _ in range(BATCHES))
+            verdicts = (finish(found.model.monitor.judge(batch, rng)) for batch in batches)
+            rates[place, seed] = np.mean([verdict.alarms(found.alpha) for verdict in verdicts])
+    rows = [(m, f"{r.mean():.1%}", f"{r.min():.0%}") for m, r in zip(SIZES, rates, strict=True)]
+    print(table(("batch size", f"alarm rate, {SEEDS} seeds", "worst seed"), rows))
+
+
+if __name__ == "__main__":
+    main()

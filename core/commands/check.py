@@ -1,0 +1,167 @@
+"""Check whether a table has shifted, and whether the shift hurts.
+
+Give two tables, one table and a split, or a saved monitor and a table.
+"""
+
+import argparse
+from pathlib import Path
+
+from core.commandline import Report, add_setting, list_of
+from core.detect.catalog import BASELINES, DPDDM
+from core.errors import InputError
+from core.progress import Job, stage
+from core.tables.settings import MONITOR_SUFFIX, DataSettings, Source, own_tables
+
+_DEFAULTS = DataSettings()
+_KIND_FLAGS = {"numeric": "numeric", "categorical": "categorical", "ignore": "ignored"}
+_SETTING_FLAGS = {
+    "alpha": "test.alpha",
+    "batch_size": "test.batch_size",
+    "tolerance": "rivals.tolerance",
+    "decimal": "spelling.decimal",
+    "dates": "spelling.dates",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def add_list(flag: str, help: str) -> None:
+        parser.add_argument(flag, type=list_of(str), default=[], metavar="LIST", help=help)
+
+    add = parser.add_argument
+    add("reference", metavar="REFERENCE", help=f"a labelled table, or a {MONITOR_SUFFIX} file")
+    add("current", metavar="CURRENT", nargs="?", default="", help="a table, with or without labels")
+    add("--label", metavar="COLUMN", help="the column to predict")
+    add("--cut", type=float, metavar="X", help="make two classes: up to X, and above it")
+    add("--split-by", metavar="COLUMN", help="split REFERENCE on this column")
+    add_list("--reference-values", "the groups that make up the reference")
+    add("--until", metavar="VALUE", default="", help="the reference's last number or date")
+    add("--since", metavar="VALUE", default="", help="the current part's first number or date")
+    add("--share", type=float, help="the reference is this share of rows, first or lowest")
+    add_list("--ignore", "columns to leave out")
+    add_list("--numeric", "columns to use as numbers")
+    add_list("--categorical", "columns to use as categories")
+    add_list("--missing", "further codes for a missing value, such as -200")
+    add("--header-row", type=int, metavar="N", help="the row that names the columns; 0 for none")
+    add("--sheet", default="", help="the sheet of a workbook (default: the largest)")
+    for name, path in _SETTING_FLAGS.items():
+        add_setting(parser, f"--{name.replace('_', '-')}", _DEFAULTS, path)
+    add_list("--detector", f"besides dpddm and mmd, run only these of {', '.join(BASELINES)}")
+    add("--control", metavar="TABLE", default="", help="tune the tolerance on this harmful table")
+    add("--seed", type=int, default=0, metavar="S", help="draws every sample (default 0)")
+    add("--report", type=Path, metavar="FILE", help="write an HTML report")
+    add(
+        "--save-monitor",
+        type=Path,
+        metavar="FILE",
+        help=f"write the monitor as a {MONITOR_SUFFIX} file",
+    )
+    add("--label-first", type=Path, metavar="FILE", help="write the most disputed rows as CSV")
+
+
+def run(arguments: argparse.Namespace) -> Job[Report]:
+    settings = settings_of(arguments)
+    _check_outputs(arguments)
+    # Reading needs no torch, so a bad file is refused before that slow import.
+    if not settings.monitor:
+        from core.tables.pairs import load_pair
+
+        pair = yield from stage(load_pair(settings.inputs()), 0, 0.2)
+        for name, _ in settings.spelling.kinds:
+            if pair.current.table.find(name) is None:
+                pair.reference.table.column(name)
+    from core.figures.data.summary import as_json, as_text
+    from core.tables.findings import answer, model_of, with_baselines
+    from core.tables.tuning import tune
+
+    advice = []
+    if arguments.control:
+        from core.figures.data.experiments import tuning_advice
+
+        model, _, trained = yield from stage(model_of(settings), 0.2, 0.2)
+        tuning = yield from stage(tune(trained, settings), 0.2, 0.2)
+        alpha, now = settings.test.alpha, settings.rivals.tolerance
+        advice.append(tuning_advice(tuning, alpha, now, model.about.errors))
+        settings = settings.changed({"rivals.tolerance": tuning.best(alpha, now)})
+    found = yield from stage(answer(settings), 0.2, 0.7)
+    found = yield from stage(with_baselines(found, settings), 0.7, 0.8)
+    yield from stage(_write(arguments, settings), 0.8, 1)
+    result = as_json(found, settings)
+    result["notes"] += advice
+    return Report(result, "\n".join([as_text(found, settings), *advice]))
+
+
+def _write(arguments: argparse.Namespace, settings: DataSettings) -> Job[None]:
+    from core.figures.data.outputs import write_disputed, write_monitor, write_report
+
+    if arguments.save_monitor:
+        yield from write_monitor(settings, arguments.save_monitor)
+    if arguments.label_first:
+        yield from write_disputed(settings, arguments.label_first)
+    if arguments.report:
+        yield from write_report(settings, True, arguments.report)
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    given = (arguments.reference, arguments.current, arguments.control)
+    taken = [Path(name).resolve() for name in given if name]
+    for path in filter(None, (arguments.report, arguments.save_monitor, arguments.label_first)):
+        if path.resolve() in taken:
+            raise InputError(f"{path} is already an input or an output. Choose another name.")
+        if not path.parent.is_dir():
+            raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
+        taken.append(path.resolve())
+    if arguments.save_monitor and arguments.save_monitor.suffix.lower() != MONITOR_SUFFIX:
+        raise InputError(f"A monitor's file name must end in {MONITOR_SUFFIX}.")
+
+
+def settings_of(arguments: argparse.Namespace) -> DataSettings:
+    def source(path: str) -> Source:
+        return Source.parse(
+            {"path": path, "sheet": arguments.sheet, "header_row": arguments.header_row}
+        )
+
+    kinds = [
+        (name, kind) for flag, kind in _KIND_FLAGS.items() for name in getattr(arguments, flag)
+    ]
+    changes = {path: getattr(arguments, name) for name, path in _SETTING_FLAGS.items()} | {
+        "current": source(arguments.current),
+        "control_table": source(arguments.control),
+        "spelling.missing": tuple(arguments.missing),
+        "spelling.kinds": tuple(kinds),
+        "detectors.running": tuple(n for n in arguments.detector or BASELINES if n != DPDDM),
+        "seed": arguments.seed,
+        **_split(arguments),
+    }
+    if Path(arguments.reference).suffix.lower() == MONITOR_SUFFIX:
+        if not arguments.current:
+            raise InputError("After a monitor, give the table that it should test.")
+        return _DEFAULTS.changed(changes | {"monitor": arguments.reference})
+    if not arguments.reference or not arguments.label:
+        raise InputError("Give a table, and name the column to predict with --label.")
+    changes |= {
+        "reference": source(arguments.reference),
+        "label": {"column": arguments.label, "cut": arguments.cut},
+    }
+    return _DEFAULTS.with_inputs(own_tables(arguments.reference)).changed(changes)
+
+
+def _split(arguments: argparse.Namespace) -> dict[str, object]:
+    by_group = bool(arguments.reference_values)
+    by_order = bool(arguments.until or arguments.since) or arguments.share is not None
+    if arguments.current:
+        if arguments.split_by or by_group or by_order:
+            raise InputError("Give either a current table or a split, not both.")
+        return {}
+    if by_group == by_order or (by_group and not arguments.split_by):
+        raise InputError(
+            "Give a current table, or one way to split: --split-by COLUMN with "
+            "--reference-values LIST or --until VALUE, or --share 0.5 for row order."
+        )
+    split = {
+        "by": "group" if by_group else "threshold" if arguments.split_by else "rows",
+        "column": arguments.split_by or "",
+        "values": tuple(arguments.reference_values),
+        "until": arguments.until,
+        "since": arguments.since,
+    }
+    return {"split": split if arguments.share is None else split | {"share": arguments.share}}

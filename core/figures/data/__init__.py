@@ -1,0 +1,1 @@
+"""The plots and wording of the Your data page."""

@@ -1,0 +1,124 @@
+"""The columns ranked by change, and one column's two distributions."""
+
+import numpy as np
+
+from core.figures.data.wording import counted, p_text, remark, short
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, Table
+from core.tables.changes import Change, Counts, value_counts
+from core.tables.findings import Findings
+from core.tables.pairs import Pair
+from core.tables.table import Column
+
+RANKED = 7
+_MOST_BARS = 7
+_SIDES = (("Reference", Ink.TRAINING), ("Current", Ink.DEPLOYED))
+
+
+def ranking_plot(found: Findings) -> Plot:
+    """Bar k is at height −k."""
+    ranked = found.ranked()
+    top = ranked[:RANKED]
+    sizes, places = np.array([change.size for change in top]), -np.arange(len(top), dtype=float)
+    changed = np.array([change.changed(found.alpha) for change in top])
+    marks = [
+        Bars(
+            places[which],
+            sizes[which],
+            0.68,
+            horizontal=True,
+            ink=ink,
+            opacity=opacity,
+            label=label,
+            legend=not changed.all(),
+        )
+        for which, label, ink, opacity in (
+            (changed, "Changed", Ink.DEPLOYED, 0.9),
+            (~changed, "Within chance", Ink.MUTED, 0.4),
+        )
+        if which.any()
+    ]
+    count = sum(change.changed(found.alpha) for change in ranked)
+    ticks = tuple(
+        (at, short(change.name, 18)) for at, change in zip(places.tolist(), top, strict=True)
+    )
+    rows = [
+        (c.name, c.kind, c.size, c.p_value, c.corrected, c.changed(found.alpha), remark(c))
+        for c in ranked
+    ]
+    return Plot(
+        "data-columns",
+        f"{count} of {counted(len(ranked), 'column')} changed",
+        Axis("distance from the reference", (0, max(0.1, 1.05 * sizes.max()))),
+        Axis("", (0.4 - len(top), 0.6), ticks=ticks),
+        marks,
+        caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
+        "of columns.",
+        data=Table(("column", "kind", "distance", "p", "corrected p", "changed", "remark"), rows),
+    )
+
+
+def distribution_plot(pair: Pair, change: Change) -> Plot:
+    before, after = pair.reference.column(change.name), pair.current.column(change.name)
+    counts = value_counts(before, after)
+    x, top, marks = _histograms(before, after) if counts is None else _bars(counts, change)
+    said = remark(change)
+    return Plot(
+        "data-distribution",
+        f"{short(change.name, 24)}. {said}" if said else f"{short(change.name, 24)}, then and now",
+        x,
+        Axis("share of rows", (0, 1.08 * top or 1.0), percent=True),
+        marks,
+        caption=f"Distance {change.size:.2f}; {p_text(change.corrected)} after correction.",
+    )
+
+
+def _histograms(*sides: Column) -> tuple[Axis, float, list[Mark]]:
+    present = [side.values[~np.isnan(side.values)] for side in sides]
+    edges = _edges([values for values in present if len(values)])
+    marks: list[Mark] = []
+    top = 0.0
+    for side, values, (label, ink) in zip(sides, present, _SIDES, strict=True):
+        shares = np.histogram(values.clip(edges[0], edges[-1]), edges)[0] / len(side.values)
+        x, y = np.repeat(edges, 2), np.r_[0, np.repeat(shares, 2), 0]
+        marks.append(Band(x, np.zeros_like(y), y, ink=ink, opacity=0.25))
+        dash: Dash = "solid" if ink is Ink.DEPLOYED else "dotted"
+        marks.append(Curve(x, y, ink=ink, label=label, width=1.6, dash=dash))
+        top = max(top, shares.max())
+    return Axis(short(sides[0].name, 40), (edges[0], edges[-1])), top, marks
+
+
+def _edges(sides: list[np.ndarray]) -> np.ndarray:
+    """Outliers join the end bins. Rounded values get whole steps per bin, to avoid a comb."""
+    ends = np.array([np.quantile(values, (0.005, 0.995), method="nearest") for values in sides])
+    low, high = float(ends.min()), float(ends.max())
+    if low == high:
+        low, high = min(map(np.min, sides)), max(map(np.max, sides))
+    bins = int(np.clip(2 * min(map(len, sides)) ** (1 / 3) + 4, 8, 30))
+    step = np.diff(
+        np.unique(np.concatenate([[low, high], *(values[:2000] for values in sides)]))
+    ).min()
+    width = (high / bins - low / bins) or step
+    if step > width / 100:
+        low, width = low - step / 2, step * np.ceil(width / step)
+    return low + width * np.arange(np.ceil(high / width - low / width) + 1)
+
+
+def _bars(table: Counts, change: Change) -> tuple[Axis, float, list[Mark]]:
+    missing = np.array(change.missing)[:, None]
+    shares = table.counts / np.maximum(table.counts.sum(1, keepdims=True), 1) * (1 - missing)
+    names = list(table.names)
+    if change.kind == "categorical" and len(names) > _MOST_BARS:
+        kept, rest = np.split(np.argsort(-np.ptp(shares, axis=0), kind="stable"), [_MOST_BARS - 2])
+        names = [*(names[place] for place in kept), "others"]
+        shares = np.column_stack([shares[:, kept], shares[:, rest].sum(1)])
+    if missing.any():
+        names, shares = [*names, "blank"], np.column_stack([shares, missing])
+    places = np.arange(len(names), dtype=float)
+    marks: list[Mark] = [
+        Bars(places + offset, row, 0.36, ink=ink, opacity=0.85, label=label)
+        for offset, row, (label, ink) in zip((-0.19, 0.19), shares, _SIDES, strict=True)
+    ]
+    room = max(6, 40 // len(names))
+    ticks = tuple((float(at), short(name, room)) for at, name in enumerate(names))
+    return Axis(short(change.name, 40), (-0.6, len(names) - 0.4), ticks=ticks), shares.max(), marks

@@ -1,0 +1,35 @@
+"""The current rows that rivals disagree on most: the ones to label first."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core.figures.plot import Table
+from core.tables import table as tables
+from core.tables.model import Model
+from core.tables.scoring import Scored
+
+LISTED = 100
+HEADER = ("row in file", "rivals disagreeing", "prediction")
+
+
+@lru_cache(2)
+def disputed_rows(model: Model, scored: Scored) -> Table:
+    """With every column of the file, so that the rows can be found again."""
+    order = np.argsort(-scored.disputed, kind="stable")[:LISTED]
+    rows, table = scored.sample[order], scored.rows.table
+    places = scored.rows.places[rows]
+    columns = [
+        table.rows[places].tolist(),
+        scored.disputed[order].round(3).tolist(),
+        [model.about.classes.names[label] for label in scored.predicted[rows]],
+        *(_cells(table, column, places) for column in table.columns),
+    ]
+    return Table((*HEADER, *table.names), list(zip(*columns, strict=True)))
+
+
+def _cells(table: tables.Table, column: tables.Column, places: np.ndarray) -> list[object]:
+    """As typed, but negative numbers as numbers: as text they would be defused like formulas."""
+    texts, values = table.texts(column, places), column.values[places].tolist()
+    negative = [column.kind == "numeric" and value < 0 for value in values]
+    return [v if below else text for text, v, below in zip(texts, values, negative, strict=True)]

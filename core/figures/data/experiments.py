@@ -1,0 +1,166 @@
+"""Alarm rates and true error: over time, over the out-group's share, and over the tolerance."""
+
+import numpy as np
+
+from core.detect.catalog import DPDDM, LABELS
+from core.detect.harm import is_harmful
+from core.detect.rates import alarm_rates
+from core.figures.data.wording import short
+from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule, Table, Text
+from core.tables.experiments import SHARES, Series
+from core.tables.model import Errors
+from core.tables.tuning import TOLERANCES, Tuning
+
+_MOST_TICK_LETTERS = 34
+
+
+def _detector_marks(x: np.ndarray, series: Series, alpha: float) -> list[Mark]:
+    marks: list[Mark] = [level_rule(alpha)]
+    for name in sorted(series.p_values, key=lambda name: name == DPDDM):
+        marks += rate_marks(
+            x, alarm_rates(series.p_values[name], alpha), LABELS[name], *STYLES[name]
+        )
+    return marks
+
+
+def _data(series: Series, alpha: float, reveal: bool) -> Table:
+    header, columns = [series.axis, "batch size"], [series.names, series.batch_sizes]
+    for name, p_values in series.p_values.items():
+        rates = alarm_rates(p_values, alpha)
+        header += [f"{LABELS[name]} {part}" for part in ("alarm rate", "low", "high")]
+        columns += [rates.rate.tolist(), rates.low.tolist(), rates.high.tolist()]
+    if reveal and np.isfinite(series.errors).any():
+        header.append("true error")
+        columns.append(series.errors.tolist())
+    return Table(tuple(header), list(zip(*columns, strict=False)))
+
+
+def _batches(series: Series) -> str:
+    sizes = sorted(set(series.batch_sizes))
+    span = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else "".join(map(str, sizes))
+    return f"Batches of {span} rows, with 95% intervals."
+
+
+def _period_axis(series: Series) -> Axis:
+    names = ["ref.", *(short(name, 11) for name in series.names[1:])]
+    every = -(-sum(len(name) + 2 for name in names) // _MOST_TICK_LETTERS)
+    ticks = tuple((float(at), name) for at, name in enumerate(names) if at % every == 0)
+    return Axis(short(series.axis), (-0.5, len(names) - 0.2), ticks=ticks)
+
+
+def alarms_over_time(series: Series, alpha: float) -> Plot:
+    marks = _detector_marks(np.arange(len(series.names), dtype=float), series, alpha)
+    return Plot(
+        "data-alarms-over-time",
+        "Alarms, period by period",
+        _period_axis(series),
+        RATE,
+        marks,
+        caption=f"{_batches(series)} The first point is unseen reference rows.",
+        data=_data(series, alpha, reveal=False),
+    )
+
+
+def error_over_time(series: Series, reveal: bool) -> Plot:
+    name, title, errors = "data-error-over-time", "True error, period by period", series.errors
+    if not reveal or np.isnan(errors[1:]).all():
+        return notice(
+            name, title, "Needs labels in the current table." if reveal else "Needs Reveal truth."
+        )
+    x = np.arange(len(errors), dtype=float)
+    marks: list[Mark] = [
+        Curve(x, errors, ink=Ink.TRUTH, label="True error"),
+        Points(x, errors, ink=Ink.TRUTH, size=5, label="True error", legend=False),
+    ]
+    if np.isfinite(errors[0]):
+        marks.insert(
+            0,
+            Rule(
+                errors[0],
+                vertical=False,
+                ink=Ink.TRAINING,
+                dash="dotted",
+                width=1.4,
+                label="On the reference",
+            ),
+        )
+    return Plot(
+        name,
+        title,
+        _period_axis(series),
+        Axis("error", (0, max(0.05, 1.15 * np.nanmax(errors))), percent=True),
+        marks,
+        caption="On every labelled row of each period.",
+        data=Table(
+            (series.axis, "true error"), list(zip(series.names, errors.tolist(), strict=True))
+        ),
+    )
+
+
+def alarms_over_shares(series: Series, alpha: float, reveal: bool) -> Plot:
+    x = np.array(SHARES)
+    marks = _detector_marks(x, series, alpha)
+    if reveal and np.isfinite(series.errors).all():
+        marks.append(Curve(x, series.errors, ink=Ink.TRUTH, label="True error"))
+    return Plot(
+        "data-alarms-over-share",
+        "Alarms as an out-group takes over",
+        Axis("share of current rows in the batch", (-0.03, 1.06), percent=True),
+        RATE,
+        marks,
+        caption=f"{_batches(series)} The rest of each batch is unseen reference rows.",
+        data=_data(series, alpha, reveal),
+    )
+
+
+def tuning_plot(tuning: Tuning, alpha: float, now: float) -> Plot:
+    x = np.log10(TOLERANCES)
+    ticks = tuple((at, f"{value:.0%}") for at, value in zip(x.tolist(), TOLERANCES, strict=True))
+    marks = [
+        Rule(float(np.log10(now)), ink=Ink.MUTED, dash="dotted", width=1.4, label="ε now"),
+        *rate_marks(
+            x,
+            alarm_rates(tuning.p_values[0], alpha),
+            "Unseen reference rows",
+            Ink.TRAINING,
+            "dashdot",
+        ),
+        *rate_marks(
+            x, alarm_rates(tuning.p_values[1], alpha), "Control table", Ink.DEPLOYED, "solid"
+        ),
+    ]
+    rates = alarm_rates(tuning.p_values, alpha).rate.tolist()
+    return Plot(
+        "data-tuning",
+        "Alarms on the control table, by tolerance",
+        Axis("tolerance ε", (x[0] - 0.05, x[-1] + 0.05), ticks=ticks),
+        RATE,
+        marks,
+        caption=f"Batches of {tuning.batch_size} rows from {tuning.control}.",
+        data=Table(
+            ("tolerance", "reference", "control"), list(zip(TOLERANCES, *rates, strict=True))
+        ),
+    )
+
+
+def tuning_advice(tuning: Tuning, alpha: float, now: float, before: Errors | None) -> str:
+    best = tuning.best(alpha, now)
+    false, caught = alarm_rates(tuning.p_values[:, TOLERANCES.index(best)], alpha).rate
+    advice = (
+        f"At ε = {best:.0%}, D-PDDM alarms on {caught:.0%} of batches of {tuning.batch_size} from "
+        f"{short(tuning.control, 50)}, and on {false:.0%} of reference batches."
+    )
+    if before and tuning.errors and not is_harmful(before.rate, tuning.errors.rate):
+        advice += (
+            f" But this control does not look harmful: the error goes from {before.rate:.1%} "
+            f"to {tuning.errors.rate:.1%}."
+        )
+    return advice
+
+
+def notice(name: str, title: str, sentence: str) -> Plot:
+    """Stands in for a plot that cannot be drawn, and says why."""
+    blank = Axis("", (0, 1), ticks=())
+    return Plot(name, title, blank, blank, [Text(0.5, 0.5, sentence, ink=Ink.MUTED)])

@@ -1,0 +1,129 @@
+"""What the Your data page shows, for the window and for export."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from core.detect.catalog import DPDDM
+from core.figures.data import wording
+from core.figures.data.columns import distribution_plot, ranking_plot
+from core.figures.data.disputed import disputed_rows
+from core.figures.data.experiments import (
+    alarms_over_shares,
+    alarms_over_time,
+    error_over_time,
+    notice,
+    tuning_advice,
+    tuning_plot,
+)
+from core.figures.data.picture import projection_plot
+from core.figures.detect.null import null_plot
+from core.figures.plot import Plot, Table
+from core.progress import Job, stage
+from core.tables.experiments import Series, over_shares, over_time
+from core.tables.findings import Findings, answer, with_baselines
+from core.tables.settings import DataSettings
+from core.tables.tuning import Tuning, has_control, tune
+
+_NEEDS_REFERENCE = "A saved monitor holds no reference rows."
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    found: Findings
+    picture: Plot
+    evidence: list[Plot]
+    """The Columns tab: the ranking, one column, and one detector's null distribution."""
+    answers: list[wording.Answer]
+    columns: tuple[str, ...]
+    """In the order of the ranking."""
+    column: str
+    notes: list[str]
+    truth: wording.Truth | str
+    disputed: Table | None
+    """Only while it is on show."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    plot: Plot
+    advice: str = ""
+    tolerance: float | None = None
+    """The one to use, once all have been tried."""
+
+
+def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
+    found = yield from stage(answer(settings), 0, 0.95)
+    if settings.view.detector in set(settings.listed_detectors()) - set(found.verdicts):
+        chosen = settings.changed({"detectors.running": (settings.view.detector,)})
+        found = yield from stage(with_baselines(found, chosen), 0.95, 1)
+    ranked = found.ranked()
+    change = next(
+        (c for c in ranked if c.name == settings.view.column), ranked[0] if ranked else None
+    )
+    if found.pair and change:
+        evidence = [ranking_plot(found), distribution_plot(found.pair, change)]
+    else:
+        evidence = []
+    evidence.append(calibration_plot(found, settings.view.detector))
+    return Screen(
+        found,
+        projection_plot(found, reveal),
+        evidence,
+        wording.answers(found),
+        tuple(each.name for each in ranked),
+        change.name if change else "",
+        wording.notes(found, settings),
+        wording.truth(found, reveal),
+        disputed_rows(found.model, found.scored) if settings.view.main == "disputed" else None,
+    )
+
+
+def calibration_plot(found: Findings, detector: str) -> Plot:
+    name = detector if detector in found.verdicts else DPDDM
+    return replace(null_plot(name, found.verdicts[name], found.alpha), name="data-null")
+
+
+def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:
+    """None for a saved monitor. The plots fill in as they are measured."""
+    if found.trained is None:
+        return []
+    study = found.model, found.trained, found.scored, settings.trials, settings.seed
+
+    def by_time(series: Series) -> list[Plot]:
+        return [alarms_over_time(series, found.alpha), error_over_time(series, reveal)]
+
+    def by_share(series: Series) -> list[Plot]:
+        return [*first, alarms_over_shares(series, found.alpha, reveal)]
+
+    first = by_time((yield from stage(over_time(*study), 0, 0.6, by_time)))
+    return by_share((yield from stage(over_shares(*study), 0.6, 1, by_share)))
+
+
+def experiments_tab(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:
+    made = yield from experiment_plots(found, settings, reveal)
+    return made or [notice("data-experiments", "Experiments", _NEEDS_REFERENCE)]
+
+
+def tuning_tab(found: Findings, settings: DataSettings) -> Job[Tuned]:
+    if not has_control(settings):
+        why = _NEEDS_REFERENCE if settings.monitor else "Choose a control table to begin."
+        return Tuned(notice("data-tuning", "Alarms on the control table, by tolerance", why))
+    alpha, now = found.alpha, settings.rivals.tolerance
+
+    def unfinished(tuning: Tuning) -> Tuned:
+        return Tuned(tuning_plot(tuning, alpha, now))
+
+    tuning = yield from stage(tune(found.trained, settings), show=unfinished)
+    advice = tuning_advice(tuning, alpha, now, found.model.about.errors)
+    return replace(unfinished(tuning), advice=advice, tolerance=tuning.best(alpha, now))
+
+
+def plots(settings: DataSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
+    shown = yield from stage(screen(settings, reveal), 0, 0.5)
+    if settings.view.tab == "columns" or set(only) == {shown.picture.name}:
+        below = shown.evidence
+    elif settings.view.tab == "experiments":
+        below = yield from stage(experiments_tab(shown.found, settings, reveal), 0.5, 1)
+    else:
+        below = [(yield from stage(tuning_tab(shown.found, settings), 0.5, 1)).plot]
+    return [shown.picture, *below]

@@ -1,0 +1,93 @@
+"""What was read from the files, as plain text for the window."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.progress import Job
+from core.tables.labels import MAX_CLASSES
+from core.tables.pairs import open_tables
+from core.tables.reading import read_table
+from core.tables.settings import Inputs
+from core.tables.splits import groups_of
+from core.tables.table import Column, Table
+
+SHOWN_ROWS = 60
+SHOWN_GROUPS = MAX_CLASSES
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    kind: str
+    use: str
+    """Why it is no feature. Empty if it is one."""
+    missing: float
+    problem: str
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TableSummary:
+    name: str
+    size: int
+    rows: tuple[int, ...]
+    columns: tuple[ColumnSummary, ...]
+    header_row: int
+    sheets: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    tables: dict[str, TableSummary]
+    """Under "reference" and "current", where there is such a file."""
+    label: str = ""
+    groups: tuple[str, ...] = ()
+    """The most frequent values of the column that the split is made on."""
+    chosen_groups: tuple[str, ...] = ()
+
+
+def preview(inputs: Inputs, has_monitor: bool) -> Job[Preview]:
+    if has_monitor:
+        if not inputs.current.path:
+            return Preview({})
+        table = yield from read_table(inputs.current, inputs.spelling)
+        return Preview({"current": _summary(table, {})})
+    opened = yield from open_tables(inputs)
+    tables = {"reference": _summary(opened.reference, opened.left_out)}
+    if opened.current:
+        uses = {}
+        for column in opened.current.columns:
+            twin = opened.reference.find(column.name)
+            uses[column.name] = (
+                opened.left_out.get(twin.name, "") if twin else "not in the reference"
+            )
+        tables["current"] = _summary(opened.current, uses)
+    elif inputs.split.by == "group" and (splitter := opened.reference.find(inputs.split.column)):
+        return Preview(tables, opened.label, *groups_of(splitter, inputs.split, SHOWN_GROUPS))
+    return Preview(tables, opened.label)
+
+
+def _summary(table: Table, uses: dict[str, str]) -> TableSummary:
+    def summary(column: Column) -> ColumnSummary:
+        head = column.values[:SHOWN_ROWS]
+        as_typed = column.problem and table.texts(column, np.arange(len(head)))
+        return ColumnSummary(
+            column.name,
+            column.kind,
+            uses.get(column.name, ""),
+            float(np.isnan(column.values).mean()),
+            column.problem,
+            tuple(as_typed or map(column.spell, head)),
+        )
+
+    return TableSummary(
+        table.name,
+        len(table),
+        tuple(table.rows[:SHOWN_ROWS].tolist()),
+        tuple(map(summary, table.columns)),
+        table.header_row,
+        table.sheets,
+        table.notes,
+    )

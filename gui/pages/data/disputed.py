@@ -1,0 +1,32 @@
+"""Lists the rows to label first."""
+
+from PySide6.QtWidgets import QPushButton
+
+from core.figures.palette import Ink
+from core.figures.plot import Table
+from gui.pages.data.grid import Grid
+from gui.widgets.layout import Card, row
+from gui.widgets.parts import named
+from gui.widgets.text import FittedLabel
+
+
+class DisputedCard(Card):
+    def __init__(self, export: QPushButton) -> None:
+        self.title = FittedLabel("The rows that rivals disagree on most", size=19, bold=True)
+        self.grid = named(Grid("The rows to label first"), "data.disputed")
+        self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
+        top = row(self.title, export)
+        top.setStretch(0, 1)
+        why = "Their labels would tell most. On the left is each one's row in the file."
+        super().__init__("", top, FittedLabel(why, ink=Ink.MUTED), self.grid)
+        self.body.setSpacing(4)
+        self._shown: Table | None = None
+
+    def show_rows(self, table: Table) -> None:
+        if table is self._shown:
+            return
+        self._shown = table
+        numbers, shares, *others = zip(*table.rows, strict=True)
+        columns = [[f"{share:.0%}" for share in shares], *(list(map(str, c)) for c in others)]
+        inks = [Ink.INFERENCE] * 2 + [Ink.TEXT] * (len(columns) - 2)
+        self.grid.fill(table.header[1:], list(map(str, numbers)), columns, inks)

@@ -1,0 +1,185 @@
+"""Your data: open a table, and learn whether its shift hurts."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.settings import MAX_SEED
+from core.tables.settings import MONITOR_SUFFIX, DataSettings, Source, Trials, View
+from gui.dialogs import ask_save
+from gui.pages.data import work
+from gui.pages.data.answers import Answers
+from gui.pages.data.disputed import DisputedCard
+from gui.pages.data.fields import dropdown, offer
+from gui.pages.data.lower import Lower
+from gui.pages.data.preview import PreviewCard
+from gui.pages.data.sources import TABLE_SUFFIXES, Sources, take_files
+from gui.pages.page import Page
+from gui.session import Session
+from gui.widgets.layout import Section, row
+from gui.widgets.parts import named
+from gui.widgets.plot_card import PlotCard
+from gui.widgets.status import Activity
+
+if TYPE_CHECKING:
+    from core.figures.data.page import Screen
+    from core.figures.data.preview import Preview
+
+_OUTPUTS = {
+    "report": ("Save the report", "shift-report.html", "Web pages (*.html)"),
+    "monitor": ("Save the monitor", f"model{MONITOR_SUFFIX}", f"Monitors (*{MONITOR_SUFFIX})"),
+    "rows": ("Save the rows to label", "label-these-first.csv", "Tables (*.csv)"),
+}
+
+
+class DataPage(Page[DataSettings]):
+    name = "data"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._preview: Preview | None = None
+        self.sources, self.answers, self.below = Sources(self), Answers(self), Lower(self)
+        self.picture = named(
+            PlotCard(headline=True, placeholder="Training a model…"), "data-projection"
+        )
+        self.preview = PreviewCard(self)
+        help = "Save these rows as a table."
+        self.disputed = DisputedCard(
+            self.button("save-rows", "Save as CSV…", partial(self._save, "rows"), help)
+        )
+        self._add_controls()
+        tabs = self.tabs("view.main")
+        self.main.addWidget(tabs)
+        self.main.addWidget(
+            tabs.stack({"picture": self.picture, "table": self.preview, "disputed": self.disputed})
+        )
+        self.verdicts.addWidget(self.answers)
+        self.support.addWidget(self.below)
+
+        results = (self.picture, self.disputed, self.answers, self.below.body)
+        self.reading = self.lane(self._show_preview, self.preview.grid, *results)
+        self.checking = self.lane(self._show, *results)
+        self.baselines = self.lane(self.answers.show_verdicts, background=True)
+        self.experiments = self.lane(
+            self.below.experiments.show_plots, self.below.experiments, background=True
+        )
+        self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
+        self.saving = {kind: self.lane(self._say_saved) for kind in _OUTPUTS}
+        self.reading.finished.connect(self._check)
+        self.checking.finished.connect(self._start_the_rest)
+        self.sources.opened.connect(self._reread)
+        self._screen: Screen | None = None
+
+    def open_files(self, paths: list[Path]) -> bool:
+        if not all(path.suffix.lower() in (*TABLE_SUFFIXES, MONITOR_SUFFIX) for path in paths):
+            return False
+        take_files(self, paths)
+        self._reread()
+        return True
+
+    def refresh(self) -> None:
+        """Each lane starts when the one before it ends, so that no work is done twice."""
+        settings = self.settings
+        self.sources.follow()
+        self.below.follow()
+        self.answers.tests.list_only(settings.listed_detectors())
+        self.reading.submit(work.read, settings.inputs(), bool(settings.monitor))
+        if self.reading.busy or self.reading.error or self.reading.stopped:
+            self.checking.clear()
+            self._stop_the_rest()
+        elif self._preview:
+            self._show_preview(self._preview)
+            self._check()
+
+    def _check(self) -> None:
+        settings = self.settings
+        main = "disputed" if settings.view.main == "disputed" else "picture"
+        view = View(main=main, detector=settings.view.detector, column=settings.view.column)
+        relevant = settings.changed({"view": view, "trials": Trials(), "control_table": Source()})
+        self.checking.submit(work.screen, relevant, self.reveal)
+        if self.checking.busy or self.checking.error or self.checking.stopped:
+            self._stop_the_rest()
+        else:
+            self._start_the_rest()
+
+    def _start_the_rest(self) -> None:
+        assert self._screen is not None
+        found, tab = self._screen.found, self.settings.view.tab
+        settings = self.settings.changed({"view": View()})
+        self.baselines.submit(work.baselines, found, settings)
+        for name, lane, request in (
+            ("experiments", self.experiments, (work.experiments, found, settings, self.reveal)),
+            ("tuning", self.tuning, (work.tuning, found, settings)),
+        ):
+            if tab == name:
+                lane.submit(*request)
+            else:
+                lane.clear()
+
+    def _stop_the_rest(self) -> None:
+        for lane in (self.baselines, self.experiments, self.tuning):
+            lane.clear()
+
+    def _reread(self) -> None:
+        self.reading.clear()
+        self.refresh()
+
+    def _show_preview(self, preview: "Preview") -> None:
+        self._preview = preview
+        self.sources.show_preview(preview)
+        self.preview.show_preview(preview)
+        table = preview.tables.get("current") or preview.tables.get("reference")
+        names = {column.name: column.name for column in table.columns} if table else {}
+        offer(self.order, {"": "First date, or row order"} | names, self.settings.trials.order)
+
+    def _show(self, screen: "Screen") -> None:
+        self._screen = screen
+        self.picture.set_plot(screen.picture)
+        self.answers.show_screen(screen)
+        self.below.show_screen(screen)
+        if screen.disputed:
+            self.disputed.show_rows(screen.disputed)
+
+    def _add_controls(self) -> None:
+        self.order = named(
+            dropdown("Periods follow", "What orders the rows in time."), "data.trials.order"
+        )
+        self.order.edited.connect(lambda name: self.change({"trials.order": name}))
+        trials = self.control("trials")
+        assert isinstance(trials, Section)
+        trials.body.insertWidget(0, self.order)
+        searched = ("tolerance", "prior_sd", "count", "rounds")
+        rivals = Section(
+            "Rival models", *(self.control(f"rivals.{n}") for n in searched), folded=True
+        )
+        groups = (
+            self.control("test"),
+            self.control("spelling"),
+            trials,
+            self.control("classifier"),
+            rivals,
+            self.control("detectors"),
+        )
+        for group in (self.sources, *groups):
+            self.controls.addWidget(group)
+        report = self.button(
+            "report", "Report…", partial(self._save, "report"), "Save everything as one web page."
+        )
+        help = "Save the calibrated monitor, without any rows, to test later tables with."
+        monitor = self.button("save-monitor", "Save monitor…", partial(self._save, "monitor"), help)
+        again = self.button(
+            "new-sample", "New sample", self._resample, "Draw other rows to train and test on."
+        )
+        self.footer.addLayout(row(report, monitor))
+        self.footer.addLayout(row(again, self.reset_button()))
+
+    def _resample(self) -> None:
+        self.change({"seed": (self.settings.seed + 1) % MAX_SEED})
+
+    def _save(self, kind: str) -> None:
+        if path := ask_save(self, *_OUTPUTS[kind]):
+            self.saving[kind].run(work.write, kind, self.settings, self.reveal, path)
+
+    def _say_saved(self, path: Path) -> None:
+        if activity := self.window().findChild(Activity):
+            activity.flash(f"Saved {path.name}")
