@@ -6,7 +6,8 @@ from typing import Any
 
 from core.commandline import Report, add_setting, list_of, table
 from core.detect.catalog import CATALOG, DPDDM
-from core.detect.settings import Experiment, Shift
+from core.detect.settings import Experiment
+from core.detect.shifts import Shift
 from core.errors import InputError
 from core.progress import Job, stage
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.detect.rivals import Rivals
-from core.detect.settings import MAX_BATCH, Experiment
+from core.detect.settings import Experiment
 from core.detect.sine import Sample
-from core.detect.streams import stream
 from core.detect.study import Study, detector, study
 from core.detect.verdict import Verdict
 from core.progress import Job, Progress, stage
@@ -32,13 +31,8 @@ class Inspection:
         return int(np.argsort(-self.rates, kind="stable")[min(rank, len(self.rivals)) - 1])
 
 
-def deployed_batch(fitted: Study, experiment: Experiment, sample: int) -> Sample:
-    points = fitted.model.sample(experiment.shift, MAX_BATCH, "batch", sample)
-    return points[: experiment.test.batch_size]
-
-
 def inspect(fitted: Study, batch: Sample, sample: int) -> Job[Inspection]:
-    rng = stream(fitted.model.seed, "test", sample)
+    rng = fitted.model.chance(sample)
     return Inspection(batch, *(yield from fitted.monitor.examine(batch.x, rng)))
 
 
@@ -51,10 +45,9 @@ def inspect_round(fitted: Study, m: int, number: int) -> Job[Inspection]:
 def verdicts(experiment: Experiment, sample: int, names: Sequence[str]) -> Job[dict[str, Verdict]]:
     """Detectors take turns a step at a time, so a slow one holds up no other."""
     fitted = yield from study(experiment)
-    batch = deployed_batch(fitted, experiment, sample).x
+    batch = fitted.model.batch(experiment.shift, experiment.test.batch_size, sample).x
     running = {
-        name: stage(detector(name, fitted)(batch, stream(experiment.seed, "test", sample)))
-        for name in names
+        name: stage(detector(name, fitted)(batch, fitted.model.chance(sample))) for name in names
     }
     found: dict[str, Verdict] = {}
     while running:

@@ -5,14 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.detect.settings import Shift
-from core.detect.sine import Draws
-from core.detect.streams import stream
-from core.detect.study import Study, detector
+from core.detect.shifts import Shift
+from core.detect.study import BLOCK, Study, detector
 from core.progress import Job, Progress, cached_job, stage
 
-BLOCK = 20
-"""Batches are drawn, tested and cached this many at a time."""
 _Z95 = 1.959964
 
 
@@ -47,10 +43,9 @@ def _block(
     """The weak reference keeps this large cache from holding old monitors in memory."""
     study = handle()
     assert study is not None
-    data, rng = study.model.data, stream(study.model.seed, "trials", block)
-    batches = Draws.make(BLOCK * m, data.dims, rng).place(shift, data.overlap).x
-    test, found = detector(name, study), np.empty(BLOCK)
-    for trial, batch in enumerate(np.split(batches, BLOCK)):
+    model, test, found = study.model, detector(name, study), np.empty(BLOCK)
+    for trial, batch in enumerate(model.batches(shift, m, block)):
         yield Progress("Testing fresh batches", done := trial / BLOCK)
-        found[trial] = (yield from stage(test(batch, rng), done, done)).p_value
+        job = test(batch, model.chance(block * BLOCK + trial))
+        found[trial] = (yield from stage(job, done, done)).p_value
     return found

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.detect.network import Network
-from core.detect.settings import Experiment, Shift, Training
+from core.detect.settings import Experiment, Training
+from core.detect.shifts import Shift
 from core.detect.sine import Sample
 from core.detect.study import Model, Study, study
 from core.detect.training import train

@@ -3,107 +3,11 @@
 from typing import Annotated
 
 from core.detect.catalog import BASELINES, DPDDM, LABELS
+from core.detect.shifts import MoreShift, Shift
+from core.detect.views import MAX_ROUNDS, Layers, View
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_BATCH = 500
-MAX_ROUNDS = 1999
-MAX_DRAWS = 2000
-
-
-class MoreShift(Settings):
-    spread: Annotated[
-        float,
-        Number(
-            "Spread",
-            0.25,
-            3,
-            symbol="σ",
-            step=0.05,
-            help="The standard deviation of deployed points along the curve; 1 in training.",
-        ),
-    ] = 1.0
-    overlap: Annotated[
-        float,
-        Number(
-            "Extra class overlap",
-            0,
-            2,
-            step=0.05,
-            help="Noise that blurs deployed points across the boundary after they are labelled.",
-        ),
-    ] = 0.0
-    label_noise: Annotated[
-        float,
-        Number(
-            "Labels flipped",
-            0,
-            0.5,
-            step=0.01,
-            percent=True,
-            help="The share of deployed points whose label is flipped. No point moves.",
-        ),
-    ] = 0.0
-    mirrored: Annotated[
-        float,
-        Number(
-            "Points mirrored",
-            0,
-            1,
-            step=0.01,
-            percent=True,
-            help="The share of points whose x₁ is mirrored about its mean, then relabelled. "
-            "Each column keeps its distribution; only their correlation changes.",
-        ),
-    ] = 0.0
-
-
-class Shift(Settings):
-    """How deployment differs from training. The defaults are no shift at all."""
-
-    zeta: Annotated[
-        float,
-        Number(
-            "Slide along the curve",
-            -6,
-            6,
-            symbol="ζ",
-            step=0.1,
-            help="Moves deployed points along the boundary, away from the training data.",
-        ),
-    ] = 0.0
-    gap: Annotated[
-        float,
-        Number(
-            "Widen the gap",
-            0,
-            4,
-            symbol="Δ",
-            step=0.1,
-            help="Pushes half of the deployed points away from the boundary: they get easier.",
-        ),
-    ] = 0.0
-    rule: Annotated[
-        float,
-        Number(
-            "Move the labelling rule",
-            -2,
-            2,
-            step=0.1,
-            help="Raises or lowers the true boundary. No point moves; some change class.",
-        ),
-    ] = 0.0
-    positives: Annotated[
-        float,
-        Number(
-            "Share of class +",
-            0.05,
-            0.95,
-            step=0.01,
-            percent=True,
-            help="The share of deployed points drawn from class +. It is half in training.",
-        ),
-    ] = 0.5
-    more: Annotated[MoreShift, Group("More ways to shift", moves_world=True)] = MoreShift()
 
 
 class Testing(Settings):
@@ -248,37 +152,6 @@ class Search(Settings):
     ] = 999
 
 
-class Layers(Settings):
-    training: Annotated[bool, Switch("Training points", help="A sample of them.")] = True
-    deployed: Annotated[bool, Switch("Deployed batch", help="The points under test.")] = True
-    classifier: Annotated[bool, Switch("Classifier", help="The learned boundary.")] = True
-    confidence: Annotated[
-        bool, Switch("Classifier's confidence", help="Shades where the classifier is sure.")
-    ] = False
-    fan: Annotated[bool, Switch("Fan of rivals", help="The boundaries of a few rivals.")] = True
-    field: Annotated[
-        bool, Switch("Disagreement field", help="The share of rivals that contradict it.")
-    ] = True
-    rival: Annotated[bool, Switch("Marked rival", help="One rival, by its rank on this batch.")] = (
-        True
-    )
-    rank: Annotated[
-        int,
-        Number(
-            "Rank of the marked rival",
-            1,
-            1000,
-            log=True,
-            help="Steps through the rivals. Rank 1 disagrees most on this batch.",
-        ),
-    ] = 1
-    disputed: Annotated[
-        bool, Switch("Disputed points", help="Where the marked rival contradicts the classifier.")
-    ] = False
-    boundary: Annotated[bool, Switch("True boundary", help="Needs Reveal truth.")] = True
-    mistakes: Annotated[bool, Switch("Mistakes", help="Needs Reveal truth.")] = True
-
-
 class Detectors(Settings):
     running: Annotated[
         tuple[str, ...],
@@ -364,33 +237,6 @@ class Remedy(Settings):
     ] = 50
 
 
-TABS = {
-    "alarms": "Alarms",
-    "rounds": "Slow motion",
-    "tally": "Tally",
-    "theory": "Theory",
-    "sweep": "Sweep",
-    "map": "Map",
-    "quality": "Figure 8",
-    "remedy": "Remedies",
-}
-
-
-class View(Settings):
-    tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "alarms"
-    detector: Annotated[
-        str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
-    ] = DPDDM
-    rounds: Annotated[
-        int,
-        Number("Rounds drawn", 0, MAX_ROUNDS, help="Builds Φ from its first rounds only."),
-    ] = 1
-    draws: Annotated[
-        int,
-        Number("Batches drawn", 0, MAX_DRAWS, help="How many fresh batches the tally counts."),
-    ] = 20
-
-
 class DetectSettings(Experiment):
     detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
     layers: Annotated[Layers, Group("Layers")] = Layers()
@@ -399,6 +245,11 @@ class DetectSettings(Experiment):
     view: View = View()
     sample: Seed = 0
     """Draws the deployed batch."""
+
+    @property
+    def shown_sample(self) -> int:
+        """The batch on show: on the Tally tab, the one drawn last."""
+        return max(0, self.view.draws - 1) if self.view.tab == "tally" else self.sample
 
     def experiment(self) -> Experiment:
         return Experiment(**{name: getattr(self, name) for name in Experiment.model_fields})

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from core.detect.settings import Shift
+from core.detect.shifts import Shift
 
 CENTRE = np.pi
 NO_SHIFT = Shift()
@@ -37,6 +37,9 @@ class Draws:
         """A larger count adds points and keeps the earlier ones."""
         first, second = rng.spawn(2)
         return cls(first.standard_normal((count, dims + 1)), second.random((count, 4)).T.copy())
+
+    def __getitem__(self, rows: slice) -> "Draws":
+        return Draws(self.normal[rows], self.uniform[:, rows])
 
     def place(self, shift: Shift, overlap: float) -> Sample:
         """x_d = Σ sin(xᵢ) + θ + sgn(θ)·Δ + blur. `overlap` is the blur that training has too."""

@@ -8,7 +8,7 @@ import torch
 from core.detect.monitor import POOL_SIZE, Monitor
 from core.detect.network import Network
 from core.detect.rivals import LinearRivals
-from core.detect.settings import MAX_ROUNDS
+from core.detect.views import MAX_ROUNDS
 from core.errors import InputError
 
 _LAYOUT = {

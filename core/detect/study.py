@@ -10,7 +10,8 @@ from core.detect.detectors import Reference, prepare
 from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.network import Network
 from core.detect.optimised import OptimisedMonitor, fit_optimised
-from core.detect.settings import Data, Experiment, Search, Shift, Training
+from core.detect.settings import MAX_BATCH, Data, Experiment, Search, Training
+from core.detect.shifts import Shift
 from core.detect.sine import NO_SHIFT, Draws, Sample
 from core.detect.streams import stream
 from core.detect.training import train
@@ -18,6 +19,8 @@ from core.detect.verdict import Detector
 from core.progress import Job, cached_job, stage
 
 TRUTH_SIZE = 4000
+BLOCK = 20
+"""Fresh batches are drawn, tested and cached this many at a time."""
 
 AnyMonitor: TypeAlias = Monitor | OptimisedMonitor
 
@@ -32,9 +35,24 @@ class Model:
     pool: Sample
     network: Network
 
-    def sample(self, shift: Shift, count: int, purpose: str, key: int = 0) -> Sample:
+    def batches(self, shift: Shift, m: int, block: int) -> np.ndarray:
+        """(BLOCK, m, d): the inputs of the batches numbered from `block` × BLOCK."""
+        draws = Draws.make(m * BLOCK, self.data.dims, stream(self.seed, "batches", block))
+        return draws.place(shift, self.data.overlap).x.reshape(m, BLOCK, -1).swapaxes(0, 1)
+
+    def batch(self, shift: Shift, m: int, number: int) -> Sample:
+        """One of `batches`, with its labels. A larger m adds points to it."""
+        block, place = divmod(number, BLOCK)
+        draws = _draws(MAX_BATCH * BLOCK, self.data.dims, self.seed, "batches", block)
+        return draws[place : m * BLOCK : BLOCK].place(shift, self.data.overlap)
+
+    def chance(self, number: int) -> np.random.Generator:
+        """The randomness of a test on that batch."""
+        return stream(self.seed, "test", number)
+
+    def sample(self, shift: Shift, count: int, purpose: str) -> Sample:
         """The same points for every shift, moved by it."""
-        draws = _draws(count, self.data.dims, self.seed, purpose, key)
+        draws = _draws(count, self.data.dims, self.seed, purpose, 0)
         return draws.place(shift, self.data.overlap)
 
     def population(self, shift: Shift) -> Sample:

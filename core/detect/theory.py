@@ -10,7 +10,8 @@ import numpy as np
 
 from core.detect.harm import is_harmful
 from core.detect.optimised import OptimisedMonitor
-from core.detect.settings import Experiment, Shift
+from core.detect.settings import Experiment
+from core.detect.shifts import Shift
 from core.detect.sine import NO_SHIFT, log_density
 from core.detect.streams import stream
 from core.detect.study import Model, Study, study, truth

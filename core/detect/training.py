@@ -28,7 +28,7 @@ def train(
 ) -> Job[Network]:
     """x is (n, d) and finite, y holds class numbers, and `importance` (n,) weighs the rows."""
     weight = np.ones(len(y)) if importance is None else importance / importance.mean()
-    decays = _decays(*x.shape, settings)
+    decays = _decays(len(x), x.shape[1], settings)
     tuning = 0.6 if len(decays) > 1 else 0.0
     if tuning:
         settings = yield from stage(_tune(x, y, weight, classes, settings, decays, seed), 0, tuning)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from core.detect.catalog import CATALOG, DPDDM
 from core.detect.harm import is_harmful
@@ -14,6 +14,8 @@ from gui.widgets.layout import Card, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.readouts import Badge
 from gui.widgets.text import FittedLabel, Heading, Label, describe
+
+_ROOMIEST_ROW = 36
 
 
 class VerdictRow(QAbstractButton):
@@ -25,6 +27,8 @@ class VerdictRow(QAbstractButton):
         layout.setStretch(0, 1)
         layout.setContentsMargins(6, 1, 4, 1)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setMaximumHeight(_ROOMIEST_ROW)
         self.chosen = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -64,8 +68,8 @@ class VerdictList(Card):
         self.baselines = _section("Did the data change?", others)
         self.body.setContentsMargins(8, 10, 8, 6)
         self.body.setSpacing(6)
-        self.body.addWidget(named(self.monitor, f"{page}.monitor"), 2)
-        self.body.addWidget(named(self.baselines, f"{page}.baselines"), len(CATALOG))
+        self.body.addWidget(named(self.monitor, f"{page}.monitor"), 20)
+        self.body.addWidget(named(self.baselines, f"{page}.baselines"), 10 * len(CATALOG))
         self.body.addStretch(1)
         for name, widget in self.rows.items():
             widget.clicked.connect(lambda _=False, name=name: self.edited.emit(name))
@@ -92,7 +96,13 @@ class VerdictList(Card):
 def _section(question: str, rows: Iterable[QWidget]) -> QWidget:
     heading = Heading(question)
     heading.setContentsMargins(6, 0, 0, 2)
-    return holder(column(heading, *rows, spacing=0))
+    heading.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+    heading.setMaximumHeight(_ROOMIEST_ROW)
+    layout = column(spacing=0)
+    for widget in (heading, *rows):
+        layout.addWidget(widget, 2)
+    layout.addStretch(0)
+    return holder(layout)
 
 
 class TrueErrorCard(Card):
@@ -101,6 +111,8 @@ class TrueErrorCard(Card):
         self.after = FittedLabel("–", size=26, bold=True, ink=Ink.DEPLOYED)
         self.judgement, self.remark = FittedLabel(), FittedLabel(ink=Ink.MUTED)
         figures = row(self.before, Label("→", size=18, ink=Ink.MUTED), self.after, spacing=14)
+        figures.setStretch(0, 4)
+        figures.setStretch(2, 5)
         super().__init__("True error (needs labels)", figures, self.judgement, self.remark)
         self.body.setContentsMargins(14, 10, 14, 8)
         self.body.setSpacing(1)

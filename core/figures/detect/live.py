@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.detect.catalog import CATALOG, DPDDM
-from core.detect.inspection import Inspection, deployed_batch, inspect, inspect_round, verdicts
+from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings, Experiment
 from core.detect.sine import NO_SHIFT
 from core.detect.study import study, truth
@@ -19,8 +19,8 @@ from core.progress import Job, stage
 def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
     experiment, shift, layers = settings.experiment(), settings.shift, settings.layers
     fitted = yield from stage(study(experiment), 0, 0.8)
-    batch = deployed_batch(fitted, experiment, settings.sample)
-    seen = yield from stage(inspect(fitted, batch, settings.sample), 0.8, 0.9)
+    batch = fitted.model.batch(shift, settings.test.batch_size, settings.shown_sample)
+    seen = yield from stage(inspect(fitted, batch, settings.shown_sample), 0.8, 0.9)
     before, after = truth(fitted.model, NO_SHIFT), truth(fitted.model, shift)
 
     number, rounds = min(settings.view.rounds, len(seen.verdict.null)), None

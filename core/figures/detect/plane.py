@@ -7,7 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from core.detect.network import Network
-from core.detect.settings import Shift
+from core.detect.shifts import Shift
 from core.detect.sine import CENTRE, Sample, wave
 from core.detect.study import Model
 from core.figures.palette import Ink
@@ -50,7 +50,7 @@ def contour(xs: np.ndarray, ys: np.ndarray, field: np.ndarray, level: float) -> 
     """(2, points), with NaN after each piece."""
     pieces = contour_generator(xs, ys, field.astype(float), line_type="Separate").lines(level)
     gap = np.full((1, 2), np.nan)
-    return np.vstack([part for piece in pieces for part in (piece, gap)] or [gap]).T
+    return np.vstack([np.asarray(part) for piece in pieces for part in (piece, gap)] or [gap]).T
 
 
 def axes(dims: int) -> tuple[Axis, Axis]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from core.detect.catalog import DPDDM
-from core.detect.settings import Experiment, Shift
+from core.detect.settings import Experiment
+from core.detect.shifts import Shift
 from core.detect.sine import CENTRE, NO_SHIFT, Draws
 from core.detect.streams import stream
 from core.detect.sweeps import Survey, along, survey
@@ -16,14 +17,14 @@ from core.progress import Job, stage
 
 _QUALITIES: dict[int, tuple[Ink, Dash]] = {
     2000: (Ink.INFERENCE, "solid"),
-    300: (Ink.SKY, "dashdot"),
-    80: (Ink.PINK, "dotted"),
+    1000: (Ink.SKY, "dashdot"),
+    300: (Ink.PINK, "dotted"),
     25: (Ink.BROWN, "solid"),
 }
 """Training sizes, and how each is drawn."""
 _FORWARD = [zeta for zeta in ZETAS if 0 <= zeta <= 4.5]
 _TRIALS = 200
-_NOTE = "The paper's Figures 7 and 8. The classifiers learned from {} points."
+_NOTE = "The paper's Figures 7 and 8. The classifiers learned from {} points, all with the same λ."
 
 
 def paper_figures(seed: int = 0) -> Job[list[Plot]]:
@@ -33,7 +34,7 @@ def paper_figures(seed: int = 0) -> Job[list[Plot]]:
 def quality_panel(experiment: Experiment) -> Job[Panel]:
     cells = []
     for size in _QUALITIES:
-        still = experiment.changed({"shift": NO_SHIFT, "data.size": size})
+        still = experiment.changed({"shift": NO_SHIFT, "data.size": size, "classifier.tune": False})
         cells += along(still, "shift.gap", GAPS) + along(still, "shift.zeta", _FORWARD)
     data = _figure_7(experiment.shift, experiment.data.overlap, experiment.seed)
     level = level_rule(experiment.test.alpha)

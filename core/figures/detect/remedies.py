@@ -4,7 +4,8 @@ import numpy as np
 
 from core.detect.harm import HARMFUL_RISE
 from core.detect.remedies import Outcome, deployed_points, remedy
-from core.detect.settings import REMEDIES, Experiment, Remedy, Shift
+from core.detect.settings import REMEDIES, Experiment, Remedy
+from core.detect.shifts import Shift
 from core.detect.sine import NO_SHIFT
 from core.detect.study import Model, study, truth
 from core.figures.detect.plane import axes, cloud, coordinates, plane, true_boundary

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeAlias
 
-from core.detect.settings import DetectSettings, Shift
+from core.detect.settings import DetectSettings
+from core.detect.shifts import Shift
 from core.progress import Job
 
 
@@ -29,7 +30,7 @@ def live_request(settings: DetectSettings, reveal: bool) -> Request:
 
 def baselines_request(settings: DetectSettings) -> Request:
     chosen = settings.detectors.running, settings.view.detector
-    return Lazy("live", "baselines"), settings.experiment(), settings.sample, *chosen
+    return Lazy("live", "baselines"), settings.experiment(), settings.shown_sample, *chosen
 
 
 def panel_request(settings: DetectSettings, reveal: bool) -> Request | None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.detect.inspection import Inspection
-from core.detect.rivals import Rivals
-from core.detect.settings import Layers, Shift
+from core.detect.rivals import LinearRivals, Rivals
+from core.detect.shifts import Shift
 from core.detect.sine import NO_SHIFT
 from core.detect.study import Study
+from core.detect.views import Layers
 from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, true_boundary
 from core.figures.detect.view import CLOUD
 from core.figures.palette import Ink
@@ -69,7 +70,7 @@ def scene(
     if layers.mistakes and layers.deployed and reveal and deployed:
         at = model.network.predict(seen.batch.x) != seen.batch.y
         marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Misclassified"))
-    trend = " Lines show each boundary's trend across the batch's region." if dims > 2 else ""
+    trend = " Lines are trends among the batch." if dims > 2 else ""
     return Plot("scene", words[0], *axes(dims), marks, caption=words[1] + trend)
 
 
@@ -79,10 +80,7 @@ def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> P
 
 @cached_job(3)
 def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
-    grid, rivals = plane(fitted.model, shift), fitted.monitor.rivals
-    # In two dimensions this is computed once, so it can afford every rival.
-    if fitted.model.data.dims > 2:
-        rivals = yield from _few(fitted)
+    grid, rivals = plane(fitted.model, shift), (yield from _prepared(fitted))
     margins = (yield from rivals.margins(grid.probes)).astype(np.float32, copy=False)
     own, others = grid.logits(fitted.model.network), grid.spread(margins[:, :300])
     dissent = ((others > 0) != (own > 0)).mean(0)
@@ -98,10 +96,13 @@ def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
 
 
 @cached_job(1)
-def _few(fitted: Study) -> Job[Rivals]:
+def _prepared(fitted: Study) -> Job[Rivals]:
+    """The rivals whose boundaries are worked out ahead: as many as can be afforded."""
     yield from ()
     rivals = fitted.monitor.rivals
-    return rivals.select(np.arange(min(_FAN, len(rivals))))
+    # Above two dimensions the backdrop follows the drag. Linear rivals share most of their work.
+    most = _FAN if fitted.model.data.dims > 2 else 1000 if isinstance(rivals, LinearRivals) else 200
+    return rivals.select(np.arange(min(most, len(rivals))))
 
 
 def _boundary(back: _Backdrop, rivals: Rivals, which: int, known: bool) -> Job[np.ndarray]:

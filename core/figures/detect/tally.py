@@ -6,7 +6,6 @@ from core.detect.catalog import CATALOG, DPDDM, LABELS
 from core.detect.rates import alarm_rates
 from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
-from core.figures.detect.curves import STYLES
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Mark, Plot, Points, Rule, Table, Text
@@ -23,7 +22,7 @@ def tally_panel(
 
     def panel(found: Survey) -> Panel:
         p_values = {name: found.p_values[name][0] for name in names}
-        note = f"With no shift, each test should alarm on about α = {alpha:.0%} of fresh batches."
+        note = f"The latest batch is on show. With no shift, about α = {alpha:.0%} should alarm."
         return Panel(note, [_p_values(chosen, p_values[chosen], alpha), _shares(p_values, alpha)])
 
     return panel((yield from stage(survey([experiment], names, draws), show=panel)))
@@ -46,7 +45,10 @@ def _p_values(name: str, p: np.ndarray, alpha: float) -> Plot:
 
 
 def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
-    labels, inks = [LABELS[name] for name in p_values], [STYLES[name][0] for name in p_values]
+    labels, inks = (
+        [LABELS[name] for name in p_values],
+        [Ink.INFERENCE if name == DPDDM else Ink.MUTED for name in p_values],
+    )
     p = np.array(list(p_values.values()))
     title = "Share of batches with an alarm"
     if len(p) > 1:

@@ -24,7 +24,7 @@ def theory_panel(experiment: Experiment, reveal: bool) -> Job[Panel]:
     now, m = (yield from stage(theory(experiment), 0, 0.2)), experiment.test.batch_size
 
     def panel(rungs: Sequence[Theory]) -> Panel:
-        plots = [_rivals(now), _proposition(now, reveal), _sizes(now, rungs)]
+        plots = [_rivals(now, reveal), _proposition(now, reveal), _sizes(now, rungs)]
         rate = f"At m = {m}, {now.alarm_rates[m - 1]:.0%} alarm."
         regime = (
             f"{now.regime}: {_MEANINGS[now.regime]}." if reveal else "Reveal truth for the regime."
@@ -34,7 +34,7 @@ def theory_panel(experiment: Experiment, reveal: bool) -> Job[Panel]:
     return panel((yield from stage(ladder(experiment), 0.2, 1, show=panel)))
 
 
-def _rivals(now: Theory) -> Plot:
+def _rivals(now: Theory, reveal: bool) -> Plot:
     best = int(np.argmax(now.on_q - now.on_p))
     x, y = float(now.on_p[best]), float(now.on_q[best])
     right = max(0.05, 1.35 * now.eps_p)
@@ -50,9 +50,9 @@ def _rivals(now: Theory) -> Plot:
         marks.append(Arrow((x, x), (x, y), width=1.5, label="ξ"))
     return Plot(
         "theory-rivals",
-        "Each rival's disagreement",
-        Axis("on training data P", (0, right), percent=True),
-        Axis("on deployed Q", (0, top), percent=True),
+        now.regime if reveal else "Each rival's disagreement",
+        Axis("each rival's disagreement on P", (0, right), percent=True),
+        Axis("on Q", (0, top), percent=True),
         marks,
         caption=f"ξ is the largest rise of any one rival. {_CAVEAT}",
     )

@@ -2,7 +2,8 @@
 
 from core.detect.harm import is_harmful
 from core.detect.inspection import Inspection
-from core.detect.settings import DetectSettings, Shift
+from core.detect.settings import DetectSettings
+from core.detect.shifts import Shift
 from core.detect.sine import kinds
 from core.detect.study import Truth
 
@@ -41,7 +42,7 @@ def headline(
         title = "Alarm: models that agree on the training data disagree here"
     return title, (
         f"The strongest rival contradicts the classifier on {verdict.statistic:.0%} of this batch; "
-        f"without a shift, {verdict.typical:.0%} is typical. {_about_the_rivals(settings, seen)}"
+        f"without a shift, {verdict.typical:.0%} is typical.\n{_about_the_rivals(settings, seen)}"
     )
 
 
@@ -49,7 +50,7 @@ def round_headline(settings: DetectSettings, seen: Inspection, number: int) -> t
     rate, m = seen.verdict.statistic, seen.verdict.batch_rows
     return (
         f"Round {number}: the strongest rival disputes {rate:.0%} of an unshifted batch",
-        f"Each round draws {m} points like the training data and adds this rate to Φ. "
+        f"Each round draws {m} points like the training data and adds this rate to Φ.\n"
         f"{_about_the_rivals(settings, seen)}",
     )
 

@@ -2,6 +2,7 @@
 
 from core.detect.catalog import BASELINES
 from core.detect.settings import DetectSettings
+from core.detect.views import MAX_DRAWS
 from core.figures.detect.requests import baselines_request, live_request, panel_request
 from core.figures.detect.view import Live, Tests, zeta_after_drag
 from core.figures.palette import Ink
@@ -25,17 +26,17 @@ class DetectPage(Page[DetectSettings]):
         self.scene = named(PlotCard(headline=True, placeholder="Training the classifier…"), "scene")
         self.true_error = named(TrueErrorCard(), "detect.true-error")
         self.tests = named(self.bind("view.detector", VerdictList(self.name)), "detect.verdicts")
-        self.lower = Support(self)
+        self.below = Support(self)
         self._add_controls()
         self.main.addWidget(self.scene)
         self.verdicts.addWidget(self.true_error)
         self.verdicts.addWidget(self.tests, 1)
-        self.support.addWidget(self.lower)
+        self.support.addWidget(self.below)
 
-        self.live = self.lane(self._show, self.scene, self.true_error, self.tests, self.lower.body)
+        self.live = self.lane(self._show, self.scene, self.true_error, self.tests, self.below.body)
         self.baselines = self.lane(self._show_baselines, self.tests.baselines, background=True)
-        self.panel = self.lane(self.lower.show_panel, self.lower.panel, background=True)
-        self.baselines.stale_changed.connect(self.lower.dim_baseline_null)
+        self.panel = self.lane(self.below.show_panel, self.below.panel, background=True)
+        self.baselines.stale_changed.connect(self.below.dim_baseline_null)
         self.live.finished.connect(self._start_the_rest)
 
         self._grabbed_at = 0.0
@@ -46,7 +47,7 @@ class DetectPage(Page[DetectSettings]):
     def refresh(self) -> None:
         settings = self.settings
         self.tests.list_only((*settings.detectors.running, settings.view.detector))
-        if self.lower.follow(settings):
+        if self.below.follow(settings):
             self.panel.clear()
         self.live.submit(*live_request(settings, self.reveal))
 
@@ -63,7 +64,10 @@ class DetectPage(Page[DetectSettings]):
         self.footer.addLayout(row(draw, self.reset_button()))
 
     def _resample(self) -> None:
-        self.change({"sample": (self.settings.sample + 1) % MAX_SEED})
+        if self.settings.view.tab == "tally":
+            self.change({"view.draws": min(self.settings.view.draws + 1, MAX_DRAWS)})
+        else:
+            self.change({"sample": (self.settings.sample + 1) % MAX_SEED})
 
     def _retrain(self) -> None:
         self.change({"seed": (self.settings.seed + 1) % MAX_SEED})
@@ -83,7 +87,7 @@ class DetectPage(Page[DetectSettings]):
         self.scene.set_plot(now.scene)
         self.kind.setText(now.kind)
         self.tests.say(now.tests.p_values, now.tests.alpha)
-        self.lower.show_live(now)
+        self.below.show_live(now)
         if now.truth:
             self.true_error.say(now.truth.before, now.truth.after, now.truth.remark)
         else:
@@ -91,7 +95,7 @@ class DetectPage(Page[DetectSettings]):
 
     def _show_baselines(self, tests: Tests) -> None:
         self.tests.say({name: tests.p_values.get(name) for name in BASELINES}, tests.alpha)
-        self.lower.show_null(tests.null)
+        self.below.show_null(tests.null)
 
     def _start_the_rest(self) -> None:
         """Only now, so that no two lanes train the same classifier."""

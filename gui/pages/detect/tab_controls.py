@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.detect.settings import MAX_DRAWS, DetectSettings
+from core.detect.settings import DetectSettings
+from core.detect.views import MAX_DRAWS
 from gui.pages.page import Page
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row, scrolled

@@ -1,0 +1,103 @@
+"""Calibration against bayesian-dpddm, and the MMD test against Frouros, on one thread.
+
+Run from the checkout, in an environment made from peers-detect.txt:
+python -m benchmarks.detect_peers
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import torch
+from bayesian_dpddm import DPDDMBayesianMonitor, MLPModel
+from bayesian_dpddm.configs import MLPModelConfig, TrainConfig
+from frouros.callbacks import PermutationTestDistanceBased
+from frouros.detectors.data_drift import MMD
+from frouros.utils.kernels import rbf_kernel
+from threadpoolctl import threadpool_limits
+
+from core.detect.detectors import PERMUTATIONS
+from core.detect.laplace import laplace_rivals
+from core.detect.monitor import Monitor
+from core.detect.settings import Experiment, Search
+from core.detect.shifts import Shift
+from core.detect.study import Model, detector, study
+from core.progress import finish
+
+K, T, M = 5000, 500, 200
+
+
+def seconds(work: Callable[[], object], repeats: int) -> float:
+    """The best wall time, since Frouros works in a child process."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def our_calibration(model: Model) -> float:
+    """Includes asking all K rivals about the pool."""
+    known = model.network, model.training.x, model.training.y
+    rivals = finish(laplace_rivals(*known, Search(count=K), 0))
+    rivals = rivals.select(np.arange(K) % len(rivals))
+
+    def calibrate() -> None:
+        pool = finish(rivals.disagreement(model.pool.x))
+        finish(Monitor(rivals, pool, T, 0).calibrate(M))
+
+    return seconds(calibrate, 5)
+
+
+def their_calibration(model: Model) -> float:
+    """With a network as small as ours. Its weights do not affect the time, so it is not trained."""
+    pool = torch.utils.data.TensorDataset(
+        torch.tensor(model.pool.x).float(), torch.tensor(model.pool.y)
+    )
+    network = MLPModel(MLPModelConfig("mlp", 2, 1.0, "diagonal", 1.0, 1.0, 2, 64, 0, 0.0), 2000)
+    adam = "torch.optim.Adam"
+    training = TrainConfig(1, adam, 0.0, 1e-3, 64, 0.8, 1, 64, 1e-3, 0.0, adam, 0, False)
+    monitor = DPDDMBayesianMonitor(network, pool, pool, training, torch.device("cpu"))
+    options = {"data_sample_size": M, "n_post_samples": K}
+    return seconds(
+        partial(monitor.pretrain_disagreement_distribution, pool, T, False, **options), 1
+    )
+
+
+def their_mmd(reference: np.ndarray, batch: np.ndarray) -> None:
+    test = PermutationTestDistanceBased(PERMUTATIONS, num_jobs=1, random_state=0)
+    mmd = MMD(kernel=partial(rbf_kernel, sigma=1.0), callbacks=[test])
+    mmd.fit(reference)
+    mmd.compare(batch)
+
+
+def main() -> bool:
+    fitted = finish(study(Experiment()))
+    model, ours = fitted.model, detector("mmd", fitted)
+    batch = model.batch(Shift(zeta=1.0), 50, 0).x
+    rows = [
+        (
+            f"Calibration, K={K}, T={T}, m={M}",
+            our_calibration(model),
+            their_calibration(model),
+            200,
+        ),
+        (
+            f"MMD, 500 against 50 rows, {PERMUTATIONS} shuffles",
+            seconds(lambda: finish(ours(batch, model.chance(0))), 5),
+            seconds(lambda: their_mmd(model.pool.x[:500], batch), 5),
+            30,
+        ),
+    ]
+    for name, own, peer, target in rows:
+        print(f"{name}: {own:.4f} s against {peer:.2f} s, {peer / own:.0f}× (target {target}×)")
+    return all(peer / own >= target for _, own, peer, target in rows)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with threadpool_limits(1):
+        sys.exit(not main())

@@ -1,0 +1,67 @@
+"""The processor time of Detect's computations, without the window.
+
+python -m benchmarks.detect_speed
+"""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from tabulate import tabulate
+from threadpoolctl import threadpool_limits
+
+from core.detect.catalog import LABELS
+from core.detect.monitor import fit_monitor
+from core.detect.settings import METHODS, DetectSettings, Search, Training
+from core.detect.study import detector, study
+from core.detect.training import train
+from core.figures.detect.live import live
+from core.progress import Job, finish
+
+VIEWS: dict[str, dict[str, object]] = {
+    "defaults": {},
+    "d = 10": {"data.dims": 10},
+    "m = 500": {"test.batch_size": 500},
+    **{METHODS[method]: {"rivals.method": method} for method in list(METHODS)[1:]},
+}
+
+
+def milliseconds(job: Job[object]) -> float:
+    started = time.process_time()
+    finish(job)
+    return 1000 * (time.process_time() - started)
+
+
+def drags() -> Iterator[tuple[str, float, float]]:
+    for seed, (name, changes) in enumerate(VIEWS.items()):
+        settings = DetectSettings(seed=seed).changed(changes)
+        first = milliseconds(live(settings, True))
+        moves = [settings.changed({"shift.zeta": zeta}) for zeta in np.linspace(-4, 4, 60).tolist()]
+        yield name, first, np.percentile([milliseconds(live(move, True)) for move in moves], 95)
+
+
+def tests() -> Iterator[tuple[object, ...]]:
+    settings = DetectSettings()
+    fitted = finish(study(settings))
+    for name, label in LABELS.items():
+        test, rng = detector(name, fitted), fitted.model.chance(0)
+        batches = (fitted.model.batches(settings.shift, m, 0) for m in (50, 500))
+        yield label, *(np.median([milliseconds(test(x, rng)) for x in each]) for each in batches)
+
+
+def fit(rows: int, columns: int, classes: int) -> Job[None]:
+    x = np.random.default_rng(0).standard_normal((rows + 4000, columns), dtype=np.float32)
+    known = x[:rows], x[:rows, :classes].argmax(1)
+    network = yield from train(*known, classes, Training(), 0)
+    yield from fit_monitor(network, *known, x[rows:], Search(), 0)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with threadpool_limits(1):
+        print(tabulate(drags(), ["view", "first (ms)", "a drag step, p95 (ms)"], floatfmt=".1f"))
+        print(tabulate(tests(), ["one test", "m = 50 (ms)", "m = 500 (ms)"], floatfmt=".1f"))
+        shapes = [(2000, 20, 2), (2000, 64, 10), (16_000, 900, 2)]
+        fits = [(*shape, milliseconds(fit(*shape)) / 1000) for shape in shapes]
+        print(tabulate(fits, ["rows", "columns", "classes", "fit (s)"], floatfmt=".1f"))

@@ -1,0 +1,161 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.datasets import load_digits
+
+from core.detect.catalog import DPDDM
+from core.detect.laplace import scaled_tolerance
+from core.detect.monitor import Monitor, fit_monitor, polya_urn
+from core.detect.rates import alarm_rates
+from core.detect.settings import METHODS, Experiment, Search, Training
+from core.detect.shifts import Shift
+from core.detect.stored import from_arrays, to_arrays
+from core.detect.study import study
+from core.detect.sweeps import survey
+from core.detect.training import train
+from core.detect.verdict import p_value, threshold
+from core.errors import InputError
+from core.progress import finish
+
+QUICK = Training(steps=200, tune=False)
+
+
+def p_values(changes, trials, seeds=(0, 1, 2, 3)):
+    cells = [Experiment(shift=Shift(), seed=seed).changed(changes) for seed in seeds]
+    return finish(survey(cells, [DPDDM], trials)).p_values[DPDDM].ravel()
+
+
+def plausible(p, rate, alternative):
+    return stats.binomtest(int(np.sum(p <= 0.05)), len(p), rate, alternative).pvalue > 0.001
+
+
+def monitor_of(x, y, classes, pool, search=None):
+    network = finish(train(x, y, classes, QUICK, 0))
+    return finish(fit_monitor(network, x, y, pool, search or Search(count=200, rounds=199), 0))
+
+
+@pytest.mark.parametrize("m", [10, 50, 200])
+def test_no_shift_gives_uniform_p_values(m):
+    p = p_values({"test.batch_size": m}, 500)
+    assert plausible(p, 0.06, "greater")
+    assert stats.kstest(p, "uniform").statistic < 0.08
+
+
+@pytest.mark.parametrize(
+    ("dims", "m", "zeta", "target"),
+    [(2, 20, 2.0, 0.93), (2, 50, 1.0, 0.65), (2, 20, 4.0, 0.98), (10, 50, 1.5, 0.9)],
+)
+def test_harmful_shifts_are_caught(dims, m, zeta, target):
+    p = p_values({"data.dims": dims, "test.batch_size": m, "shift.zeta": zeta}, 40)
+    assert plausible(p, target, "less")
+
+
+@pytest.mark.parametrize("gap", [0.5, 4.0])
+def test_a_harmless_gap_is_not(gap):
+    assert np.mean(p_values({"shift.gap": gap}, 100) <= 0.05) <= 0.05
+
+
+@pytest.mark.parametrize("method", list(METHODS)[1:])
+def test_the_papers_variants_hold_their_level_and_see_a_far_shift(method):
+    changes = {"rivals.method": method, "rivals.count": 200, "rivals.rounds": 99}
+    assert plausible(p_values(changes, 60, [0]), 0.06, "greater")
+    assert np.mean(p_values(changes | {"shift.zeta": 4.0}, 20, [0]) <= 0.05) > 0.5
+
+
+@pytest.mark.parametrize("method", ["laplace", "optimised"])
+def test_rivals_stay_in_h_p_and_use_it(method):
+    fitted = finish(study(Experiment(rivals=Search(method=method, count=200, rounds=99))))
+    x, y = fitted.model.training.x, fitted.model.training.y
+    own = np.mean(fitted.model.network.predict(x) != y)
+    excess = finish(fitted.monitor.rivals.errors(x, y)) - own
+    assert 0.08 < excess.max() <= 0.1 + 1e-6
+
+
+@pytest.mark.parametrize("m", [7, 50, 300])
+def test_phi_is_the_largest_disagreement_of_each_round(fitted, m):
+    calibration = finish(fitted.monitor.calibrate(m))
+    for rows, rate in zip(calibration.rows[:20], calibration.phi[:20], strict=True):
+        assert rate == fitted.monitor.pool[rows].mean(0).max()
+
+
+def test_the_urn_has_the_beta_binomial_spread(rng):
+    hits = (polya_urn(10, 20, 20_000, rng) < 3).sum(0)
+    assert hits.var() == pytest.approx(stats.betabinom(20, 3, 7).var(), rel=0.05)
+
+
+def test_ties_are_not_alarms(rng):
+    p = [p_value(1.0, np.ones(99), rng) for _ in range(2000)]
+    assert stats.chisquare(np.unique(p, return_counts=True)[1]).pvalue > 0.001
+    assert (min(p), max(p)) == (0.01, 1)
+
+
+@given(st.integers(1, 300), st.integers(1, 25), st.floats(-3, 3))
+def test_the_drawn_threshold_agrees_with_the_p_value(rounds, percent, score):
+    rng = np.random.default_rng(rounds)
+    null, alpha = rng.normal(size=rounds), percent / 100
+    assert (p_value(score, null, rng) <= alpha) == (score > threshold(null, alpha))
+
+
+def test_intervals_are_wilsons():
+    rates = alarm_rates(np.array([0.01] * 7 + [0.5] * 33 + [np.nan] * 5), 0.05)
+    expected = stats.binomtest(7, 40).proportion_ci(method="wilson")
+    assert (rates.rate, rates.low, rates.high) == pytest.approx((7 / 40, *expected))
+
+
+def test_a_batch_larger_than_a_pool_of_duplicates_keeps_the_level(fitted, rng):
+    rows, monitor = fitted.monitor.pool[:40, :100], fitted.monitor
+    p = []
+    for _ in range(400):
+        pool, batch = (rows[rng.integers(40, size=size)] for size in (30, 100))
+        small = Monitor(monitor.rivals, pool, 199, 0)
+        p.append(finish(small.judge(batch, rng)).p_value)
+    assert stats.kstest(p, "uniform").pvalue > 0.001
+
+
+def test_ten_classes(rng):
+    x, y = load_digits(return_X_y=True)
+    fit, pool, rest = np.split(rng.permutation(len(y)), [700, 1300])
+    monitor = monitor_of(x[fit], y[fit], 10, x[pool])
+    assert np.mean(monitor.rivals.network.predict(x[rest]) == y[rest]) > 0.93
+    assert finish(monitor.test(x[rest], rng)).p_value > 0.01
+    assert finish(monitor.test(np.roll(x[rest[:50]], 1, axis=1), rng)).p_value <= 0.01
+
+
+def test_many_columns_some_constant(rng):
+    x = rng.normal(size=(2400, 150)) * (np.arange(150) < 140)
+    monitor = monitor_of(x[:1500], (x[:1500, :5].sum(1) > 0).astype(int), 2, x[1500:2300])
+    assert finish(monitor.test(x[2300:], rng)).p_value > 0.01
+    assert finish(monitor.test(x[2300:] + 3 * (np.arange(150) > 100), rng)).p_value <= 0.01
+
+
+def test_always_guessing_the_common_class_is_no_rival(rng):
+    x = rng.normal(size=(2500, 4))
+    y = (x[:2000, 0] > 1.75).astype(int)
+    monitor = monitor_of(x[:2000], y, 2, x[2000:])
+    assert scaled_tolerance(0.1, y) < y.mean() / 2
+    assert finish(monitor.rivals.errors(x[:2000], y)).max() < y.mean()
+
+
+def test_a_stored_monitor_gives_the_same_verdicts_and_holds_no_rows(fitted):
+    arrays = to_arrays(fitted.monitor)
+    for m in (1, 50, 700):
+        batch = fitted.model.population(Shift(zeta=0.5)).x[:m]
+        ours, again = (
+            finish(monitor.test(batch, np.random.default_rng(0)))
+            for monitor in (fitted.monitor, from_arrays(arrays))
+        )
+        assert (ours.statistic, ours.p_value) == (again.statistic, again.p_value)
+    assert not any(np.isin(array, fitted.model.training.x).any() for array in arrays.values())
+
+
+@pytest.mark.parametrize("part", ["sizes", "mean", "scale", "weights", "basis", "mix", "pool"])
+@pytest.mark.parametrize(
+    "damage", [lambda a: a[..., :1], lambda a: a.astype(complex), lambda a: a[None]]
+)
+def test_a_damaged_monitor_is_refused(fitted, part, damage):
+    arrays = to_arrays(fitted.monitor)
+    arrays[part] = damage(arrays[part])
+    with pytest.raises(InputError, match="damaged"):
+        from_arrays(arrays)
