@@ -79,7 +79,8 @@ def main() -> None:
         runs += [halving(whole, label, arguments.rows, seed) for seed in seeds]
         false, caught = (np.array(runs[seeds.start :]) <= ALPHA).mean(0)
         print(
-            f"{whole.name}: D-PDDM {false[0]:.0%} false alarms, {caught[0]:.0%} caught; missed most by {NAMES[caught.argmin()]}, {caught.min():.0%}",
+            f"{whole.name}: D-PDDM {false[0]:.0%} false alarms, {caught[0]:.0%} caught; "
+            f"the weakest is {NAMES[caught.argmin()]}, at {caught.min():.0%}",
             flush=True,
         )
     null, shifted = np.array(runs).transpose(1, 2, 0)

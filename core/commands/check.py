@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_list("--ignore", "columns to leave out")
     add_list("--numeric", "columns to use as numbers")
     add_list("--categorical", "columns to use as categories")
-    add_list("--missing", "further codes for a missing value, such as -200")
+    add_list("--missing", "further codes for a missing value, such as -200 or chol=0")
     add("--header-row", type=int, metavar="N", help="the row that names the columns; 0 for none")
     add("--sheet", default="", help="the sheet of a workbook (default: the largest)")
     for name, path in _SETTING_FLAGS.items():
@@ -130,17 +130,17 @@ def settings_of(arguments: argparse.Namespace) -> DataSettings:
         "spelling.kinds": tuple(kinds),
         "detectors.running": tuple(n for n in arguments.detector or BASELINES if n != DPDDM),
         "seed": arguments.seed,
-        **_split(arguments),
     }
     if Path(arguments.reference).suffix.lower() == MONITOR_SUFFIX:
         if not arguments.current:
             raise InputError("After a monitor, give the table that it should test.")
-        return _DEFAULTS.changed(changes | {"monitor": arguments.reference})
+        return _DEFAULTS.changed(changes | _split(arguments) | {"monitor": arguments.reference})
     if not arguments.reference or not arguments.label:
         raise InputError("Give a table, and name the column to predict with --label.")
     changes |= {
         "reference": source(arguments.reference),
         "label": {"column": arguments.label, "cut": arguments.cut},
+        **_split(arguments),
     }
     return _DEFAULTS.with_inputs(own_tables(arguments.reference)).changed(changes)
 

@@ -28,6 +28,7 @@ HEAD_ROWS = 100
 
 _HEAD_CHARACTERS = 200_000
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 _PARQUET = {".parquet", ".pq"}
 
 
@@ -78,11 +79,13 @@ def _trimmed(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(cells, " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff")
 
 
-def _text(path: Path) -> str:
+def _text(path: Path) -> Job[str]:
     content = path.read_bytes()
+    yield Progress(f"Reading {path.name}", 0.0)
     encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
     if encoding is None:
         raise InputError(f"{path.name} is a binary file, not delimited text, Excel or Parquet.")
+    yield Progress(f"Reading {path.name}", 0.0)
     return content.decode(encoding, errors="replace")
 
 
@@ -99,11 +102,8 @@ def _delimiter(lines: list[str]) -> str:
     return " " if len(aligned) == 1 and aligned != {1} else ""
 
 
-_DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
-
-
 def _delimited(path: Path) -> Job[Grid]:
-    text = _text(path)
+    text = yield from _text(path)
     head = text[:_HEAD_CHARACTERS].splitlines()
     whole_lines = head[: -1 if len(text) > _HEAD_CHARACTERS and len(head) > 1 else None]
     lines = [line for line in whole_lines if line.strip(" \t,;|")][:HEAD_ROWS]
@@ -120,8 +120,12 @@ def _delimited(path: Path) -> Job[Grid]:
     width = max(widths, key=lambda cells: (cells > 1, widths[cells], cells))
     content = text.encode()
     del text
-    _check_size(path, content.count(b"\n"), width)
-    return (yield from _parsed(path, content, separator, width))
+    yield Progress(f"Reading {path.name}", 0.0)
+    _check_size(path, line_ends := content.count(b"\n") or content.count(b"\r"), width)
+    grid = yield from _parsed(path, content, separator, width)
+    if len(grid.rows) < line_ends and content.count(b'"') % 2:
+        raise InputError(f'{path.name} has a quote (") that is never closed, so rows run together.')
+    return grid
 
 
 def _parsed(path: Path, content: bytes, separator: str, width: int) -> Job[Grid]:

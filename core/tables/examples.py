@@ -5,9 +5,11 @@ from functools import lru_cache
 from importlib.metadata import distribution
 
 import numpy as np
+import pyarrow as pa
 
-from core.progress import Job
-from core.tables.reading import read_table
+from core.progress import Job, Progress
+from core.tables.layout import Sheet
+from core.tables.reading import read_table, typed_table
 from core.tables.settings import Source, Spelling
 from core.tables.table import DAY, Column, Table
 
@@ -17,11 +19,23 @@ _RAND = "RAND Health Insurance Experiment (public domain), as shipped with stats
 
 def example(name: str, spelling: Spelling) -> Job[Table]:
     if name == "hospital":
-        return hospital()
+        return hospital() if spelling == Spelling() else (yield from _reread(hospital(), spelling))
     # Found by path, since importing statsmodels takes seconds.
     path = distribution("statsmodels").locate_file("statsmodels/datasets/randhie/randhie.csv")
     table = yield from read_table(Source(path=str(path)), spelling)
     return replace(table, notes=(_RAND,))
+
+
+def _reread(table: Table, spelling: Spelling) -> Job[Table]:
+    """As if from a file, so that the user's choices of kinds and codes apply."""
+    cells = []
+    for column in table.columns:
+        yield Progress(f"Reading {table.name}", 0.0)
+        cells.append(pa.chunked_array([table.texts(column)]))
+    read = yield from typed_table(
+        Sheet(tuple(table.names), cells, table.rows, 0), table.name, spelling
+    )
+    return replace(table, columns=read.columns)
 
 
 @lru_cache(2)

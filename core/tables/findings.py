@@ -1,6 +1,8 @@
 """The two questions, answered for the tables that the settings name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from weakref import ref
 
 from core.detect.catalog import CATALOG, DPDDM
 from core.detect.detectors import prepare
@@ -96,12 +98,20 @@ def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
     return found
 
 
-@cached_job(len(CATALOG) * 2)
 def _verdict(
     name: str, model: Model, trained: Trained | None, scored: Scored, m: int, seed: int
 ) -> Job[Verdict]:
-    rng = stream(seed, name)
-    if name == DPDDM:
-        return (yield from model.monitor.judge(scored.disagreement[:m], rng))
-    assert trained is not None
-    return (yield from prepare(name, trained.reference(model.monitor))(scored.x[:m], rng))
+    return _cached_verdict(
+        name, ref(model), ref(trained) if trained else None, ref(scored), m, seed
+    )
+
+
+@cached_job(20 * len(CATALOG))
+def _cached_verdict(
+    name: str, model: Callable, trained: Callable | None, rows: Callable, m: int, seed: int
+) -> Job[Verdict]:
+    """Weak references keep this cache from holding old tables in memory."""
+    monitor, scored, rng = model().monitor, rows(), stream(seed, name)
+    if name == DPDDM or trained is None:
+        return (yield from monitor.judge(scored.disagreement[:m], rng))
+    return (yield from prepare(name, trained().reference(monitor))(scored.x[:m], rng))

@@ -47,7 +47,7 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
     after_gap = [p for p in full[:_MAX_PREAMBLE] if p and numbers[p] > numbers[p - 1] + 1]
     fresh = (p for p in after_gap if p + 1 < len(head) and is_apart(p) and head[p] != head[full[0]])
     header = next((p for p in fresh if names_numbers(p) or filled[p] > max(filled[:p])), full[0])
-    if not numeric and _all_recur(head[header], head[header + 1 :]):
+    if not numeric and _all_recur(head[header], [r for r in head[header:] if r != head[header]]):
         return None, header
     if numeric and not any(is_word(head[header][i]) for i in numeric):
         return (header, header + 1) if _are_names(head[header], lower) else (None, header)

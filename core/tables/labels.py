@@ -37,7 +37,8 @@ def label_column(table: Table, label: Label) -> Column:
     if label.column:
         return table.column(label.column)
     named = (column for column in table.columns if name_key(column.name) in _USUAL_NAMES)
-    return next(named, table.columns[-1])
+    undated = (column for column in reversed(table.columns) if column.kind != "time")
+    return next(named, next(undated, table.columns[-1]))
 
 
 def find_classes(column: Column, cut: float | None) -> Classes:

@@ -13,7 +13,8 @@ from core.progress import Job, Progress
 from core.tables.cells import HEAD_ROWS, Grid
 from core.tables.headers import Row, find_header, given_header, is_word
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\b.{0,12}", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_NOTE = re.compile(r"[#*(©].*|.*: .*|\S+( \S+){3,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,15 +97,12 @@ def _without_footer(
     columns: list[pa.ChunkedArray], data: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
     """Drops a totals row, and lines of notes that fill only the first cell."""
-    while len(data) > 1 and len(columns) > 1:
+    for _ in range(min(len(data) - 1, HEAD_ROWS) if len(columns) > 1 else 0):
         (last,) = _rows(columns, data[-1:])
-        is_total = any(
-            _TOTAL.fullmatch(cell) and _occurs_once(column, cell)
-            for column, cell in zip(columns, last, strict=True)
-        )
-        lone_word = counts[data[-1]] == 1 and is_word(last[0])
-        is_note = lone_word and not last[0].isalnum() and _occurs_once(columns[0], last[0])
-        if not (is_total or is_note or (lone_word and last[0] == "```")):
+        words = [place for place, cell in enumerate(last) if is_word(cell)]
+        pattern = _NOTE if counts[data[-1]] == 1 and words == [0] else _TOTAL
+        matches = len(words) == 1 and pattern.fullmatch(last[words[0]])
+        if not (matches and _occurs_once(columns[words[0]], last[words[0]])) and last[0] != "```":
             break
         data = data[:-1]
     return data

@@ -50,20 +50,25 @@ def _sheet(source: Source, _: Stamp) -> Job[Sheet]:
 @cached_job(3)
 def _table(source: Source, version: Stamp, spelling: Spelling) -> Job[Table]:
     sheet = yield from stage(_sheet(source, version), 0, 0.6)
-    file = Path(source.path).name
+    return (yield from stage(typed_table(sheet, Path(source.path).name, spelling), 0.6, 1))
+
+
+def typed_table(sheet: Sheet, file: str, spelling: Spelling) -> Job[Table]:
     decimal = decimal_mark(sheet) if spelling.decimal == "auto" else spelling.decimal
-    context = Context(file, sheet.rows, spelling, decimal)
-    kinds = {name_key(name): kind for name, kind in spelling.kinds}
+    kinds = {name_key(name): kind for name, kind in spelling.kinds if kind != "ignored"}
     columns = []
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
+        context = Context(file, sheet.rows, _for_column(spelling, name), decimal)
         columns.append(typed(name, cells.combine_chunks(), kinds.get(name_key(name)), context))
-        yield Progress(f"Reading {file}", 0.6 + 0.4 * len(columns) / len(sheet.names))
+        yield Progress(f"Reading {file}", len(columns) / len(sheet.names))
+    cells = tuple(sheet.columns)
     return Table(
-        file,
-        tuple(columns),
-        sheet.rows,
-        tuple(sheet.columns),
-        sheet.notes,
-        sheet.header_row,
-        sheet.sheets,
+        file, tuple(columns), sheet.rows, cells, sheet.notes, sheet.header_row, sheet.sheets
     )
+
+
+def _for_column(spelling: Spelling, name: str) -> Spelling:
+    """A missing-value code such as "chol=0" holds for that column alone."""
+    parts = (code.rpartition("=") for code in spelling.missing)
+    codes = (code.strip() for owner, _, code in parts if name_key(owner) in ("", name_key(name)))
+    return spelling.model_copy(update={"missing": tuple(codes)})

@@ -30,7 +30,7 @@ class Spelling(Settings):
     """How cells are turned into values."""
 
     missing: tuple[str, ...] = ()
-    """Codes for "missing", such as -200, beyond the usual ones."""
+    """Codes for "missing", beyond the usual ones: "-200", or "chol=0" for one column."""
     decimal: Annotated[
         str,
         Choice(

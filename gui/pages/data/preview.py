@@ -40,9 +40,9 @@ class PreviewCard(Card):
         self.kind = named(
             dropdown("Chosen column", "Click a column to choose it.", KINDS), "data.kind"
         )
-        help = "Values that stand for “missing”, separated by commas."
+        help = "Values that stand for “missing”, with commas between. “chol=0” is for one column."
         codes = page.bind(
-            "spelling.missing", TextField("Missing codes", help, "such as −200", listed)
+            "spelling.missing", TextField("Missing codes", help, "such as −200 or chol=0", listed)
         )
         self.grid = named(Grid("The first rows, as they were read"), "data.preview")
         fields = row(self.file, self.sheet, self.header, codes, self.kind)

@@ -83,6 +83,8 @@ def test_two_numeric_columns_with_decimal_commas(read):
         ("A\n1,5\n2,5\n", {"A": ["1.5", "2.5"]}),
         ("A\nvery low\nhigh\n", {"A": ["very low", "high"]}),
         ("A,B\nyes,\n", {"A": ["yes"], "B": [""]}),
+        ("A,B\nlow,no\nvery low,\n", {"A": ["low", "very low"], "B": ["no", ""]}),
+        ("film,n\nUp,1\nTotal Recall,2\n", {"film": ["Up", "Total Recall"], "n": ["1", "2"]}),
         ("7,?\n3,4\n", {"column 1": ["7", "3"], "column 2": ["", "4"]}),
         ("0,1,2\n5,3,4\n", {"0": ["5"], "1": ["3"], "2": ["4"]}),
         ("a,a\n1,2\n", {"a": ["1"], "a (2)": ["2"]}),
@@ -119,6 +121,8 @@ def test_overrides(read):
     assert values(table)["1"] == ["", "", "4"]
     assert table.column("2").levels == ("5", "6", "7")
     assert len(read(CLEAN, header_row=0)) == 5
+    one_column = read("a,b\n0,0\n1,1\n", spelling=Spelling(missing=("A=0",)))
+    assert values(one_column) == {"a": ["", "1"], "b": ["0", "1"]}
 
 
 @pytest.mark.parametrize(
@@ -169,6 +173,7 @@ def test_a_word_among_numbers_is_named_and_spoils_only_its_column(read):
         (bytes(range(256)) * 9, "t.csv", "binary"),
         (CLEAN + "West,1,2,3\n" + BODY, "t.csv", "Row 6 .* 4 cells"),
         (CLEAN + "West,1\n", "t.csv", "Row 6 .* 2 cells"),
+        ('n,note\n1,a\n2,"b\n3,c\n4,d\n', "t.csv", "never closed"),
         ("no workbook", "t.xlsx", "workbook"),
         ("no Parquet", "t.parquet", "cannot be read"),
     ],
