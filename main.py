@@ -1,6 +1,7 @@
 """Shift Lab's entry point: a command, or the window."""
 
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -21,6 +22,9 @@ def main() -> int:
         return run_command(words)
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
 
 
 def _names_a_file(word: str) -> bool:

@@ -59,5 +59,5 @@ def run_command(words: Sequence[str]) -> int:
     except (InputError, OSError) as error:
         print(f"shiftlab {arguments.command}: {explain(error)}", file=sys.stderr)
         return BAD_INPUT
-    print(json.dumps(report.json, allow_nan=False) if arguments.json else report.text)
+    print(json.dumps(report.json, allow_nan=False) if arguments.json else report.text, flush=True)
     return 0

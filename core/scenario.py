@@ -1,10 +1,13 @@
 """All settings and seeds, to and from a versioned file."""
 
 import io
+import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import dials
 from core.detect.settings import DetectSettings
 from core.documents import Format, opening, read_bytes
 from core.errors import InputError
@@ -16,6 +19,7 @@ FORMAT = Format("scenario", version=1)
 PAGES = {"detect": "Detect", "adapt": "Adapt", "data": "Your data"}
 PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""
+_SHIFT = re.compile(r"adapt\..+\.(offset|noise|table)(\[.*\])?$")
 
 
 class Scenario(Settings):
@@ -30,6 +34,30 @@ class Scenario(Settings):
     detect: DetectSettings = DetectSettings()
     adapt: AdaptSettings = AdaptSettings.parse({})
     data: DataSettings = DataSettings()
+
+    def has_control(self, path: str) -> bool:
+        try:
+            self.reading(path)
+        except AttributeError:
+            return False
+        return True
+
+    def reading(self, path: str) -> Any:
+        """The value of a setting or, on Adapt, of a shift such as "adapt.A.offset"."""
+        return self.adapt.dial(shift) if (shift := self._shift_at(path)) else self.get(path)
+
+    def turned(self, changes: Mapping[str, Any]) -> "Scenario":
+        """As `changed`, but shifts can be set too, as their sliders do while paused."""
+        shifts = {path: value for path, value in changes.items() if _SHIFT.match(path)}
+        scenario = self.changed({path: changes[path] for path in changes if path not in shifts})
+        if not shifts:
+            return scenario
+        moves = {path.removeprefix("adapt."): value for path, value in shifts.items()}
+        return scenario.changed({"adapt": scenario.adapt.moved(moves)})
+
+    def _shift_at(self, path: str) -> str:
+        name = path.removeprefix("adapt.")
+        return name if _SHIFT.match(path) and name in dials(self.adapt.network) else ""
 
     def of_page(self) -> "Scenario":
         """Without the other pages' settings, which may name files that a figure's reader lacks."""

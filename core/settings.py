@@ -6,7 +6,6 @@ class Test(Settings):
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import reduce
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
@@ -102,7 +101,12 @@ class Settings(BaseModel):
         return inner.control(rest) if rest else dict(cls.controls())[name]
 
     def get(self, path: str) -> Any:
-        return reduce(getattr, path.split("."), self)
+        value: Any = self
+        for name in path.split("."):
+            if not isinstance(value, Settings) or name not in type(value).model_fields:
+                raise AttributeError(path)
+            value = getattr(value, name)
+        return value
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A validated copy with new values at dotted paths, such as `{"shift.zeta": 2.0}`."""

@@ -4,19 +4,24 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
 from gui.preferences import recall, remember
+from gui.theme import theme
+from gui.widgets.layout import Item, column
 
 
 def ask_open(parent: QWidget, title: str, filters: str) -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, title, recall().folder, filters)[0])
 
 
-def ask_save(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
+def ask_save(
+    parent: QWidget, title: str, name: str, filters: str, *, appending: bool = False
+) -> Path | None:
     """`name` is the one offered. Its suffix is added to a typed name that has none."""
     dialog = QFileDialog(parent, title, str(Path(recall().folder, name)), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, appending)
     dialog.setDefaultSuffix(Path(name).suffix)
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
@@ -34,6 +39,15 @@ def _remembered(chosen: str) -> Path | None:
     if chosen:
         remember(folder=str(Path(chosen).parent))
     return Path(chosen) if chosen else None
+
+
+def fill(dialog: QDialog, *items: Item) -> None:
+    """Lay a small dialog out as a column. It is deleted when it closes."""
+    layout = column(*items, spacing=12)
+    layout.setContentsMargins(18, 16, 18, 16)
+    dialog.setLayout(layout)
+    dialog.setMinimumWidth(round(420 * theme.scale))
+    dialog.finished.connect(dialog.deleteLater)
 
 
 def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:

@@ -1,22 +1,26 @@
 """Exporting and copying plots from the window."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
-from core.figures.options import ExportOptions, file_for
+from core.figures.options import ExportOptions, Sweep, file_for
 from core.figures.plot import Plot
 from core.progress import Job
 from core.scenario import Scenario
 from core.settings import Choice
 from gui import dialogs
+from gui.animating import AnimationDialog, animate
 from gui.jobs import Lane
+from gui.pages.page import Page
 from gui.preferences import recall, remember
 from gui.widgets.choices import Checklist, Dropdown, Toggle
-from gui.widgets.layout import button, column, row
+from gui.widgets.layout import button, row
 
 ALL = ""
 
@@ -40,10 +44,7 @@ class ExportDialog(QDialog):
         self.confirm = button("Export to folder…", self.accept, primary=True)
         self.confirm.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
-        layout = column(self.which, *self.editors.values(), buttons, spacing=14)
-        layout.setContentsMargins(18, 16, 18, 16)
-        self.setLayout(layout)
-        self.setMinimumWidth(420)
+        dialogs.fill(self, self.which, *self.editors.values(), buttons)
 
     def chosen_plots(self) -> list[Plot]:
         return [plot for plot in self._plots if self.which.box.currentData() in (ALL, plot.name)]
@@ -60,7 +61,9 @@ class Exporter(QObject):
         super().__init__(window)
         self._window = window
         self.lanes = self._files, self._clipboard = [Lane(self), Lane(self)]
+        self._queue: deque[tuple[Any, ...]] = deque()
         self._files.finished.connect(self._report)
+        self._files.status_changed.connect(self._write_next, Qt.ConnectionType.QueuedConnection)
         self._clipboard.finished.connect(self._put_on_clipboard)
 
     def ask(self, scenario: Scenario, plots: Sequence[Plot], chosen: Plot | None = None) -> None:
@@ -68,8 +71,17 @@ class Exporter(QObject):
         dialog.accepted.connect(
             lambda: self._export(scenario, dialog.chosen_plots(), dialog.options)
         )
-        dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def ask_animation(self, page: Page[Any]) -> None:
+        scenario, dialog = page.session.scenario, AnimationDialog(page)
+        dialog.accepted.connect(lambda: self._animate(scenario, dialog.sweep()))
+        dialog.open()
+
+    def write(self, job: Callable[..., Job[list[Path]]], *arguments: object) -> None:
+        """Run a job that writes files, after any that are under way, and report its files."""
+        self._queue.append((job, *arguments))
+        self._write_next()
 
     def copy(self, plot: Plot) -> None:
         self._clipboard.run(_picture, plot, recall().export)
@@ -82,7 +94,16 @@ class Exporter(QObject):
         paths = [file_for(folder, plot.name, kind) for plot in plots for kind in options.formats]
         taken = [path.name for path in paths if path.exists()]
         if not taken or self._may_replace(taken):
-            self._files.run(_write, plots, folder, options, scenario)
+            self.write(_write, plots, folder, options, scenario)
+
+    def _animate(self, scenario: Scenario, sweep: Sweep) -> None:
+        name = file_for(Path(), sweep.plot, "gif").name
+        if path := dialogs.ask_save(self._window, "Save the animation", name, "GIF (*.gif)"):
+            self.write(animate, scenario, sweep, path)
+
+    def _write_next(self) -> None:
+        if self._queue and not self._files.busy:
+            self._files.run(*self._queue.popleft())
 
     def _may_replace(self, names: list[str]) -> bool:
         question = "Replace these files?\n\n" + "\n".join(names[:12]) + "\n…" * (len(names) > 12)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, ClassVar
@@ -52,7 +53,7 @@ class Lane(QObject):
     stale_changed = Signal(bool)
     """Whether what was last shown has been out of date for long enough to notice."""
     _stepped = Signal(object, object)
-    _ended = Signal(object)
+    _ended = Signal(object, object)
 
     _executor: ClassVar = ThreadPoolExecutor(max_workers=16, thread_name_prefix="job")
     _active: ClassVar[dict[Future[Any], _Run]] = {}
@@ -124,16 +125,17 @@ class Lane(QObject):
     @classmethod
     def join_all(cls, seconds: float | None) -> bool:
         """Cancel every running job, and say whether all of them ended in time."""
-        for run in cls._active.values():
+        active = cls._active.copy()
+        for run in active.values():
             run.stop.set()
-        return not wait(list(cls._active), seconds).not_done
+        return not wait(active, seconds).not_done
 
     def _start_next(self) -> None:
         if self._waiting and self._request and not self._run and not self._settle.isActive():
             self._waiting, self._run = False, _Run(self._request)
             future = self._executor.submit(self._work, self._run)
             Lane._active[future] = self._run
-            future.add_done_callback(self._ended.emit)
+            future.add_done_callback(self._hand_back)
 
     def _work(self, run: _Run) -> Any:
         def watch(step: Progress) -> None:
@@ -149,6 +151,11 @@ class Lane(QObject):
         outcome = function(*arguments)
         return finish(outcome, watch) if isinstance(outcome, Generator) else outcome
 
+    def _hand_back(self, future: Future[Any]) -> None:
+        run = Lane._active.pop(future)
+        with suppress(RuntimeError):  # The lane was deleted, with the dialog that owned it.
+            self._ended.emit(run, future)
+
     def _on_step(self, run: _Run, step: Progress) -> None:
         if not run.stop.is_set():
             self._last_step = Progress(step.label, step.fraction)
@@ -157,8 +164,8 @@ class Lane(QObject):
             if step.partial is not None:
                 self._deliver(step.partial)
 
-    def _on_end(self, future: Future[Any]) -> None:
-        run, error = Lane._active.pop(future), future.exception()
+    def _on_end(self, run: _Run, future: Future[Any]) -> None:
+        error = future.exception()
         self._run = None
         wanted = not run.stop.is_set()
         if wanted and error is None:

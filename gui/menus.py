@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from core.scenario import PAGES
 from gui import dialogs
+from gui.lessons.explain import show_glossary
 from gui.preferences import THEMES, recall, remember
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def build_menus(window: "MainWindow") -> None:
     _file_menu(window, bar.addMenu("&File"))
     _edit_menu(window, bar.addMenu("&Edit"))
     _view_menu(window, bar.addMenu("&View"))
+    _teach_menu(window, bar.addMenu("&Teach"))
     _help_menu(window, bar.addMenu("&Help"))
 
 
@@ -44,6 +45,7 @@ def _file_menu(window: "MainWindow", menu: QMenu) -> None:
     menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), window.files.save_as)
     menu.addSeparator()
     menu.addAction("&Export…", QKeySequence("Ctrl+E"), lambda: window.export())
+    menu.addAction("Export an a&nimation…", window.animate)
     menu.addSeparator()
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close).setMenuRole(
         QAction.MenuRole.QuitRole
@@ -70,8 +72,8 @@ def _edit_menu(window: "MainWindow", menu: QMenu) -> None:
 
 def _view_menu(window: "MainWindow", menu: QMenu) -> None:
     session = window.session
-    for number, (name, title) in enumerate(PAGES.items(), 1):
-        menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(window.show_page, name))
+    for number, (name, title) in enumerate(window.tabs.options.items(), 1):
+        menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(window.go_to, name))
     menu.addSeparator()
     menu.addAction("Reveal or hide the &truth", QKeySequence("Ctrl+T"), window.reveal.click)
     themes = QActionGroup(session)
@@ -88,10 +90,21 @@ def _choose_theme(window: "MainWindow", name: str) -> None:
     window.set_theme(name)
 
 
+def _teach_menu(window: "MainWindow", menu: QMenu) -> None:
+    desk = window.classroom.desk
+    menu.addAction("&Presenter mode", QKeySequence("F5"), window.classroom.presenter.toggle)
+    menu.addSeparator()
+    menu.addAction("&Open a lesson file…", desk.ask_open_lesson)
+    menu.addAction("&Save this view as a step…", QKeySequence("Ctrl+L"), desk.ask_step)
+    handout = menu.addAction("Export this lesson's &handout…", desk.ask_current_handout)
+    menu.aboutToShow.connect(lambda: handout.setEnabled(window.classroom.lesson_file is not None))
+
+
 def _help_menu(window: "MainWindow", menu: QMenu) -> None:
+    menu.addAction("&Explain this", QKeySequence("F1"), window.explain_focus)
+    menu.addAction("&Glossary", lambda: show_glossary(window))
     menu.addAction(
         "&Mouse and keys",
-        Keys.HelpContents,
         lambda: dialogs.message(window, "Mouse and keys", _KEYS_HELP).show(),
     )
     about = menu.addAction("&About Shift Lab", lambda: dialogs.show_about(window))

@@ -23,6 +23,9 @@ class Preferences(Settings):
     folder: str = ""
     """Where file dialogs open."""
     export: ExportOptions = ExportOptions(formats=("png", "pdf"))
+    welcomed: bool = False
+    progress: dict[str, int] = {}
+    """By lesson, how many steps are done."""
 
 
 def home() -> Path:

@@ -32,7 +32,7 @@ class ScenarioFiles(QObject):
     @property
     def modified(self) -> bool:
         """Whether the open file lacks a change. Looking at another page is no change."""
-        now = self._session.scenario
+        now = self._session.own
         return self.path is not None and now != self._saved.model_copy(update={"page": now.page})
 
     def open(self, path: Path) -> None:
@@ -65,7 +65,7 @@ class ScenarioFiles(QObject):
 
     def _write(self, path: Path) -> bool:
         try:
-            save_scenario(self._session.scenario, path)
+            save_scenario(self._session.own, path)
         except OSError as error:
             self.failed.emit(f"Nothing was saved. {explain(error)}")
             return False
@@ -74,7 +74,7 @@ class ScenarioFiles(QObject):
         return True
 
     def _adopt(self, path: Path | None) -> None:
-        self.path, self._saved = path, self._session.scenario
+        self.path, self._saved = path, self._session.own
         if path:
             recent = dict.fromkeys([str(path.resolve()), *recall().recent])
             remember(recent=list(recent)[:RECENT_FILES])
@@ -119,4 +119,4 @@ class Recovery(QObject):
             self._timer.start()
 
     def _keep(self) -> None:
-        self._lane.submit(save_scenario, self._session.scenario, self._file)
+        self._lane.submit(save_scenario, self._session.own, self._file)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from core.errors import InputError
 from core.scenario import Scenario
@@ -21,7 +21,33 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scenario = Scenario()
-        self.history = QUndoStack(self, undoLimit=500)
+        self._set_aside: Scenario | None = None
+        self.history = QUndoGroup(self)
+        self._own_edits, self._lent_edits = (
+            QUndoStack(self.history, undoLimit=500) for _ in range(2)
+        )
+        self._own_edits.setActive()
+
+    @property
+    def lent(self) -> bool:
+        return self._set_aside is not None
+
+    @property
+    def own(self) -> Scenario:
+        """The user's scenario, even while a lesson has the page."""
+        return self._set_aside or self.scenario
+
+    def lend(self, scenario: Scenario) -> None:
+        """Show a lesson's scenario, keeping the user's own and its history for `take_back`."""
+        self._set_aside = self.own
+        self._lent_edits.clear()
+        self._lent_edits.setActive()
+        self.show(scenario)
+
+    def take_back(self) -> None:
+        scenario, self._set_aside = self.own, None
+        self._own_edits.setActive()
+        self.show(scenario)
 
     def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
         """Set values at dotted paths, such as `{"detect.seed": 3}`."""
@@ -38,7 +64,7 @@ class Session(QObject):
 
     def replace(self, scenario: Scenario, gesture: frozenset[str] = frozenset()) -> None:
         if scenario != self.scenario:
-            self.history.push(_Edit(self, scenario, gesture))
+            self.history.activeStack().push(_Edit(self, scenario, gesture))
 
     def show(self, scenario: Scenario) -> None:
         self.scenario = scenario

@@ -60,6 +60,7 @@ class Theme(QObject):
             palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour(Ink.MUTED))
         sheet = Template((ASSETS / "window.qss").read_text("utf-8")).substitute(
             {str(ink): colour for ink, colour in self.palette.items()},
+            assets=ASSETS.as_posix(),
             edge=tinted(self.palette, Ink.MUTED, 0.45),
             wash=tinted(self.palette, Ink.INFERENCE, 0.1),
             blush=tinted(self.palette, Ink.ALARM, 0.1),

@@ -6,17 +6,22 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWhatsThis
 
 from core.figures.palette import Ink
 from core.figures.plot import Plot
+from core.lessons.files import SUFFIX as LESSON_SUFFIX
 from core.scenario import PAGES, Scenario
+from core.settings import Choice
 from gui import dialogs
 from gui.exporting import Exporter
 from gui.jobs import Lane
+from gui.lessons.classroom import Classroom
+from gui.lessons.explain import HELP_EVENTS, answer_help, define_in_tooltips, explain
+from gui.lessons.library import Library
 from gui.menus import build_menus
 from gui.pages.page import Page
-from gui.preferences import recall
+from gui.preferences import recall, remember
 from gui.scenario_files import Recovery, ScenarioFiles
 from gui.session import Session
 from gui.theme import theme
@@ -27,6 +32,8 @@ from gui.widgets.plot_card import MenuRequest, PlotCard
 from gui.widgets.status import Activity, Banner
 from gui.widgets.text import Label
 
+LESSONS = "lessons"
+_EXPLAIN_HELP = "Then click any plot, number or control. F1 explains the one with the focus."
 SCENARIO_SUFFIXES = (".json", ".png")
 
 
@@ -40,7 +47,10 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.session)
         self.pages: dict[str, Page[Any]] = {}
         self._stack = QStackedWidget()
-        self.tabs = bind(self.session, "page", Tabs(Scenario.control("page")), undoable=False)
+        self.classroom = Classroom(self)
+        self.library: Library | None = None
+        self._in_library = self._started = False
+        self.tabs = Tabs(Choice("Page", PAGES | {LESSONS: "Lessons"}, help=""))
         self.reveal = bind(
             self.session, "reveal_truth", Toggle(Scenario.control("reveal_truth"), Ink.TRUTH)
         )
@@ -51,12 +61,19 @@ class MainWindow(QMainWindow):
         self.problem = Banner(problem=True)
         self.restore_button = button("Restore it", self._restore, primary=True)
         self.offer_recovery = Banner(self.restore_button)
+        self.explain_button = button("Explain", QWhatsThis.enterWhatsThisMode, help=_EXPLAIN_HELP)
+        self.first_lesson_button = button(
+            "Start lesson 1", self.classroom.start_first_lesson, primary=True
+        )
+        self.welcome = Banner(self.first_lesson_button, dismiss="Just explore")
         self._lay_out()
         build_menus(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 600)
 
         self.session.changed.connect(self._follow)
+        self.tabs.edited.connect(self.go_to)
+        self.classroom.changed.connect(self._follow)
         self.session.refused.connect(self.problem.say)
         self.files.failed.connect(self.problem.say)
         for source in (self.files, self.exporter):
@@ -68,7 +85,12 @@ class MainWindow(QMainWindow):
             self.offer_recovery.say(
                 "Shift Lab did not close properly. Your last scenario was kept."
             )
-        self._started = False
+        elif not recall().welcomed:
+            self.welcome.say(
+                "New to distribution shift? Lesson 1 takes five minutes. Or drag a slider and see."
+            )
+        for choice in (self.first_lesson_button, self.welcome.dismiss):
+            choice.clicked.connect(self._end_welcome)
         self.setFocus()
         self._follow()
 
@@ -76,7 +98,14 @@ class MainWindow(QMainWindow):
     def page(self) -> Page[Any]:
         return self._page_named(self.session.scenario.page)
 
+    def go_to(self, name: str) -> None:
+        """The user asks for a page, or for the lessons. That ends a lesson."""
+        self.classroom.end()
+        self._in_library = name == LESSONS
+        self._follow() if self._in_library else self.show_page(name)
+
     def show_page(self, name: str) -> None:
+        self._in_library = False
         self.session.change({"page": name}, undoable=False)
 
     def set_theme(self, name: str) -> None:
@@ -88,12 +117,16 @@ class MainWindow(QMainWindow):
         self.activity.flash(sentence)
 
     def ask_open(self) -> None:
-        filters = "Scenarios and exported figures (*.json *.png);;All files (*)"
+        filters = "Scenarios, lessons and exported figures (*.json *.toml *.png);;All files (*)"
         if path := dialogs.ask_open(self, "Open", filters):
             self.open_files([path])
 
     def open_files(self, paths: list[Path]) -> None:
         """Offer the files to the page on show and then to the others; otherwise open a scenario."""
+        if paths[0].suffix.lower() == LESSON_SUFFIX:
+            self.classroom.start_lesson(paths[0])
+            return
+        self.go_to(self.session.own.page)
         names = [self.session.scenario.page]
         if paths[0].suffix.lower() not in SCENARIO_SUFFIXES:
             names += [name for name in PAGES if name not in names]
@@ -106,6 +139,25 @@ class MainWindow(QMainWindow):
     def export(self, chosen: Plot | None = None) -> None:
         if self._has_current_plots():
             self.exporter.ask(self.session.scenario, self.page.plots(), chosen)
+
+    def animate(self) -> None:
+        if self._has_current_plots():
+            self.exporter.ask_animation(self.page)
+
+    def explain_focus(self) -> None:
+        focus = QApplication.focusWidget()
+        main = next(iter(self.page.plot_cards()), None)
+        inside = focus if focus and self.page.isAncestorOf(focus) else main
+        if inside and not self._in_library:
+            explain(self.page.name, inside)
+
+    def may_share(self) -> bool:
+        """Whether the view may leave the window. A file would give a mystery away."""
+        if self._in_library:
+            self.activity.flash("Open a page first")
+        elif self.classroom.secret:
+            self.activity.flash("Answer the mystery first")
+        return not (self._in_library or self.classroom.secret)
 
     def copy_plot(self, chosen: Plot | None = None) -> None:
         """Copy the chosen plot, or the one with the focus, or the main one."""
@@ -123,6 +175,9 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, self._follow)
         elif isinstance(event, MenuRequest):
             self._extend_menu(event.card)
+        elif event.type() in HELP_EVENTS:
+            event.setAccepted(answer_help(self, self.session.scenario.page, event))
+            return True
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -146,6 +201,7 @@ class MainWindow(QMainWindow):
             self.tabs,
             self.activity,
             self.reveal,
+            self.explain_button,
             self.export_button,
             spacing=18,
         )
@@ -153,7 +209,9 @@ class MainWindow(QMainWindow):
         bar.setStretch(2, 1)
         self.top_bar = holder(bar)
         self.top_bar.setObjectName("top-bar")
-        self.desk = column(self.offer_recovery, self.problem, self._stack, spacing=GAP)
+        self.desk = column(
+            self.welcome, self.offer_recovery, self.problem, self._stack, spacing=GAP
+        )
         self.desk.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setCentralWidget(holder(column(self.top_bar, self.desk, spacing=0)))
 
@@ -161,15 +219,28 @@ class MainWindow(QMainWindow):
         if name not in self.pages:
             module = import_module(f"gui.pages.{name}.page")
             self.pages[name] = getattr(module, f"{name.title()}Page")(self.session)
-            self._stack.addWidget(self.pages[name])
+            self._stack.addWidget(page := self.pages[name])
+            page.reported.connect(self.report)
+            QTimer.singleShot(500, page, lambda: define_in_tooltips(name, page))
         return self.pages[name]
 
     def _follow(self) -> None:
-        page = self.page
-        self._stack.setCurrentWidget(page)
-        self.activity.watch([*self.exporter.lanes, *page.lanes])
-        if self._started:
+        page, guide = self.page, self.classroom.guide
+        self.tabs.set_value(LESSONS if self._in_library else page.name)
+        if self._in_library and self.library is None:
+            self.library = Library(self.classroom)
+            self._stack.addWidget(self.library)
+        self._stack.setCurrentWidget(self.library if self.library and self._in_library else page)
+        self.reveal.setEnabled(not (self._in_library or self.classroom.secret))
+        self.activity.watch([*self.exporter.lanes, *page.lanes, *([guide.lane] if guide else [])])
+        if self.welcome.isVisible() and (guide or self._in_library):
+            self._end_welcome()
+        if self._started and not self._in_library:
             page.follow()
+
+    def _end_welcome(self) -> None:
+        self.welcome.hide()
+        remember(welcomed=True)
 
     def _follow_system_theme(self) -> None:
         self.set_theme(recall().theme)
@@ -180,6 +251,8 @@ class MainWindow(QMainWindow):
 
     def _has_current_plots(self) -> bool:
         """A figure carries the current scenario, so it must be that scenario's picture."""
+        if not self.may_share():
+            return False
         if not self.page.plots():
             self.activity.flash("There is no plot yet")
         elif any(lane.stale for lane in self.page.lanes):
@@ -189,6 +262,7 @@ class MainWindow(QMainWindow):
         return False
 
     def _extend_menu(self, card: PlotCard) -> None:
+        card.menu.addAction("E&xplain this", lambda: explain(self.page.name, card))
         card.menu.addSeparator()
         card.menu.addAction("&Copy", lambda: self.copy_plot(card.plot))
         card.menu.addAction("&Export…", lambda: self.export(card.plot))

@@ -1,10 +1,14 @@
-"""Write the plots of a scenario as figures and as data."""
+"""Write the plots of a scenario or a lesson as figures and as data, or as an animation."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from core.commandline import Report, add_export_options, export_options, files_report
 from core.errors import InputError
+from core.figures.options import ExportOptions, Sweep, file_for
+from core.lessons.files import SUFFIX, find_lesson, shipped_files
+from core.lessons.lesson import Lesson
 from core.progress import Job, stage
 from core.scenario import PAGES, Scenario, open_scenario
 
@@ -13,23 +17,79 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="SOURCE",
-        help=f"a scenario file, an exported PNG, or a page's defaults: {', '.join(PAGES)}",
+        help="a scenario file, an exported PNG, a lesson's id or file, or for a page's defaults: "
+        + ", ".join(PAGES),
     )
     add_export_options(parser)
+    parser.add_argument(
+        "--animate",
+        metavar="SLIDER=FROM:TO",
+        help="write a GIF instead, as in shift.zeta=0:5, A.offset=0:14 or events=1:60",
+    )
+    parser.add_argument("--frames", type=int, default=Sweep.frames, metavar="N", help="of the GIF")
+    parser.add_argument("--plot", default="", metavar="NAME", help="only the plot of this name")
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
-    options, scenario = export_options(arguments), _scenario(arguments.source)
+    options, source = export_options(arguments), arguments.source
+    if source in shipped_files() or Path(source).suffix.lower() == SUFFIX:
+        if arguments.animate or arguments.plot:
+            raise InputError("--animate and --plot need a scenario or a page, not a lesson.")
+        return files_report((yield from _lesson(find_lesson(source), arguments.out, options)))
+    scenario = _scenario(source)
+    if arguments.animate:
+        sweep = replace(
+            _sweep(scenario.page, arguments.animate), frames=arguments.frames, plot=arguments.plot
+        )
+        from core.figures.animation import write_animation
+
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        return files_report(
+            [
+                (
+                    yield from write_animation(
+                        scenario, sweep, file_for(arguments.out, sweep.path, "gif")
+                    )
+                )
+            ]
+        )
     from core.figures.export import export_plots, plots_of
 
-    plots = yield from stage(plots_of(scenario), 0, 0.5)
-    written = yield from stage(export_plots(plots, arguments.out, options, scenario), 0.5, 1)
-    return files_report(written)
+    plots = yield from stage(
+        plots_of(scenario, [arguments.plot] if arguments.plot else None), 0, 0.5
+    )
+    if not plots:
+        raise InputError(f'This view has no plot named "{arguments.plot}".')
+    return files_report(
+        (yield from stage(export_plots(plots, arguments.out, options, scenario), 0.5))
+    )
+
+
+def _lesson(lesson: Lesson, folder: Path, options: ExportOptions) -> Job[list[Path]]:
+    """Each step's plots, as they stand after its move."""
+    from core.figures.export import export_plots, plots_of
+
+    written, count = [], len(lesson.steps)
+    for done, step in enumerate(lesson.steps):
+        scenario, start, end = step.scene.after, done / count, (done + 1) / count
+        plots = yield from stage(plots_of(scenario, step.show), start, start)
+        named = [replace(plot, name=f"{lesson.id}-{done + 1}-{plot.name}") for plot in plots]
+        written += yield from stage(export_plots(named, folder, options, scenario), start, end)
+    return written
 
 
 def _scenario(source: str) -> Scenario:
     if source in PAGES:
         return Scenario(page=source)
     if not Path(source).exists():
-        raise InputError(f'"{source}" is neither a file nor one of: {", ".join(PAGES)}.')
+        raise InputError(f'"{source}" is not a file, a lesson\'s id or one of: {", ".join(PAGES)}.')
     return open_scenario(Path(source))
+
+
+def _sweep(page: str, text: str) -> Sweep:
+    slider, _, ends = text.partition("=")
+    try:
+        start, end = map(float, ends.split(":"))
+    except ValueError:
+        raise InputError(f'--animate should look like shift.zeta=0:5, not "{text}".') from None
+    return Sweep(f"{page}.{slider}", start, end)

@@ -1,6 +1,7 @@
 """Self-contained HTML pages, such as reports and handouts."""
 
 import base64
+from functools import lru_cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -27,7 +28,8 @@ def render_page(template: str, **values: object) -> bytes:
     return environment.get_template(template).render(values).encode()
 
 
-def picture(plot: Plot, size: str = "page") -> str:
-    """The plot, without its titles, as the `src` of an image."""
+@lru_cache(maxsize=64)
+def picture(plot: Plot, size: str) -> str:
+    """The plot, without its titles, as the `src` of an image. A job can draw it ahead."""
     drawing = render(plot, "svg", SIZES[size], titles=False)
     return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()

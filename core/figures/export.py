@@ -1,6 +1,6 @@
 """Plots as files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -13,10 +13,16 @@ from core.progress import Job, Progress
 from core.scenario import Scenario
 
 
-def plots_of(scenario: Scenario) -> Job[list[Plot]]:
-    """Every plot that the window shows for the scenario."""
+def plots_of(scenario: Scenario, only: Collection[str] | None = None) -> Job[list[Plot]]:
+    """The plots that the window shows for the scenario, or those of them that `only` names."""
     page = import_module(f"core.figures.{scenario.page}.page")
-    return page.plots(scenario.get(scenario.page), scenario.reveal_truth)
+    plots = yield from page.plots(scenario.get(scenario.page), scenario.reveal_truth, only or ())
+    return [plot for plot in plots if only is None or plot.name in only]
+
+
+def carried(scenario: Scenario) -> str:
+    """What a figure's metadata holds."""
+    return scenario.of_page().to_bytes(indent=None).decode()
 
 
 def file_content(plot: Plot, kind: str, options: ExportOptions, scenario: Scenario | None) -> bytes:
@@ -24,7 +30,7 @@ def file_content(plot: Plot, kind: str, options: ExportOptions, scenario: Scenar
     if kind == "csv":
         table = data_table(plot)
         return csv_bytes(table.header, table.rows)
-    description = scenario.of_page().to_bytes(indent=None).decode() if scenario else ""
+    description = carried(scenario) if scenario else ""
     return render(plot, kind, SIZES[options.size], titles=options.titles, description=description)
 
 

@@ -117,7 +117,10 @@ def _title_lines(plot: Plot, size: Size) -> list[_Line]:
     return [
         (line, points, weight, ink)
         for text, points, weight, ink in styles
-        for line in textwrap.wrap(text, _letters_across(size, points), max_lines=5, placeholder="…")
+        for paragraph in text.splitlines()[:3]
+        for line in textwrap.wrap(
+            paragraph, _letters_across(size, points), max_lines=5, placeholder="…"
+        )
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from core.settings import Choice, Settings, Switch
 
@@ -46,6 +46,22 @@ class ExportOptions(Settings):
     titles: Annotated[
         bool, Switch("Include the title", help="Leave it out where a caption will stand instead.")
     ] = True
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What an animation shows."""
+
+    MOST_FRAMES: ClassVar = 200
+
+    path: str
+    """Of the slider. A playback is a sweep of "adapt.events"."""
+    start: float
+    end: float
+    frames: int = 30
+    plot: str = ""
+    """By default, the page's main plot."""
+    label: str = ""
 
 
 def file_for(folder: Path, name: str, kind: str) -> Path:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.figures.palette import Ink
 from core.figures.plot import Plot
@@ -23,6 +24,7 @@ from gui.widgets.status import Banner
 S = TypeVar("S", bound=Settings)
 
 CONTROLS_WIDTH = 268
+GUIDE_WIDTH = 330
 VERDICTS_WIDTH = 280
 
 
@@ -31,6 +33,9 @@ class Page(QWidget, Generic[S]):
 
     name: ClassVar[str]
     """Its field in the scenario. Paths given to a page are relative to that."""
+
+    reported = Signal(str)
+    """Something was done. The window says so for a few seconds."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -43,6 +48,7 @@ class Page(QWidget, Generic[S]):
         self.verdicts = column(spacing=GAP)
         self.support = column(spacing=4)
         self.problem = Banner(problem=True)
+        self.guide: QWidget | None = None
         self._refreshed: object = None
         self._lay_out()
 
@@ -112,19 +118,41 @@ class Page(QWidget, Generic[S]):
         return lane
 
     def plot_cards(self) -> list[PlotCard]:
-        return [
+        """Those on show, the main one first."""
+        cards = [
             card for card in self.findChildren(PlotCard) if card.isVisibleTo(self) and card.plot
         ]
+        return sorted(cards, key=self.support_panel.isAncestorOf)
 
     def plots(self) -> list[Plot]:
         """The plots on show."""
         return [card.plot for card in self.plot_cards() if card.plot]
 
+    def set_guide(self, guide: QWidget | None) -> None:
+        """Put a lesson's card above the controls, or take it away."""
+        if self.guide:
+            self._side.removeWidget(self.guide)
+        self.guide = guide
+        self.verdicts.setAlignment(Qt.AlignmentFlag.AlignTop if guide else Qt.AlignmentFlag(0))
+        if guide:
+            self._side.insertWidget(0, guide, 1)
+            guide.show()
+        self._fit_panels()
+
+    def fit_controls(self) -> None:
+        """Under a guide, the controls take only the room that they need."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        content = self._sliders.widget()
+        needed = min(content.sizeHint().height(), round(230 * theme.scale)) if content else 0
+        self._sliders.setMinimumHeight(needed if self.guide else 0)
+        self._sliders.setMaximumHeight(needed if self.guide else 16000)
+
     def _lay_out(self) -> None:
         sliders = column(self.controls, None)
         sliders.setContentsMargins(0, 0, 8, 0)
         self.footer.setContentsMargins(0, 0, 8, 0)
-        self.control_panel = Card("", scrolled(sliders), self.footer)
+        self._sliders = scrolled(sliders)
+        self.control_panel = Card("", self._sliders, self.footer)
         self.control_panel.body.setContentsMargins(14, 12, 6, 12)
         self.verdict_panel = scrolled(self.verdicts)
         self.support_panel = holder(self.support)
@@ -133,7 +161,8 @@ class Page(QWidget, Generic[S]):
         self.stage = column(upper, self.support_panel, spacing=GAP)
         self.stage.setStretch(0, 64)
         self.stage.setStretch(1, 36)
-        body = row(self.control_panel, self.stage, spacing=GAP)
+        self._side = column(self.control_panel, spacing=GAP)
+        body = row(self._side, self.stage, spacing=GAP)
         layout = column(self.problem, body, spacing=GAP)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -141,6 +170,9 @@ class Page(QWidget, Generic[S]):
         theme.changed.connect(self._fit_panels)
 
     def _fit_panels(self) -> None:
-        growth = theme.scale**0.6
-        self.control_panel.setFixedWidth(round(CONTROLS_WIDTH * growth))
+        growth = theme.scale**0.5
+        for panel in filter(None, [self.control_panel, self.guide]):
+            panel.setFixedWidth(round((GUIDE_WIDTH if self.guide else CONTROLS_WIDTH) * growth))
+        if self.isVisible():
+            QTimer.singleShot(0, self, self.fit_controls)
         self.verdict_panel.setFixedWidth(round(VERDICTS_WIDTH * growth))

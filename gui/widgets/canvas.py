@@ -79,7 +79,10 @@ class Canvas:
             getattr(self, f"_{type(mark).__name__.lower()}")(mark)
 
     def _pen(self, stroke: marks.Stroke) -> QPen:
-        pen = QPen(theme.colour(stroke.ink, stroke.opacity), stroke.width * self.frame.unit)
+        boldness = theme.scale  # On a projector, lines need to grow more than type does.
+        pen = QPen(
+            theme.colour(stroke.ink, stroke.opacity), stroke.width * self.frame.unit * boldness
+        )
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if stroke.pattern:
             pen.setDashPattern(list(stroke.pattern))

@@ -120,7 +120,7 @@ class Tabs(QTabBar):
 
     def __init__(self, choice: Choice) -> None:
         super().__init__(expanding=False)
-        self.names = list(choice.options)
+        self.options, self.names = choice.options, list(choice.options)
         describe(self, choice.label, choice.help)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for label in choice.options.values():

@@ -123,8 +123,8 @@ class _Fold(QAbstractButton):
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, self.text())
 
 
-class Veil(QWidget):
-    """Dims the widget that it covers, to say that what it shows is out of date."""
+class Overlay(QWidget):
+    """Paints over a widget, and lets the mouse through."""
 
     def __init__(self, covered: QWidget) -> None:
         super().__init__(covered)
@@ -135,6 +135,10 @@ class Veil(QWidget):
     def cover(self, covering: bool) -> None:
         self.raise_()
         self.setVisible(covering)
+
+
+class Veil(Overlay):
+    """Dims a widget, to say that what it shows is out of date."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         covered = self.parentWidget()

@@ -1,16 +1,20 @@
 """A plot with its title, legend and menu."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QToolButton
 
 from core.figures.palette import Ink
 from core.figures.plot import Plot
-from gui.theme import font_of
+from gui.theme import font_of, theme
 from gui.widgets.layout import Card, column, row
 from gui.widgets.legend import Legend
 from gui.widgets.parts import named
 from gui.widgets.plot_view import PlotView
 from gui.widgets.text import FittedLabel, describe
+
+_NARROW = 620
+"""Below this width, a headline gets a second line."""
 
 
 class PlotCard(Card):
@@ -24,7 +28,7 @@ class PlotCard(Card):
         self.title = FittedLabel(placeholder, size=19 if headline else 13.5, bold=True)
         self.caption = FittedLabel(ink=Ink.MUTED, lines=2, size=13 if headline else 12)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-        self._headline, self._legend = headline, Legend()
+        self.headline, self._legend = headline, Legend()
         self.menu_button = QToolButton()
         self.menu_button.setText("•••")
         self.menu_button.setFont(font_of(8, False))
@@ -55,12 +59,18 @@ class PlotCard(Card):
             named(self, plot.name)
         self.title.setText(plot.title)
         self.caption.setText(plot.caption)
-        if not self._headline:
+        if not self.headline:
             describe(self.title, plot.title, f"{plot.title}\n{plot.caption}".strip())
         self._legend.set_entries(plot.legend())
         self.view.setAccessibleName(plot.title)
         self.view.set_plot(plot)
         self.plot_changed.emit(plot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.headline:
+            narrow = self.width() < _NARROW * theme.scale
+            self.title.set_lines(1 + narrow)
+            self.caption.set_lines(2 + narrow)
 
     def enlarge(self) -> None:
         """Open a large copy that stays live."""

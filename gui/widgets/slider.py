@@ -46,7 +46,7 @@ class NumberSlider(QWidget):
         neutral = 0 if number.low < 0 else default
         self.track = _Track(len(self._stops), self._nearest(neutral) if centred else 0, ink)
         self.box = _TypedValue(number, self._unit)
-        name = f"{number.label}  {number.symbol}".strip()
+        self.name = name = f"{number.label}  {number.symbol}".strip()
         label = FittedLabel(name)
         for part in (label, self.track, self.box):
             describe(part, name, f"{number.help}\nDouble-click the slider to reset it.")

@@ -91,6 +91,11 @@ class FittedLabel(Label):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
+    def set_lines(self, lines: int) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
     def sizeHint(self) -> QSize:
         return QSize(40, self._lines * self.fontMetrics().lineSpacing() + 2)
 
@@ -104,7 +109,9 @@ class FittedLabel(Label):
         if font is None:
             font = theme.font(self._size * self.SHRINKING[-1], self._bold)
             room = int(self.width() * (self._lines - 0.2) if self._lines > 1 else self.width())
-            text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room)
+            text = QFontMetrics(font).elidedText(
+                " ".join(text.split()), Qt.TextElideMode.ElideRight, room
+            )
         if not self.accessibleDescription():
             self.setToolTip(tip)
         self._write(text, font, flags)

@@ -2,6 +2,7 @@ import pytest
 
 from gui.app import prepare
 from gui.jobs import Lane
+from gui.preferences import remember
 from gui.window import MainWindow
 from tests.gui.user import User
 
@@ -16,6 +17,7 @@ def application(qapp):
 def window(application, tmp_path_factory, monkeypatch):
     """The real window, on Detect, not yet shown."""
     monkeypatch.setenv("SHIFTLAB_HOME", str(tmp_path_factory.mktemp("home")))
+    remember(welcomed=True)
     window = MainWindow()
     window.resize(1280, 720)
     yield window

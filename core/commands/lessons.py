@@ -1,0 +1,69 @@
+"""List the lessons, check one's claims, or write a handout or the mysteries' answer key."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from core.commandline import Report, files_report, table
+from core.errors import InputError
+from core.lessons.files import find_lesson, outline, shipped_files
+from core.progress import Job
+
+MAX_SEEDS = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    task = parser.add_mutually_exclusive_group()
+    task.add_argument("--check", metavar="LESSON", help="test the claims of a lesson's id or file")
+    task.add_argument("--handout", metavar="LESSON", help="write a lesson as a web page to --out")
+    task.add_argument(
+        "--answer-key",
+        metavar="LIST",
+        help="the answers to these mysteries, such as 1-30,4711; with --out, as a web page",
+    )
+    parser.add_argument(
+        "--seeds", type=int, default=0, metavar="N", help="--check N other seeds too"
+    )
+    parser.add_argument("--answers", action="store_true", help="put the answers in the --handout")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="the web page to write")
+
+
+def run(arguments: argparse.Namespace) -> Job[Report]:
+    if arguments.check:
+        return (yield from _check(arguments.check, arguments.seeds))
+    if arguments.answer_key:
+        return (yield from _answer_key(arguments.answer_key, arguments.out))
+    if arguments.handout:
+        lesson = find_lesson(arguments.handout)
+        from core.lessons.handout import write_handout
+
+        path = arguments.out or Path(f"{lesson.id}{'-answers' * arguments.answers}.html")
+        return files_report([(yield from write_handout(lesson, path, arguments.answers))])
+    listed = [{"id": name, "title": outline(path).title} for name, path in shipped_files().items()]
+    rows = [(number, *lesson.values()) for number, lesson in enumerate(listed, 1)]
+    return Report(listed, table(("", "id", "title"), rows))
+
+
+def _check(source: str, seeds: int) -> Job[Report]:
+    from core.lessons.checking import check_claims
+
+    if not 0 <= seeds <= MAX_SEEDS:
+        raise InputError(f"--seeds should be from 0 to {MAX_SEEDS}, not {seeds}.")
+    findings = yield from check_claims(find_lesson(source), seeds)
+    rows = [
+        (f.step, f.claim, "holds" if f.holds else "FAILS", f"{f.holds_on} of {seeds}")
+        for f in findings
+    ]
+    return Report(
+        list(map(asdict, findings)), table(("step", "claim", "own seed", "other seeds"), rows)
+    )
+
+
+def _answer_key(numbers: str, out: Path | None) -> Job[Report]:
+    from core.lessons import answer_key
+
+    listed = answer_key.parse_numbers(numbers)
+    if out:
+        return files_report([(yield from answer_key.write_answer_key(listed, out))])
+    rows = yield from answer_key.rows(listed)
+    return Report([row._asdict() for row in rows], table(answer_key.Row._fields, rows))

@@ -1,0 +1,62 @@
+"""A slider's sweep, or a playback, as an animated GIF."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+from textwrap import shorten
+
+import numpy as np
+from PIL import Image
+
+from core.errors import InputError
+from core.figures.export import carried, plots_of
+from core.figures.figure import render
+from core.figures.options import Size, Sweep
+from core.files import write_atomically
+from core.progress import Job, Progress, stage
+from core.scenario import Scenario
+
+_SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
+_FRAME_MS, _HOLD_MS = 120, 1200
+
+
+def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
+    now = scenario.reading(sweep.path) if scenario.has_control(sweep.path) else None
+    if type(now) not in (int, float):
+        raise InputError(f"{sweep.path} is not a slider, so it cannot be animated.")
+    if not 2 <= sweep.frames <= Sweep.MOST_FRAMES:
+        raise InputError(f"An animation has 2 to {Sweep.MOST_FRAMES} frames, not {sweep.frames}.")
+    if not np.isfinite(sweep.end - sweep.start) or sweep.start == sweep.end:
+        raise InputError("An animation needs two different numbers to go between.")
+    values = np.linspace(sweep.start, sweep.end, sweep.frames).tolist()
+    stops = dict.fromkeys(round(v) if isinstance(now, int) else round(v, 6) for v in values)
+    return [scenario.turned({sweep.path: value}) for value in stops]
+
+
+def write_animation(scenario: Scenario, sweep: Sweep, path: Path) -> Job[Path]:
+    scenarios, frames, name = _scenarios(scenario, sweep), [], sweep.plot
+    for done, shown in enumerate(scenarios):
+        share = done / len(scenarios)
+        plots = yield from stage(plots_of(shown, [name] if name else None), share, share)
+        if not plots:
+            raise InputError(f'This view has no plot named "{name}".')
+        name = plots[0].name
+        yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
+        # One line each, so that the axes stay where they are from frame to frame.
+        reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"
+        plot = replace(
+            plots[0], title=reading, caption=shorten(plots[0].title, 95, placeholder="…")
+        )
+        frames.append(Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB").quantize())
+    content = io.BytesIO()
+    frames[0].save(
+        content,
+        "GIF",
+        save_all=True,
+        append_images=frames[1:],
+        duration=[_HOLD_MS if n in (0, len(frames) - 1) else _FRAME_MS for n in range(len(frames))],
+        loop=0,
+        comment=carried(scenario).encode(),
+    )
+    write_atomically(path, content.getvalue())
+    return path

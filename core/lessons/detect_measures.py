@@ -1,0 +1,94 @@
+"""Computes the measures of the Detect page."""
+
+import numpy as np
+
+from core.detect import remedies, verdict
+from core.detect.catalog import DPDDM
+from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
+from core.detect.settings import DetectSettings
+from core.detect.sine import NO_SHIFT, Sample
+from core.detect.study import Study, study, truth
+from core.detect.sweeps import survey
+from core.detect.theory import theory
+from core.progress import Job, stage
+
+
+def error(settings: DetectSettings) -> Job[float]:
+    return truth((yield from study(settings)).model, settings.shift).error
+
+
+def training_error(settings: DetectSettings) -> Job[float]:
+    return truth((yield from study(settings)).model, NO_SHIFT).error
+
+
+def confidence(settings: DetectSettings) -> Job[float]:
+    return truth((yield from study(settings)).model, settings.shift).confidence
+
+
+def mistakes(settings: DetectSettings) -> Job[float]:
+    fitted = yield from study(settings)
+    batch = _batch(fitted, settings)
+    return float(np.sum(fitted.model.network.predict(batch.x) != batch.y))
+
+
+def disagreement(settings: DetectSettings) -> Job[float]:
+    return (yield from _inspection(settings)).verdict.statistic
+
+
+def marked_disagreement(settings: DetectSettings) -> Job[float]:
+    seen = yield from _inspection(settings)
+    return float(seen.rates[seen.ranked(settings.layers.rank)])
+
+
+def typical_disagreement(settings: DetectSettings) -> Job[float]:
+    return float(np.median((yield from _phi(settings))))
+
+
+def round_disagreement(settings: DetectSettings) -> Job[float]:
+    number = min(max(settings.view.rounds, 1), settings.rivals.rounds)
+    fitted = yield from study(settings)
+    return (yield from inspect_round(fitted, settings.test.batch_size, number)).verdict.statistic
+
+
+def threshold(settings: DetectSettings) -> Job[float]:
+    return min(1.0, verdict.threshold((yield from _phi(settings)), settings.test.alpha))
+
+
+def eps_p(settings: DetectSettings) -> Job[float]:
+    return (yield from theory(settings.experiment())).eps_p
+
+
+def eps_q(settings: DetectSettings) -> Job[float]:
+    return (yield from theory(settings.experiment())).eps_q
+
+
+def p(settings: DetectSettings, name: str) -> Job[float]:
+    return (yield from stage(verdicts(settings.experiment(), settings.sample, [name])))[
+        name
+    ].p_value
+
+
+def rate(settings: DetectSettings, name: str) -> Job[float]:
+    """Over the tally's batches. "any" counts those on which any running detector alarms."""
+    names = sorted({DPDDM, *settings.detectors.running}) if name == "any" else [name]
+    found = yield from stage(survey([settings.experiment()], names, max(settings.view.draws, 1)))
+    return float(np.mean(np.min(list(found.p_values.values()), axis=0) <= settings.test.alpha))
+
+
+def remedy(settings: DetectSettings, kind: str) -> Job[float]:
+    return (yield from remedies.remedy(settings.experiment(), kind, settings.remedy.labels)).error
+
+
+def _batch(fitted: Study, settings: DetectSettings) -> Sample:
+    return fitted.model.batch(settings.shift, settings.test.batch_size, settings.sample)
+
+
+def _inspection(settings: DetectSettings) -> Job[Inspection]:
+    fitted = yield from study(settings)
+    return (yield from inspect(fitted, _batch(fitted, settings), settings.sample))
+
+
+def _phi(settings: DetectSettings) -> Job[np.ndarray]:
+    """In slow motion, as much of it as has been drawn."""
+    null = (yield from _inspection(settings)).verdict.null
+    return null[: max(settings.view.rounds, 1)] if settings.view.tab == "rounds" else null

@@ -1,0 +1,52 @@
+"""A lesson as a page to print or post, with or without its answers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.figures.document import picture, render_page
+from core.figures.export import plots_of
+from core.figures.plot import Plot
+from core.files import write_atomically
+from core.lessons.glossary import glossary, pieces
+from core.lessons.lesson import Lesson, Step
+from core.lessons.words import Words, words_of
+from core.progress import Job, Progress, stage
+
+
+@dataclass(frozen=True)
+class _Section:
+    step: Step
+    words: Words
+    before: list[Plot]
+    after: list[Plot]
+
+
+def write_handout(lesson: Lesson, path: Path, answers: bool) -> Job[Path]:
+    """Without answers, the page holds neither the explanations nor the figures that show them."""
+    sections = []
+    for done, step in enumerate(lesson.steps):
+        share = done / len(lesson.steps), (done + 1) / len(lesson.steps)
+        sections.append((yield from stage(_section(step, answers), *share)))
+    texts = [text for section in sections for text in section.words.shown(answers)]
+    keys = dict.fromkeys(key for text in texts for _, key in pieces(text) if key)
+    terms = [glossary()[key] for key in keys]
+    page = render_page(
+        "handout.html",
+        lesson=lesson,
+        sections=sections,
+        answers=answers,
+        terms=terms,
+        pieces=pieces,
+    )
+    write_atomically(path, page)
+    return path
+
+
+def _section(step: Step, answers: bool) -> Job[_Section]:
+    before = yield from plots_of(step.scene.before, step.show)
+    after = (yield from plots_of(step.scene.after, step.show)) if answers and step.control else []
+    for plots in (before, after):
+        for plot in plots:
+            yield Progress(f"Drawing {plot.name}", 1.0)
+            picture(plot, "page" if plot is plots[0] else "column")
+    return _Section(step, (yield from words_of(step)), before, after)

@@ -1,0 +1,47 @@
+"""A number hides a scenario. The student says whether it shifted, whether that hurts, and where."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from core.progress import Job
+from core.scenario import Scenario
+
+PAGES = ("detect", "adapt")
+YES, NO, UNKNOWABLE = "Yes", "No", "Cannot tell without labels"
+NOWHERE = "Nowhere"
+CLEARLY_HARMFUL, CLEARLY_HARMLESS = 0.08, 0.005
+"""Rises in error. A mystery is drawn again until it is well to one side of the 2 points of harm."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: tuple[str, ...]
+    answer: str
+
+
+@dataclass(frozen=True)
+class Mystery:
+    scenario: Scenario
+    show: tuple[str, ...]
+    brief: str
+    questions: tuple[Question, ...]
+    solution: str
+
+
+def pose(page: str, number: int) -> Job[Mystery]:
+    return import_module(f"core.lessons.{page}_mystery").pose(number)
+
+
+def questions(
+    shifted: str, harmful: str, where: str, places: tuple[str, ...]
+) -> tuple[Question, ...]:
+    return (
+        Question("Is there a shift?", (YES, NO, UNKNOWABLE), shifted),
+        Question("Is it harmful?", (YES, NO, UNKNOWABLE), harmful),
+        Question("Where is it?", (*places, NOWHERE, UNKNOWABLE), where),
+    )
+
+
+def is_clear(rise: float, harmful: bool) -> bool:
+    return rise >= CLEARLY_HARMFUL if harmful else rise <= CLEARLY_HARMLESS

@@ -1,0 +1,74 @@
+"""The dialog that exports a slider's sweep, or a playback, as a GIF."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QDialog
+
+from core.figures.options import Sweep
+from core.progress import Job
+from core.scenario import Scenario
+from core.settings import Choice, Number
+from gui import dialogs
+from gui.pages.page import Page
+from gui.widgets.choices import Dropdown
+from gui.widgets.layout import button, column, row
+from gui.widgets.slider import NumberSlider
+
+
+class AnimationDialog(QDialog):
+    def __init__(self, page: Page[Any]) -> None:
+        super().__init__(page.window())
+        self.setWindowTitle("Export an animation")
+        self._sliders = sliders_of(page)
+        titles = {path: slider.name for path, slider in self._sliders.items()}
+        if "adapt.events" in titles:
+            titles["adapt.events"] = "Playback, event by event"
+        self.slider = Dropdown(Choice("Move", titles, help="The slider that the animation moves."))
+        self.plot = Dropdown(
+            Choice("Plot", {p.name: p.title for p in page.plots()}, help="The plot to draw.")
+        )
+        self.frames = NumberSlider(
+            Number("Frames", 2, Sweep.MOST_FRAMES, help="Eight to a second."), 30
+        )
+        self.ends: list[NumberSlider] = []
+        self._range = column()
+        self.confirm = button("Save as GIF…", self.accept, primary=True)
+        buttons = row(None, button("Cancel", self.reject), self.confirm)
+        dialogs.fill(self, self.plot, self.slider, self._range, self.frames, buttons)
+        for dropdown in (self.slider, self.plot):
+            dropdown.box.setCurrentIndex(0)
+        self.slider.edited.connect(self._offer_range)
+        self._offer_range(self.slider.box.currentData())
+
+    def sweep(self) -> Sweep:
+        path, (start, end) = self.slider.box.currentData(), self.ends
+        frames, plot = int(self.frames.value()), self.plot.box.currentData()
+        return Sweep(path, start.value(), end.value(), frames, plot, self._sliders[path].name)
+
+    def _offer_range(self, path: str) -> None:
+        """From no shift, or the slider's start, to where it stands now."""
+        slider = self._sliders[path]
+        kind, number = type(slider.default), slider.number
+        start = kind(max(number.low, 0))
+        end = slider.value() if slider.value() != start else kind(number.high)
+        for old in self.ends:
+            old.deleteLater()
+        self.ends = [
+            NumberSlider(replace(number, label=label), value)
+            for label, value in (("From", start), ("To", end))
+        ]
+        for new in self.ends:
+            self._range.addWidget(new)
+
+
+def sliders_of(page: Page[Any]) -> dict[str, NumberSlider]:
+    scenario, sliders = page.session.scenario, page.findChildren(NumberSlider)
+    return {s.objectName(): s for s in sliders if scenario.has_control(s.objectName())}
+
+
+def animate(scenario: Scenario, sweep: Sweep, path: Path) -> Job[list[Path]]:
+    from core.figures.animation import write_animation
+
+    return [(yield from write_animation(scenario, sweep, path))]

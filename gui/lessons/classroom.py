@@ -1,0 +1,110 @@
+"""Lends the real pages to a lesson or a mystery, and gives them back."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.errors import InputError, explain
+from core.lessons.files import open_lesson, shipped_files
+from core.scenario import PAGES, Scenario
+from gui.lessons.desk import Desk
+from gui.lessons.detective import Detective
+from gui.lessons.guide import Guide
+from gui.lessons.presenter import Presenter
+from gui.lessons.spotlight import Spotlight
+from gui.lessons.tutor import Tutor
+from gui.pages.page import Page
+from gui.preferences import recall
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+class Classroom(QObject):
+    changed = Signal()
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self.session = window, window.session
+        self.guide: Guide | None = None
+        self.lesson_file: Path | None = None
+        self.spotlight = Spotlight(self)
+        self.desk = Desk(window)
+        self.presenter = Presenter(window, self._forward, self._back)
+        self._host: Page[Any] | None = None
+
+    @property
+    def secret(self) -> bool:
+        return self.guide is not None and self.guide.secret
+
+    def start_first_lesson(self) -> None:
+        self.start_lesson(next(iter(shipped_files().values())))
+
+    def start_lesson(self, path: Path) -> None:
+        """At the step where the student left it."""
+        try:
+            lesson = open_lesson(path)
+        except (InputError, OSError) as error:
+            self._window.problem.say(explain(error))
+            return
+        tutor = Tutor(self, lesson)
+        self._begin(tutor)
+        self.lesson_file = path
+        done = recall().progress.get(lesson.id, 0)
+        tutor.go_to(done if done < len(lesson.steps) else 0)
+
+    def start_mystery(self, page: str, number: int) -> None:
+        self._begin(Detective(self, page, number))
+
+    def stage(self, scenario: Scenario, show: Collection[str] | None) -> None:
+        """Put the guide on the scenario's page, and leave only `show` beside it."""
+        self._leave_page()
+        self.session.lend(scenario)
+        self._window.show_page(scenario.page)
+        self._host = self._window.page
+        self._host.set_guide(self.guide)
+        self.spotlight.light(self._host, show)
+        self.changed.emit()
+
+    def when_drawn(self, action: Callable[[], None]) -> None:
+        """Call `action` once the page's main picture is up, unless the guide has gone by then."""
+        if self.guide and self._host and self._host.lanes[0].busy:
+            QTimer.singleShot(30, self.guide, lambda: self.when_drawn(action))
+        elif self.guide:
+            action()
+
+    def end(self) -> None:
+        if guide := self.guide:
+            self.guide = self.lesson_file = None
+            self._leave_page()
+            guide.dismiss()
+            self.session.take_back()
+            self.changed.emit()
+
+    def show_library(self) -> None:
+        self._window.go_to("lessons")
+
+    def _begin(self, guide: Guide) -> None:
+        self.end()
+        self.guide = guide
+        self._window.problem.hide()
+        self._window.problem.report_errors_of(guide.lane)
+        self.changed.emit()
+
+    def _leave_page(self) -> None:
+        self.spotlight.release()
+        if self._host:
+            self._host.set_guide(None)
+        self._host = None
+
+    def _forward(self) -> None:
+        self.guide.forward() if self.guide else self._turn_page(1)
+
+    def _back(self) -> None:
+        self.guide.back() if self.guide else self._turn_page(-1)
+
+    def _turn_page(self, by: int) -> None:
+        names = list(PAGES)
+        self._window.go_to(names[(names.index(self.session.scenario.page) + by) % len(names)])

@@ -1,0 +1,101 @@
+"""A teacher's files: lessons of their own, handouts and answer keys."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
+
+from core.errors import InputError, explain
+from core.lessons.files import SUFFIX, add_step, open_lesson
+from core.progress import Job
+from gui import dialogs
+from gui.widgets.layout import button, row
+from gui.widgets.text import Label
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+_LESSON_FILES = f"Lessons (*{SUFFIX})"
+_WEB_PAGES = "Web pages (*.html)"
+
+
+class Desk(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._own_lesson = f"my-lesson{SUFFIX}"
+
+    def ask_open_lesson(self) -> None:
+        if path := dialogs.ask_open(self._window, "Open a lesson", _LESSON_FILES):
+            self._window.open_files([path])
+
+    def ask_handout(self, lesson: Path) -> None:
+        box = dialogs.message(self._window, "Handout", "Should the handout show the answers?")
+        for text, answers in (("Without answers", False), ("With answers", True)):
+            choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+            choice.clicked.connect(lambda _=False, answers=answers: self._handout(lesson, answers))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.open()
+
+    def ask_current_handout(self) -> None:
+        if lesson := self._window.classroom.lesson_file:
+            self.ask_handout(lesson)
+
+    def ask_answer_key(self, numbers: str) -> None:
+        if path := dialogs.ask_save(
+            self._window, "Save the answer key", "answer-key.html", _WEB_PAGES
+        ):
+            self._window.exporter.write(_write_answer_key, numbers, path)
+
+    def ask_step(self) -> None:
+        if self._window.may_share():
+            dialog = StepDialog(self._window)
+            dialog.accepted.connect(
+                lambda: self._add_step(dialog.title.text(), dialog.text.toPlainText())
+            )
+            dialog.open()
+
+    def _handout(self, lesson: Path, answers: bool) -> None:
+        name = f"{lesson.stem}{'-answers' * answers}.html"
+        if path := dialogs.ask_save(self._window, "Save the handout", name, _WEB_PAGES):
+            self._window.exporter.write(_write_handout, lesson, path, answers)
+
+    def _add_step(self, title: str, text: str) -> None:
+        window, ask = self._window, "Add the step to a lesson file, or name a new one"
+        if path := dialogs.ask_save(window, ask, self._own_lesson, _LESSON_FILES, appending=True):
+            self._own_lesson = path.name
+            try:
+                number = add_step(path, window.session.scenario, title, text)
+            except (InputError, OSError) as error:
+                window.problem.say(explain(error))
+                StepDialog(window, title, text).open()
+            else:
+                window.report(f"Saved as step {number} of {path.name}")
+
+
+class StepDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str = "", text: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Save this view as a step")
+        self.title, self.text = QLineEdit(title), QPlainTextEdit(text)
+        self.title.setAccessibleName("Title")
+        self.text.setAccessibleName("Text")
+        self.text.setTabChangesFocus(True)
+        self.confirm = button("Add to a lesson file…", self.accept, primary=True)
+        buttons = row(None, button("Cancel", self.reject), self.confirm)
+        dialogs.fill(
+            self, Label("Title"), self.title, Label("What the student reads"), self.text, buttons
+        )
+
+
+def _write_handout(lesson: Path, path: Path, answers: bool) -> Job[list[Path]]:
+    from core.lessons.handout import write_handout
+
+    return [(yield from write_handout(open_lesson(lesson), path, answers))]
+
+
+def _write_answer_key(numbers: str, path: Path) -> Job[list[Path]]:
+    from core.lessons.answer_key import parse_numbers, write_answer_key
+
+    return [(yield from write_answer_key(parse_numbers(numbers), path))]

@@ -1,0 +1,117 @@
+"""The Lessons page: the twelve lessons, mysteries, and a teacher's tools."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+
+from core.figures.palette import Ink
+from core.lessons.files import outline, shipped_files
+from core.scenario import PAGES
+from core.settings import MAX_SEED
+from gui.lessons.explain import show_glossary
+from gui.preferences import recall
+from gui.widgets.layout import GAP, Card, button, column, row, scrolled
+from gui.widgets.text import FittedLabel, Label, describe
+
+if TYPE_CHECKING:
+    from gui.lessons.classroom import Classroom
+
+_COLUMNS = 3
+
+
+class LessonCard(Card):
+    def __init__(self, classroom: "Classroom", number: int, name: str, path: Path) -> None:
+        lesson = outline(path)
+        super().__init__()
+        self._name, self._steps, self._page = name, len(lesson.step), PAGES[lesson.page or "detect"]
+        self.state = FittedLabel(size=12, ink=Ink.MUTED)
+        self.start = button("Start", lambda: classroom.start_lesson(path))
+        self.start.setAccessibleName(f"Start lesson {number}: {lesson.title}")
+        handout = button(
+            "Handout…", lambda: classroom.desk.ask_handout(path), help="Export it as a web page."
+        )
+        handout.setFlat(True)
+        bottom = row(self.state, handout, self.start, spacing=4)
+        bottom.setStretch(0, 1)
+        title = Label(f"{number}  {lesson.title}", size=15, bold=True, wrap=True)
+        belief = Label(f"Myth: “{lesson.belief}”", ink=Ink.MUTED, wrap=True)
+        self.body.addLayout(column(title, belief, None, bottom, spacing=4))
+
+    def show_progress(self, progress: dict[str, int]) -> None:
+        done = progress.get(self._name)
+        finished = done is not None and done >= self._steps
+        begun = (
+            f"Step {done + 1} of {self._steps}" if done else f"{self._page} · {self._steps} steps"
+        )
+        self.state.setText("✓ Done" if finished else begun)
+        self.state.set_ink(Ink.TRUTH if finished else Ink.MUTED)
+        self.start.setText("Again" if finished else "Continue" if done else "Start")
+
+
+class Library(QWidget):
+    def __init__(self, classroom: "Classroom") -> None:
+        super().__init__()
+        files = shipped_files().items()
+        self.cards = {
+            name: LessonCard(classroom, n, name, path) for n, (name, path) in enumerate(files, 1)
+        }
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GAP)
+        for index, card in enumerate(self.cards.values()):
+            grid.addWidget(card, *divmod(index, _COLUMNS))
+            grid.setColumnStretch(index % _COLUMNS, 1)
+        side = scrolled(column(self._mysteries(classroom), self._teachers(classroom), spacing=GAP))
+        layout = row(scrolled(grid), side, spacing=GAP)
+        layout.setStretch(0, 10)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        progress = recall().progress
+        for card in self.cards.values():
+            card.show_progress(progress)
+
+    def _mysteries(self, classroom: "Classroom") -> Card:
+        self.number = QSpinBox()
+        self.number.setRange(0, MAX_SEED)
+        self.number.setValue(1)
+        describe(self.number, "Mystery number", "Any number, such as your student number.")
+        self.mysteries = {
+            page: button(
+                PAGES[page],
+                lambda page=page: classroom.start_mystery(page, self.number.value()),
+                primary=True,
+            )
+            for page in ("detect", "adapt")
+        }
+        story = (
+            "Each number hides a scenario. Say whether it shifted, whether that hurts, and where."
+        )
+        return Card(
+            "Mysteries",
+            Label(story, wrap=True),
+            row(Label("Number"), self.number),
+            row(*self.mysteries.values()),
+        )
+
+    def _teachers(self, classroom: "Classroom") -> Card:
+        desk = classroom.desk
+        self.numbers = QLineEdit("1-30")
+        describe(self.numbers, "Mystery numbers", "Numbers and ranges, such as 1-30, 4711.")
+        self.answer_key = button("Answer key…", lambda: desk.ask_answer_key(self.numbers.text()))
+        self.open_file = button("Open a lesson file…", desk.ask_open_lesson)
+        advice = "To write a lesson, set up a page and choose Teach › Save this view as a step."
+        return Card(
+            "For teachers",
+            Label("The answers to these mysteries:", wrap=True),
+            row(self.numbers, self.answer_key),
+            Label(advice, wrap=True),
+            self.open_file,
+            button("Presenter mode (F5)", classroom.presenter.toggle),
+            button("Glossary", partial(show_glossary, self)),
+            None,
+        )

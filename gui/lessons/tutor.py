@@ -1,0 +1,185 @@
+"""Takes a student through a lesson: predict, move, see, explain."""
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import QGuiApplication
+
+from core.figures.palette import Ink
+from core.lessons.lesson import Lesson, Step
+from core.lessons.words import Words, draft_of, words_of
+from core.progress import Job, stage
+from gui.lessons.guide import Guide, Options
+from gui.lessons.prose import READING_SIZE, Prose
+from gui.preferences import recall, remember
+from gui.widgets.layout import button
+from gui.widgets.text import Label
+
+if TYPE_CHECKING:
+    from gui.lessons.classroom import Classroom
+
+GLIDE_MS = 1200
+
+
+class Beat(Enum):
+    ASKING = auto()
+    """The text and question are up, and the control is waiting."""
+    EXPLAINING = auto()
+
+
+class Tutor(Guide):
+    def __init__(self, classroom: "Classroom", lesson: Lesson) -> None:
+        super().__init__(classroom)
+        self.lesson, self.index, self.beat = lesson, 0, Beat.ASKING
+        self.text, self.question, self.options = Prose(), Prose(bold=True), Options()
+        self.prompt, self.explanation = Prose(), Prose()
+        self.marking = Label(size=READING_SIZE, bold=True, wrap=True)
+        for widget in (
+            self.text,
+            self.question,
+            self.options,
+            self.prompt,
+            self.marking,
+            self.explanation,
+        ):
+            self.content.addWidget(widget)
+        self.back_button = button("Back", self.back)
+        self.next_button = button("Next", self.forward, primary=True)
+        self.add_buttons(self.back_button, self.next_button)
+        self._words = Words("", "", "", "")
+        self._glide = QVariantAnimation(self)
+        self._glide.setDuration(GLIDE_MS)
+        self._glide.valueChanged.connect(self._turn)
+        self._glide.finished.connect(self._arrive)
+        self._release = QTimer(self, singleShot=True, interval=40)
+        self._release.timeout.connect(self._notice)
+        self.options.chosen.connect(self._write)
+        self.lane.result.connect(self._take_words)
+        self.session.changed.connect(self._notice)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    def go_to(self, index: int) -> None:
+        self._glide.stop()
+        self.index, self.beat = index, Beat.ASKING
+        self._words = draft_of(self.step)
+        self.options.offer(self.step.fields.options)
+        self.classroom.stage(self.step.scene.before, self.step.show)
+        # The page trains the model first, and the lesson's numbers then find it cached.
+        self.classroom.when_drawn(self._work_out_numbers)
+        self._record(index)
+        self._write()
+
+    def forward(self) -> None:
+        """Make the move for the student, or go on. So one key steps through everything."""
+        if self._glide.state() == QVariantAnimation.State.Running:
+            self._arrive()
+        elif self._has_more_to_show():
+            self._demonstrate()
+        elif self.index + 1 < len(self.lesson.steps):
+            self.go_to(self.index + 1)
+        else:
+            self._record(len(self.lesson.steps))
+            self.classroom.show_library()
+
+    def back(self) -> None:
+        self.go_to(self.index if self.beat is Beat.EXPLAINING else max(self.index - 1, 0))
+
+    def dismiss(self) -> None:
+        self._glide.stop()
+        self.session.changed.disconnect(self._notice)
+        self.beat = Beat.EXPLAINING
+        super().dismiss()
+
+    def _has_more_to_show(self) -> bool:
+        fields = self.step.fields
+        return self.beat is Beat.ASKING and bool(fields.move or fields.question)
+
+    def _demonstrate(self) -> None:
+        control, now = self.step.control, self.session.scenario
+        if control and now.has_control(control) and type(now.reading(control)) in (int, float):
+            self._glide.setStartValue(now.reading(control))
+            self._glide.setEndValue(self.step.scene.after.reading(control))
+            self._glide.start()
+        else:
+            self._arrive()
+
+    def _turn(self, value: float) -> None:
+        if self._glide.state() == QVariantAnimation.State.Running:
+            self.session.show(self.step.scene.before.turned({self.step.control: value}))
+
+    def _notice(self) -> None:
+        if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
+            if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
+                QTimer.singleShot(0, self, self._arrive_if_reached)
+            else:
+                self._release.start()
+
+    def _arrive_if_reached(self) -> None:
+        if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
+            self._arrive()
+
+    def _arrive(self) -> None:
+        """Land exactly on the goal, so that the explanation describes the picture."""
+        self._glide.stop()
+        self.beat = Beat.EXPLAINING
+        self.session.show(self.step.scene.after)
+        self._write()
+
+    def _work_out_numbers(self) -> None:
+        self.lane.run(_words_with_index, self.step, self.index)
+
+    def _take_words(self, result: tuple[int, Words]) -> None:
+        if result[0] == self.index:
+            self._words = result[1]
+            self._write()
+
+    def _write(self) -> None:
+        fields, words, count = self.step.fields, self._words, len(self.lesson.steps)
+        asking, choice = self.beat is Beat.ASKING, self.options.choice
+        predicting = asking and bool(fields.options) and not choice
+        self.place.setText(f"Step {self.index + 1} of {count} · {self.lesson.title}")
+        self.title.setText(fields.title)
+        self.text.say(words.text if asking else "")
+        self.question.say(words.question)
+        self.options.setVisible(asking and bool(fields.options))
+        self.prompt.say(f"→ {words.prompt}" if asking and words.prompt and not predicting else "")
+        self.explanation.say("" if self._has_more_to_show() else words.explanation)
+        self._mark(choice, shown=not asking)
+        last = self.index + 1 == count
+        self.next_button.setText(
+            "Show me" if self._has_more_to_show() else "Finish" if last else "Next"
+        )
+        self.back_button.setEnabled(self.index > 0 or not asking)
+        self._point(asking and not predicting)
+
+    def _mark(self, choice: str, shown: bool) -> None:
+        answer = self.step.fields.answer
+        verdict = (
+            "✓ As you predicted"
+            if choice == answer
+            else "Not quite. The answer"
+            if choice
+            else "The answer"
+        )
+        self.marking.setText(f"{verdict}: {answer}")
+        self.marking.set_ink(Ink.TRUTH if choice == answer else Ink.INFERENCE)
+        self.marking.setVisible(shown and bool(answer))
+
+    def _point(self, pointing: bool) -> None:
+        fields = self.step.fields
+        name = fields.point or (fields.move.setting if fields.move else "")
+        goal = fields.move.to if fields.move and not fields.point else None
+        self.classroom.spotlight.point_at(name if pointing else "", goal)
+
+    def _record(self, steps_done: int) -> None:
+        progress = recall().progress
+        if steps_done > progress.get(self.lesson.id, -1):
+            remember(progress=progress | {self.lesson.id: steps_done})
+
+
+def _words_with_index(step: Step, index: int) -> Job[tuple[int, Words]]:
+    return index, (yield from stage(words_of(step), show=lambda words: (index, words)))
