@@ -1,6 +1,6 @@
 """The paper's Tables I to IV: error against the number of events, over random shifts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,11 +17,12 @@ from core.adapt.simulation import (
     simulate,
     unfixed,
 )
-from core.progress import Job, Progress, cached_job
+from core.progress import Job, Progress, cached_job, stage
 
 EVENTS = (1, 2, 3, 4, 30)
 BATCH = 2048
 """Particles in all the trials that run together."""
+_RUNNING = "Running the paper's experiments"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ EXPERIMENTS = (
 @dataclass(frozen=True, eq=False)
 class Outcome:
     experiment: Experiment
+    prior: str
     trials: int
     mistakes: np.ndarray
     """Of the fixed model, the adapting one after each of `EVENTS`, and the knowing one."""
@@ -63,28 +65,25 @@ class Outcome:
 
 
 @cached_job(4)
-def paper_tables(total: int, particles: int, prior: str, seed: int) -> Job[tuple[Outcome, ...]]:
-    """All four tables fill in together. Every column classifies the same last event."""
-    network = shipped()
-    assumptions = Assumptions(prior=prior, hazard=0.0, particles=particles)
-    model = extend(network, assumptions, Sight.of(network))
-    batch = max(1, BATCH // particles)
-    mistakes = np.zeros((len(EXPERIMENTS), len(EVENTS) + 2))
-    outcomes = None
+def paper_tables(
+    total: int, particles: int, priors: tuple[str, ...], seed: int
+) -> Job[tuple[Outcome, ...]]:
+    """All four tables fill in together. Every column and prior classifies the same last events."""
+    network, batch = shipped(), max(1, BATCH // particles)
+    outcomes = [
+        Outcome(e, prior, 0, np.zeros(len(EVENTS) + 2)) for prior in priors for e in EXPERIMENTS
+    ]
     for done in range(0, total, batch):
         trials = min(batch, total - done)
-        for i, experiment in enumerate(EXPERIMENTS):
-            yield Progress("Running the paper's experiments", done / total, None if i else outcomes)
-            rng = np.random.default_rng([seed, i, done])
-            mistakes[i] += yield from _mistakes(
-                network, model, experiment, trials, rng, done / total
-            )
-        outcomes = tuple(
-            Outcome(experiment, done + trials, row.copy())
-            for experiment, row in zip(EXPERIMENTS, mistakes, strict=True)
-        )
-    assert outcomes
-    return outcomes
+        for i, so_far in enumerate(outcomes):
+            assumptions = Assumptions(prior=so_far.prior, hazard=0.0, particles=particles)
+            model = extend(network, assumptions, Sight.of(network))
+            rng = np.random.default_rng([seed, i % len(EXPERIMENTS), done])
+            job = _mistakes(network, model, so_far.experiment, trials, rng)
+            more = yield from stage(job, done / total, done / total)
+            outcomes[i] = replace(so_far, trials=done + trials, mistakes=so_far.mistakes + more)
+        yield Progress(_RUNNING, (done + trials) / total, tuple(outcomes))
+    return tuple(outcomes)
 
 
 def random_world(network: Network, on: np.ndarray, length: int, rng: np.random.Generator) -> World:
@@ -116,7 +115,6 @@ def _mistakes(
     experiment: Experiment,
     trials: int,
     rng: np.random.Generator,
-    fraction: float,
 ) -> Job[np.ndarray]:
     world, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
     events = conceal(network, complete)
@@ -127,7 +125,7 @@ def _mistakes(
         state, recent = start(model, rng, trials), events[:, -length:]
         for n in range(1, length + 1):
             state, forecast = step(model, state, recent[:, :n], rng)
-            yield Progress("Running the paper's experiments", fraction)
+            yield Progress(_RUNNING, 0)
         forecasts.append(forecast)
     forecasts.append(forecast_knowing(network, world, events[:, -1], model.sight))
     truth = complete[:, -1, column(network, network.target)]

@@ -13,7 +13,7 @@ from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.settings import Search, Training
 from core.detect.training import train
 from core.errors import InputError
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, cached_job, stage
 
 TRAINING_EVENTS = 2000
 WINDOW = 25
@@ -39,10 +39,8 @@ def watch(stream: Stream, stop: int) -> Job[Watch]:
         stride *= 2
     ends, found = np.arange(WINDOW, stop + 1, stride), []
     for end in ends.tolist():
-        yield Progress("Testing events", 0.7 + 0.3 * end / stop)
-        found.append(
-            (yield from stage(_test(stream.until(end), end), *[0.7 + 0.3 * end / stop] * 2))
-        )
+        done = 0.7 + 0.3 * end / stop
+        found.append((yield from stage(_test(stream.until(end), end), done, done)))
     return Watch(ends, *np.array(found).reshape(-1, 2).T)
 
 

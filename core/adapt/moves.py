@@ -72,7 +72,9 @@ def _redraw_hidden(
     new = plan.sample(products, np.arange(len(log_evidence)), rng).reshape(-1, trials, size, each)
     old = particles.history[:, -back].reshape(trials, each, size, -1).transpose(3, 0, 2, 1)
 
-    counted = (back[:, None] <= particles.age.reshape(trials, 1, each)) & pattern.any(-1)[..., None]
+    counted = (back[:, None] <= particles.age.reshape(trials, 1, each)) & np.any(
+        pattern, axis=-1, keepdims=True
+    )
     changed = counted & (new != old).any(axis=0) & np.isfinite(log_evidence).reshape(counted.shape)
     t, b, k = np.nonzero(changed)
     member, count = t * each + k, trials * each

@@ -31,6 +31,11 @@ class Estimate:
     relevant: float
     """The least size that matters."""
 
+    def reported(self) -> list[float]:
+        """The mean and the interval as users give them: a noise factor, not its logarithm."""
+        sizes = [self.mean, self.low, self.high]
+        return np.exp(sizes).tolist() if self.shift.kind == "noise" else sizes
+
 
 @dataclass(frozen=True)
 class Ridge:

@@ -97,8 +97,8 @@ def replay(stream: Stream, assumptions: Assumptions, stop: int, first: int = 0) 
     while run.seen < stop:
         changes = (change.at for change in stream.timeline if change.at > run.seen)
         end = min(stop, (run.seen // STRIDE + 1) * STRIDE, next(changes, stop))
-        done = ((n - resumed) / (stop - resumed) for n in (run.seen, end))
-        run = yield from stage(_advance(run, stream, end), *done)
+        was, done = ((n - resumed) / (stop - resumed) for n in (run.seen, end))
+        run = yield from stage(_advance(run, stream, end), was, done)
         run = yield from _remedied(run, stream)
         checkpoints.keep(run)
     return run

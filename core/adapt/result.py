@@ -7,7 +7,7 @@ import numpy as np
 
 from core.adapt.inference import Beliefs
 from core.adapt.log import Score, Track
-from core.adapt.network import Network
+from core.adapt.network import Discrete, Network
 from core.adapt.posterior import Posterior, summarise
 from core.adapt.queries import Marginal, fixed_and_corrected, marginals_in, with_evidence
 from core.adapt.remedies import repaired
@@ -75,6 +75,20 @@ class Result:
             return {}
         found = true_sizes(self.settings.network, world, parts)[:, 0].tolist()
         return {shift.name: size for shift, size in zip(parts.shifts, found, strict=True)}
+
+    def observed_states(self) -> dict[str, str]:
+        """Those of the last event as it came, before the user's evidence."""
+        last = (
+            pair
+            for event in self.run.recent[-1:]
+            for pair in zip(self.run.network.nodes, event, strict=True)
+        )
+        return {n.name: n.states[int(v)] for n, v in last if isinstance(n, Discrete) and v >= 0}
+
+    def true_values(self, reveal: bool) -> np.ndarray:
+        """(nodes,): those of the last event, or NaN where unknown or beside the point."""
+        shown = reveal and not self.settings.evidence and self.settings.view.phase == "posterior"
+        return self.last[1] if shown else np.full(len(self.event), np.nan)
 
     def track(self, shift: Shift, track: Track) -> np.ndarray:
         return self.run.log.track(unfixed(self.settings.network).shifts.index(shift), track)

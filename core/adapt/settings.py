@@ -170,7 +170,7 @@ class AdaptSettings(Settings):
     speed: Annotated[
         int, Number("Events a second", 1, 200, log=True, help="How fast events play")
     ] = 10
-    experiments: Annotated[Experiments, Group("The paper's tables")] = Experiments()
+    experiments: Annotated[Experiments, Group("The paper's tables", folded=False)] = Experiments()
     view: View = View()
     seed: Seed = 0
 

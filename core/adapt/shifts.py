@@ -1,8 +1,9 @@
 """The shift variables that extend a network, and their names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import sqrt
+from math import ceil, floor, log10, sqrt
 from typing import Literal, TypeAlias
 
 from core.adapt.network import Discrete, Gaussian, Network, Node, normalised
@@ -13,6 +14,8 @@ Value: TypeAlias = float | tuple[float, ...]
 
 OFFSET_SCALE = 1.5
 """An offset's default prior sd, in marginal sds of its node."""
+NOISE_REACH = 5.0
+"""The factor up to which a slider scales a node's noise."""
 NOISE_LIMITS = (0.01, 100.0)
 OFFSET_LIMIT = 1000
 """In prior sds."""
@@ -112,8 +115,27 @@ def check_value(network: Network, name: str, value: Value) -> None:
         raise InputError(f"{name} needs one number from {low:g} to {high:g}.")
 
 
+def with_share(
+    row: tuple[float, ...], state: int, share: float, allowed: Sequence[bool]
+) -> tuple[float, ...]:
+    """A row of probabilities with one of them set. The other allowed states share the rest."""
+    others = [p * (i != state) for i, p in enumerate(row)]
+    if sum(others) < 1e-12:
+        others = [float(free and i != state) for i, free in enumerate(allowed)]
+    return tuple(
+        share if i == state else p * (1 - share) / sum(others) for i, p in enumerate(others)
+    )
+
+
 def offset_sd(network: Network, node: Gaussian) -> float:
     return node.offset_sd or OFFSET_SCALE * marginals(network)[node.name][1]
+
+
+def offset_reach(network: Network, node: Gaussian) -> float:
+    """How far a slider moves an offset: about two prior sds, as a round number."""
+    reach = 2 * offset_sd(network, node)
+    half_digit = 10.0 ** floor(log10(reach)) / 2
+    return ceil(reach / half_digit) * half_digit
 
 
 @lru_cache(maxsize=8)

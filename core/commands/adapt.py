@@ -1,7 +1,6 @@
 """Infer what has shifted in a Bayesian network, from a table of events or simulated ones."""
 
 import argparse
-from math import exp
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -122,8 +121,7 @@ def _json(result: "Result") -> dict[str, Any]:
     for name, estimate in result.posterior.estimates.items():
         shifts[name] = {"p_shifted": estimate.p_shifted}
         if estimate.shift.kind != "table":
-            shown = exp if estimate.shift.kind == "noise" else float
-            shifts[name] |= {key: shown(getattr(estimate, key)) for key in ("mean", "low", "high")}
+            shifts[name] |= zip(("mean", "low", "high"), estimate.reported(), strict=True)
     return {"events": result.run.seen, "posterior": posterior, "shifts": shifts}
 
 

@@ -45,7 +45,7 @@ def _tables(settings: AdaptSettings, prior: str) -> Job[Report]:
     from core.adapt.experiments import EVENTS, paper_tables
 
     size = settings.experiments
-    outcomes = yield from paper_tables(size.trials, size.particles, prior, settings.seed)
+    outcomes = yield from paper_tables(size.trials, size.particles, (prior,), settings.seed)
     entries: list[dict[str, Any]] = []
     rows = []
     for outcome in outcomes:

@@ -1,0 +1,85 @@
+"""The paper's Fig. 2: what a node's causes say about it, against what its effects say."""
+
+import numpy as np
+
+from core.adapt.network import Discrete, Network
+from core.adapt.queries import Density, Marginal, Sides, two_sides
+from core.adapt.result import Result
+from core.figures.adapt.scales import clipped, node_range, peaked
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot
+
+POINTS = 200
+VISIBLE_CHANGE = 0.25
+
+
+def meeting_point(network: Network, near: str) -> str:
+    """The hidden node with effects that lies closest above `near`, or else the target."""
+    parents = {parent for node in network.nodes for parent in node.parents}
+    found = (name for name in (near, *network[near].parents) if name in parents)
+    return next((name for name in found if not network[name].observed), network.target)
+
+
+def conflict_plot(result: Result, near: str) -> Plot:
+    network = result.settings.network
+    node = network[meeting_point(network, near)]
+    fixed, corrected = two_sides(
+        result.run.model.parts, result.sure_models, result.event, node.name
+    )
+    if isinstance(node, Discrete):
+        x = np.arange(len(node.states), dtype=float)
+        names = (clipped(state, 240 / len(x), 12) for state in node.states)
+        axis = Axis(
+            node.name, (-0.5, len(x) - 0.5), ticks=tuple(zip(x.tolist(), names, strict=True))
+        )
+    else:
+        axis = Axis(node.name, node_range(network, node.name))
+        x = np.linspace(*axis.range, POINTS)
+
+    series = []
+    if fixed:
+        series.append((_causes(fixed, x), Ink.TRAINING, "causes"))
+        series.append((_effects(fixed, x), Ink.MUTED, "raw effects"))
+    if corrected:
+        series.append((_effects(corrected, x), Ink.INFERENCE, "corrected"))
+    marks: list[Mark] = [
+        Bars(x + 0.27 * (i - 1), heights, 0.25, ink=ink, opacity=0.75, label=label)
+        if isinstance(node, Discrete)
+        else Band(x, 0 * x, heights, ink=ink, opacity=0.5, label=label)
+        for i, (heights, ink, label) in enumerate(series)
+    ]
+    if fixed and corrected and not isinstance(node, Discrete):
+        moved = _causes(corrected, x)
+        if np.abs(moved - series[0][0]).max() > VISIBLE_CHANGE:
+            marks.append(
+                Curve(
+                    x,
+                    moved,
+                    ink=Ink.INFERENCE,
+                    dash="dotted",
+                    label="corrected causes",
+                    legend=False,
+                )
+            )
+    return Plot(
+        "two-sides",
+        f"What each side says about {node.name}",
+        axis,
+        Axis("", (0, 1.08), ticks=()),
+        marks,
+        caption="In the last event: the belief from its causes, and the likelihood from its effects, "
+        "raw and corrected for shifts. A dotted line is the causes' side, corrected.",
+    )
+
+
+def _log(belief: Marginal, x: np.ndarray) -> np.ndarray:
+    return belief.log_at(x) if isinstance(belief, Density) else np.log(belief + 1e-300)
+
+
+def _causes(sides: Sides, x: np.ndarray) -> np.ndarray:
+    return peaked(_log(sides.causes, x))
+
+
+def _effects(sides: Sides, x: np.ndarray) -> np.ndarray:
+    ruled_out = isinstance(sides.causes, np.ndarray) and sides.causes == 0
+    return peaked(np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x)))

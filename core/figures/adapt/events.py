@@ -1,0 +1,137 @@
+"""The paper's Fig. 4: events side by side, sharing one set of Δ nodes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.adapt.network import Network
+from core.adapt.posterior import CERTAIN, prior_if_shifted
+from core.adapt.queries import marginals_in
+from core.adapt.result import Result
+from core.figures.adapt import glyphs
+from core.figures.adapt.glyphs import Slot
+from core.figures.adapt.graph import beliefs_table, bounds, shift_groups
+from core.figures.adapt.layout import place, route
+from core.figures.adapt.wording import counted
+from core.figures.palette import Ink
+from core.figures.plot import Arrow, Box, Mark, Plot, Text
+
+EVENTS = 2
+MOST_NODES = 7
+MARGIN = 16
+
+
+def events_plot(result: Result, focus: str) -> Plot:
+    """A large network shows only the nodes around `focus`."""
+    network, run = result.settings.network, result.run
+    names = _neighbourhood(network, focus)
+    size = {name: glyphs.node_size(network[name]) for name in names}
+    sizes = tuple((name, *extent) for name, extent in size.items())
+    edges = tuple((p, name) for name in names for p in network[name].parents if p in size)
+    centres, paths = place(sizes, edges), route(sizes, edges)
+    corners = [corner for path in paths.values() for corner in path]
+    x, y = bounds((Slot.around(centres[name], size[name]) for name in names), corners)
+    stride = x.range[1] - x.range[0] + 3 * MARGIN
+
+    blanks = np.full((max(0, EVENTS - len(run.recent)), len(network.nodes)), np.nan)
+    plates, slots, front = [], [], list[Mark]()
+    for i, event in enumerate(np.vstack([run.recent[-EVENTS:], blanks])):
+        left, right = x.range[0] + i * stride - MARGIN, x.range[1] + i * stride + MARGIN
+        plates.append(Slot(left, right, y.range[0] - MARGIN, y.range[1] + MARGIN))
+        slots.append(
+            {n: Slot.around((centres[n][0] + i * stride, centres[n][1]), size[n]) for n in names}
+        )
+        number = max(run.seen - EVENTS, 0) + i + 1
+        front.append(
+            Text(
+                left + 12,
+                plates[-1].top - 18,
+                f"Event {number:,}",
+                size=17,
+                bold=True,
+                align="left",
+                ink=Ink.MUTED,
+            )
+        )
+        for path in paths.values():
+            start, *via, end = ((across + i * stride, up) for across, up in path)
+            front.append(Arrow(start, end, via=tuple(via), ink=Ink.MUTED, width=1.6))
+        front += _nodes(result, event, slots[-1])
+
+    links, shared, row = _shared_shifts(
+        result, slots, replace(plates[0], right=plates[-1].right), focus
+    )
+    backs = [Box(p.x, p.y, ink=Ink.FAINT, tint=0.22, width=1, radius=12) for p in plates]
+    part = f" Only the nodes around {focus} are drawn." if len(names) < len(network.nodes) else ""
+    return Plot(
+        "events",
+        "Each event has its own copy of the network, and all share one set of Δ nodes",
+        *bounds([*plates, *row]),
+        [*backs, *links, *front, *shared],
+        caption=f"The last two of {counted(run.seen)}, read with the shifts learned so far.{part}",
+        diagram=True,
+        data=beliefs_table(result),
+    )
+
+
+def _neighbourhood(network: Network, focus: str) -> list[str]:
+    found = [focus]
+    for name in found:
+        near = [*network[name].parents, *(n.name for n in network.nodes if name in n.parents)]
+        found += [other for other in near if other not in found]
+    return [name for name in network.by_name if name in found[:MOST_NODES]]
+
+
+def _nodes(result: Result, event: np.ndarray, slots: dict[str, Slot]) -> list[Mark]:
+    network, marks = result.settings.network, list[Mark]()
+    _, beliefs = marginals_in(
+        result.run.model.parts, result.sure_models, event, apart=True, only=slots
+    )
+    for node, value in zip(network.nodes, event.tolist(), strict=True):
+        if slot := slots.get(node.name):
+            frame = glyphs.node_frame(node, slot, seen=not np.isnan(value))
+            # Evidence is set on the last event alone, in the other views.
+            marks += [m for m in frame if not (isinstance(m, Box) and m.key.startswith("state:"))]
+            if node.name in beliefs or not np.isnan(value):
+                marks += glyphs.node_content(network, node, slot, beliefs.get(node.name, value))
+    return marks
+
+
+def _shared_shifts(
+    result: Result, slots: list[dict[str, Slot]], above: Slot, focus: str
+) -> tuple[list[Mark], list[Mark], list[Slot]]:
+    """The arrows to every event, the Δ nodes, and their places in a row under the events."""
+    network, estimates = result.settings.network, result.posterior.estimates
+    shifts = [estimate.shift for estimate in estimates.values() if estimate.shift.node in slots[0]]
+    groups = list(
+        shift_groups(
+            shift
+            for shift in shifts
+            if shift.kind != "noise"
+            or shift.node == focus
+            or estimates[shift.name].p_shifted > CERTAIN
+        ).values()
+    )
+    groups.sort(key=lambda group: slots[0][group[0].node].left)
+    widest = max((glyphs.shift_size(group)[0] for group in groups), default=0)
+    pitch = max(widest + 8, (above.right - above.left) / max(len(groups), 1))
+    links, boxes, row = list[Mark](), list[Mark](), []
+    for i, group in enumerate(groups):
+        centre = sum(above.x) / 2 + (i - (len(groups) - 1) / 2) * pitch, above.bottom - 90
+        row.append(slot := Slot.around(centre, glyphs.shift_size(group)))
+        own = [estimates[shift.name] for shift in group]
+        boxes += glyphs.shift_frame(network, group, slot, prior_if_shifted(result.run.model))
+        boxes += glyphs.shift_content(network, own, slot, {})
+        strong = group[0].node == focus
+        for target in (event[group[0].node] for event in slots):
+            tip = sum(target.x) / 2, target.bottom
+            links.append(
+                Arrow(
+                    (centre[0], slot.top),
+                    tip,
+                    ink=Ink.SHIFT,
+                    opacity=1.0 if strong else 0.3,
+                    width=2.0 if strong else 1.2,
+                )
+            )
+    return links, boxes, row

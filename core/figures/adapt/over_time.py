@@ -1,0 +1,105 @@
+"""A shift's posterior and the models' mistakes, event by event."""
+
+import numpy as np
+
+from core.adapt.log import Score, Track
+from core.adapt.network import Discrete
+from core.adapt.result import Result
+from core.adapt.settings import Move
+from core.adapt.shifts import Shift
+from core.figures.adapt.scales import event_axis, round_up, shift_axis
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule
+
+POINTS = 400
+MODELS: dict[Score, tuple[str, Ink, Dash]] = {
+    Score.FIXED: ("fixed", Ink.MUTED, "solid"),
+    Score.REMEDIED: ("remedied", Ink.SKY, "dashdot"),
+    Score.ADAPTING: ("adapting", Ink.INFERENCE, "solid"),
+    Score.KNOWING: ("knows the shifts", Ink.TRUTH, "dashed"),
+}
+
+
+def thinned(result: Result) -> tuple[np.ndarray, np.ndarray]:
+    """Some rows of the log, the last among them, and their events' numbers."""
+    count = result.run.seen - result.run.first
+    rows = np.arange(count - 1, -1, -1 - count // POINTS)[::-1]
+    return rows, rows + result.run.first + 1.0
+
+
+def change_rules(result: Result, reveal: bool) -> list[Mark]:
+    """Where the world changed, if that is revealed, and where the model was remedied."""
+    rules: list[Mark] = []
+    last, gap = 0.0, 0.02 * event_axis(result.run.seen).range[1]
+    for change in result.run.stream.timeline:
+        if not isinstance(change, Move):
+            note = "repair" if change.kind == "repair" else "off"
+            rules.append(Rule(change.at, ink=Ink.SKY, width=1.5, note=note))
+        elif reveal and not result.settings.recording and change.at > 0:
+            if not last or change.at - last > gap:
+                rules.append(
+                    Rule(
+                        change.at, ink=Ink.DEPLOYED, width=1.5, label="a slider moved", legend=False
+                    )
+                )
+            last = change.at
+    return rules
+
+
+def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
+    rows, events = thinned(result)
+    mean, low, high, truth = (
+        result.track(shift, t)[rows] for t in (Track.MEAN, Track.LOW, Track.HIGH, Track.TRUTH)
+    )
+    marks = [
+        *change_rules(result, reveal),
+        Band(events, low, high, ink=Ink.SHIFT, opacity=0.25, label="posterior"),
+        Curve(events, mean, ink=Ink.SHIFT, label="posterior"),
+    ]
+    if reveal and not result.settings.recording:
+        marks.append(Curve(events, truth, ink=Ink.TRUTH, label="truth"))
+    held = shift.name not in result.posterior.estimates
+    return Plot(
+        "shift-over-time",
+        f"{shift.symbol} is held at zero" if held else f"{shift.symbol} over time",
+        event_axis(result.run.seen),
+        shift_axis(result.settings.network, shift, mean, label=False),
+        marks,
+        caption="The posterior mean and its 90% interval after each event.",
+    )
+
+
+def scored_models(result: Result, reveal: bool) -> list[Score]:
+    """The models whose errors can be shown. Errors need labels."""
+    settings = result.settings
+    labelled = settings.network.target in settings.recording.nodes if settings.recording else reveal
+    absent = {Score.REMEDIED: not settings.remedies(), Score.KNOWING: bool(settings.recording)}
+    return [score for score in MODELS if labelled and not absent.get(score)]
+
+
+def mistakes_plot(result: Result, reveal: bool) -> Plot:
+    network, (rows, events) = result.settings.network, thinned(result)
+    counts = isinstance(network[network.target], Discrete)
+    styles = {score: MODELS[score] for score in scored_models(result, reveal)}
+    title = "Mistakes so far" if counts else f"Total error in {network.target}"
+    caption = f"How each model's guess of {network.target} compares with the truth."
+    if not styles:
+        styles = {Score.DISAGREEMENT: ("fixed against adapting", Ink.INFERENCE, "solid")}
+        title, caption = (
+            "Disagreements so far",
+            "Without labels, only the two models can be compared.",
+        )
+    curves = [
+        Curve(
+            np.append(result.run.first, events),
+            np.append(0, np.nancumsum(result.run.log.score(score))[rows]),
+            ink=ink,
+            dash=dash,
+            label=label,
+        )
+        for score, (label, ink, dash) in styles.items()
+    ]
+    x = event_axis(result.run.seen)
+    top = round_up(max(0.4 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
+    y = Axis("", (-0.03 * top, top), whole=counts)
+    return Plot("mistakes", title, x, y, [*change_rules(result, reveal), *curves], caption=caption)

@@ -1,0 +1,120 @@
+"""The Adapt page's whole picture, for the window and for export."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from core.adapt.result import Result, infer, sketch
+from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import Shift, all_shifts, free_shifts, shifts_of
+from core.figures.adapt import tables
+from core.figures.adapt.closeup import empty_plot, node_plot, shift_plot
+from core.figures.adapt.conflict import conflict_plot
+from core.figures.adapt.events import events_plot
+from core.figures.adapt.graph import Anchors, anchors, network_plot
+from core.figures.adapt.joint import joint_plot, pair_of
+from core.figures.adapt.over_time import mistakes_plot, shift_over_time
+from core.figures.adapt.verdicts import Verdicts, verdicts
+from core.figures.adapt.wording import SHORTLIST
+from core.figures.plot import Plot
+from core.progress import Job, Progress, stage
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    main: Plot | None
+    """None on the tab whose plot takes longer: see `both_papers`."""
+    support: list[Plot]
+    verdicts: Verdicts
+    shift: Shift
+    """The one in view. Its node is the one to repair or switch off."""
+    pair: tuple[str, ...]
+    events: int
+    """The events seen, or −1 for a rough picture."""
+    observed: dict[str, str]
+    """The states that the last event shows."""
+    anchors: Anchors
+
+
+def picture(settings: AdaptSettings, reveal: bool) -> Job[Picture]:
+    """A rough picture comes first if the replay is long."""
+    if rough := (yield from stage(sketch(settings), 0, 0)):
+        yield Progress("Replaying events", 0, _picture(rough, reveal))
+    return _picture((yield from infer(settings)), reveal)
+
+
+def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
+    yield Progress("Loading D-PDDM", 0)
+    from core.adapt.monitoring import watch
+    from core.figures.adapt.monitor import monitor_plot
+
+    watched = yield from stage(watch(settings.stream, settings.events), 0, 0.8)
+    return monitor_plot((yield from stage(infer(settings), 0.8, 1)), watched, reveal)
+
+
+def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
+    if settings.view.tab == "tables":
+        found = yield from stage(tables.tables(settings.experiments, settings.seed))
+        return found.marked(settings.events)
+    shown = _picture((yield from infer(settings)), reveal)
+    if shown.main:
+        return [shown.main, *shown.support]
+    if only and "both-papers" not in only:
+        return shown.support
+    return [(yield from both_papers(settings, reveal)), *shown.support]
+
+
+def _picture(result: Result, reveal: bool) -> Picture:
+    shift, tab = _shift_in_view(result), result.settings.view.tab
+    main: dict[str, Callable[[], Plot]] = {
+        "network": lambda: network_plot(result, reveal),
+        "node": lambda: _close_up(result, shift, reveal),
+        "events": lambda: events_plot(result, shift.node),
+        "joint": lambda: joint_plot(result, reveal),
+    }
+    support = [
+        shift_over_time(result, shift, reveal),
+        mistakes_plot(result, reveal),
+        conflict_plot(result, shift.node),
+    ]
+    pair = tuple(estimate.shift.name for estimate in (tab == "joint" and pair_of(result)) or ())
+    return Picture(
+        main=main[tab]() if tab in main else None,
+        support=support,
+        verdicts=verdicts(result, reveal),
+        shift=shift,
+        pair=pair,
+        events=-1 if result.rough else result.run.seen,
+        observed=result.observed_states(),
+        anchors=anchors(result.settings.network, result.settings.view.places)
+        if tab == "network"
+        else {},
+    )
+
+
+def _shift_in_view(result: Result) -> Shift:
+    """The chosen shift or the chosen node's likeliest. By default, the likeliest of all."""
+    network, chosen = result.settings.network, result.settings.view.chosen
+    if chosen in all_shifts(network):
+        return all_shifts(network)[chosen]
+    ranked = result.posterior.ranked()
+    if chosen in network.by_name:
+        own = (estimate.shift for estimate in ranked if estimate.shift.node == chosen)
+        return next(own, shifts_of(network, network[chosen])[0])
+    if ranked and ranked[0].p_shifted > SHORTLIST:
+        return ranked[0].shift
+    # With nothing to show, stay on one shift rather than flicker among the unlikely.
+    if remedies := result.settings.remedies():
+        return shifts_of(network, network[remedies[-1].node])[0]
+    candidates = free_shifts(network) or list(all_shifts(network).values())
+    return min(candidates, key=lambda s: (s.kind != "offset", not network[s.node].observed))
+
+
+def _close_up(result: Result, shift: Shift, reveal: bool) -> Plot:
+    chosen = result.settings.view.chosen
+    if chosen in result.settings.network.by_name:
+        return node_plot(result, chosen, reveal)
+    if estimate := result.posterior.estimates.get(shift.name):
+        return shift_plot(result, estimate, reveal)
+    return empty_plot(
+        "close-up", f"{shift.symbol} is held at zero", "The model does not let it shift."
+    )

@@ -1,0 +1,70 @@
+"""Axes that depend on the network alone, so that they hold still during a drag."""
+
+from math import floor, log, log10
+
+import numpy as np
+
+from core.adapt.network import Gaussian, Network
+from core.adapt.shifts import NOISE_REACH, Shift, marginals, offset_reach
+from core.figures.plot import Axis, Range
+
+BINS = 96
+_NOISE_TICKS = (0.01, 0.05, 0.2, 0.5, 1, 2, 5, 20, 100)
+
+
+def round_up(value: float) -> float:
+    power = 10.0 ** floor(log10(value))
+    return next(power * size for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if power * size >= value)
+
+
+def shift_range(network: Network, shift: Shift) -> Range:
+    """A little more than its slider covers."""
+    node = network[shift.node]
+    if not isinstance(node, Gaussian):
+        return -0.05, 0.6
+    reach = 1.12 * (log(NOISE_REACH) if shift.kind == "noise" else offset_reach(network, node))
+    return -reach, reach
+
+
+def shift_axis(network: Network, shift: Shift, *held: np.ndarray, label: bool = True) -> Axis:
+    """The usual range, widened if it does not hold some values."""
+    low, high = shift_range(network, shift)
+    values = np.concatenate([[0], *held])
+    if (furthest := np.nanmax(np.abs(values))) > high:
+        high = round_up(1.05 * furthest)
+        low = low if shift.kind == "table" else -high
+    if shift.kind == "table":
+        return Axis(f"{shift.symbol}: probability moved" * label, (low, high), percent=True)
+    ticks = tuple((log(factor), f"×{factor:g}") for factor in _NOISE_TICKS)
+    return Axis(shift.symbol * label, (low, high), ticks=ticks if shift.kind == "noise" else None)
+
+
+def node_range(network: Network, name: str) -> Range:
+    mean, sd = marginals(network)[name]
+    return mean - 3.5 * sd, mean + 3.5 * sd
+
+
+def event_axis(seen: int) -> Axis:
+    return Axis("event", (0, round_up(max(seen, 10))), whole=True)
+
+
+def silhouette(draws: np.ndarray, span: Range, bins: int = BINS) -> np.ndarray:
+    """A smoothed histogram over `span`, with a peak of 1. Draws beyond it gather at its ends."""
+    places = ((draws - span[0]) * ((bins - 1) / (span[1] - span[0]))).clip(0, bins - 1)
+    width = max(
+        bins**0.15, 0.3 * float(places[::8].std()) * (2 * np.count_nonzero(draws) > len(draws))
+    )
+    offsets = np.arange(1 - bins, bins)
+    counts = np.bincount(places.round().astype(int), minlength=bins)
+    smooth = np.convolve(np.exp(-0.5 * (offsets / width) ** 2), counts, "valid")
+    return smooth / smooth.max()
+
+
+def peaked(log_values: np.ndarray) -> np.ndarray:
+    return np.exp(log_values - log_values.max())
+
+
+def clipped(text: str, width: float, size: float) -> str:
+    """Text cut to about this width."""
+    room = max(2, int(width / (0.58 * size)))
+    return text if len(text) <= room else f"{text[: room - 1]}…"

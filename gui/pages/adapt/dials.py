@@ -1,0 +1,190 @@
+"""The sliders of the true shifts. They come from the network."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor, log10
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.adapt.network import Discrete, Gaussian, Network
+from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import NOISE_REACH, Dial, Value, all_shifts, dials, offset_reach, with_share
+from core.figures.palette import Ink
+from core.settings import Choice, Number
+from gui.pages.adapt.holder import Holder
+from gui.widgets.choices import Dropdown
+from gui.widgets.layout import Section, column, holder
+from gui.widgets.parts import named
+from gui.widgets.slider import NumberSlider
+from gui.widgets.text import Label
+
+MOST_OFFSETS, MOST_SLIDERS = 9, 60
+"""A network with more shows one node's sliders at a time."""
+MOST_ROWS = 3
+HEADING = "How the world shifts"
+
+
+class Dials(QWidget):
+    moved = Signal(str, object)
+    """A dial's name and its new value."""
+    picked = Signal(str)
+    """The node whose sliders the user wants."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._content = Holder()
+        self.setLayout(column(self._content))
+        self._followers: list[Callable[[], None]] = []
+        self._node, self._row = "", 0
+
+    def follow(self, settings: AdaptSettings) -> None:
+        self._settings, network = settings, settings.network
+        if settings.recording:
+            self._content.hold(settings.recording.source, self._recorded)
+        elif _fits(network):
+            self._content.hold(network, self._every_node)
+        else:
+            self._pick(network, settings.view.chosen)
+            self._content.hold((network, self._node, self._row), self._one_node)
+        for follower in self._followers:
+            follower()
+
+    def _recorded(self) -> QWidget:
+        recording, self._followers = self._settings.recording, []
+        assert recording
+        text = f"The events come from {recording.source}, so their true shifts are unknown."
+        if recording.unused:
+            text += f" Columns that name no node: {', '.join(recording.unused[:8])}."
+        return Section("Your events", Label(text, wrap=True, ink=Ink.MUTED))
+
+    def _every_node(self) -> QWidget:
+        network, self._followers = self._settings.network, []
+        every = sorted(dials(network).values(), key=lambda d: not network[d.shift.node].observed)
+
+        def sliders(kind: str, node: str = "") -> list[QWidget]:
+            chosen = (d for d in every if d.shift.kind == kind and node in ("", d.shift.node))
+            return [slider for dial in chosen for slider in self._sliders(dial)]
+
+        sections = [
+            Section(HEADING, *sliders("offset")),
+            Section("Noise", *sliders("noise"), folded=True),
+        ]
+        for node in network.nodes:
+            if isinstance(node, Discrete):
+                title = f"{node.called} {'table' if node.parents else 'prior'}"
+                sections.append(Section(title, *sliders("table", node.name), folded=True))
+        return holder(column(*sections, spacing=2))
+
+    def _pick(self, network: Network, chosen: str) -> None:
+        """The node in view, if the user has chosen one."""
+        shift = all_shifts(network).get(chosen)
+        name = shift.node if shift else chosen
+        if name not in network.by_name:
+            usual = next((node.name for node in network.nodes if node.observed), network.target)
+            name = self._node if self._node in network.by_name else usual
+        if name != self._node or self._row >= len(network.rows(network[name])):
+            self._node, self._row = name, 0
+
+    def _one_node(self) -> QWidget:
+        network, self._followers = self._settings.network, []
+        node = network[self._node]
+        options = {name: name for name in network.by_name}
+        nodes = named(
+            Dropdown(Choice("Node", options, help="The node to shift")), "adapt.shifted-node"
+        )
+        nodes.set_value(node.name)
+        nodes.edited.connect(self.picked)
+        parts: list[QWidget] = [nodes]
+        own = [dial for dial in dials(network).values() if dial.shift.node == node.name]
+        if len(given := network.rows(node)) > MOST_ROWS:
+            parents = ", ".join(parent.name for parent in network.discrete_parents(node))
+            options = {str(i): ", ".join(states) for i, states in enumerate(given)}
+            rows = named(
+                Dropdown(Choice(f"Given {parents}", options, help="The row to shift")),
+                "adapt.shifted-row",
+            )
+            rows.set_value(str(self._row))
+            rows.edited.connect(self._pick_row)
+            parts.append(rows)
+            own = [dial for dial in own if dial.row == self._row or dial.shift.kind == "noise"]
+        sliders = (slider for dial in own for slider in self._sliders(dial))
+        return Section(HEADING, *parts, *sliders)
+
+    def _pick_row(self, row: str) -> None:
+        self._row = int(row)
+        self.follow(self._settings)
+
+    def _sliders(self, dial: Dial) -> list[QWidget]:
+        network = self._settings.network
+        node = network[dial.shift.node]
+        if isinstance(node, Gaussian):
+            slider = NumberSlider(
+                _number(network, node, dial), float(dial.shift.kind == "noise"), Ink.DEPLOYED
+            )
+            slider.edited.connect(partial(self.moved.emit, dial.name))
+            self._followers.append(lambda: slider.set_value(self._values(dial)[0]))
+            return [named(slider, f"adapt.{dial.name}")]
+        return [
+            named(holder(column(*self._row_sliders(node, dial), spacing=4)), f"adapt.{dial.name}")
+        ]
+
+    def _row_sliders(self, node: Discrete, dial: Dial) -> list[QWidget]:
+        given, rest = ", ".join(self._settings.network.rows(node)[dial.row]), node.table[dial.row]
+        allowed = [p > 0 or node.free_zeros for p in rest]
+        sliders: list[QWidget] = []
+        for i, state in enumerate(node.states):
+            help = f"How often {node.name} is truly {state}. The other states make room."
+            if not (movable := allowed[i] and sum(allowed) > 1):
+                help = "The table's zeros stay zero. Inspect can free them."
+            label = f"{state} given {given}" if given else state
+            slider = NumberSlider(
+                Number(label, 0, 1, step=0.01, percent=True, help=help), rest[i], Ink.DEPLOYED
+            )
+            slider.setEnabled(movable)
+            slider.edited.connect(
+                lambda p, i=i: self.moved.emit(
+                    dial.name, with_share(self._values(dial), i, p, allowed)
+                )
+            )
+            self._followers.append(partial(self._show_share, slider, dial, i))
+            sliders.append(named(slider, f"adapt.{dial.name}.{state}"))
+        return sliders
+
+    def _show_share(self, slider: NumberSlider, dial: Dial, state: int) -> None:
+        slider.set_value(self._values(dial)[state])
+
+    def _values(self, dial: Dial) -> tuple[float, ...]:
+        value: Value = self._settings.dial(dial.name)
+        return value if isinstance(value, tuple) else (value,)
+
+
+def _fits(network: Network) -> bool:
+    every = dials(network).values()
+    offsets = sum(dial.shift.kind == "offset" for dial in every)
+    sliders = sum(len(dial.rest) if isinstance(dial.rest, tuple) else 1 for dial in every)
+    return 0 < offsets <= MOST_OFFSETS and sliders <= MOST_SLIDERS
+
+
+def _number(network: Network, node: Gaussian, dial: Dial) -> Number:
+    shift = dial.shift
+    if shift.kind == "noise":
+        help = f"The true factor on the standard deviation of {node.called}."
+        return Number(
+            f"{node.called} noise",
+            1 / NOISE_REACH,
+            NOISE_REACH,
+            step=0.01,
+            log=True,
+            symbol="×",
+            help=help,
+        )
+    reach = offset_reach(network, node)
+    return Number(
+        shift.label if shift.given else f"{node.called} offset",
+        -reach,
+        reach,
+        symbol=shift.symbol if len(shift.symbol) < 5 else "",
+        step=max(1e-8, 10.0 ** (floor(log10(reach)) - 2)),
+        help=f"What is truly added to {shift.label if shift.given else node.called}. The model must find it.",
+    )

@@ -1,0 +1,171 @@
+"""A node's form, parameters, role and shifts, to read and to edit."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor, log10
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from core.adapt.network import Discrete, Gaussian, Network, Node
+from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import all_shifts, marginals, offset_sd, shifts_of
+from core.errors import InputError
+from core.figures.palette import Ink
+from core.settings import Choice, Number, Switch
+from gui.pages.adapt.holder import Holder
+from gui.pages.adapt.parameters import Parameters
+from gui.pages.page import Page
+from gui.widgets.choices import Dropdown, Toggle
+from gui.widgets.form import E
+from gui.widgets.layout import Card, Section, column, holder, row, scrolled
+from gui.widgets.parts import named
+from gui.widgets.slider import NumberSlider
+from gui.widgets.status import Banner
+from gui.widgets.text import Label
+
+
+class Inspector(QDialog):
+    """Edits go straight into the settings, so the picture follows and Undo works."""
+
+    def __init__(self, page: Page[AdaptSettings]) -> None:
+        super().__init__(page)
+        self._page, self._name = page, ""
+        self._followers: list[Callable[[], None]] = []
+        self._content, self.problem = Holder(), Banner(problem=True)
+        self.setWindowTitle("Inspect the network")
+        self.setLayout(column(self.problem, Card("", scrolled(column(self._content, None)))))
+        self.resize(560, 620)
+
+    @property
+    def _network(self) -> Network:
+        return self._page.settings.network
+
+    def follow(self) -> None:
+        network, chosen = self._network, self._page.settings.view.chosen
+        shift = all_shifts(network).get(chosen)
+        names = (shift.node if shift else chosen, self._name, network.target)
+        self._name = next(name for name in names if name in network.by_name)
+        shape = [(n.name, n.kind, n.parents, getattr(n, "states", ())) for n in network.nodes]
+        self._content.hold((self._name, shape), self._build)
+        for follower in self._followers:
+            follower()
+
+    def _build(self) -> QWidget:
+        network, name, self._followers = self._network, self._name, []
+        node, options = network[name], {other: other for other in network.by_name}
+        nodes = named(
+            Dropdown(Choice("Node", options, help="The node to inspect")), "inspector.node"
+        )
+        nodes.set_value(name)
+        nodes.edited.connect(lambda other: self._page.change({"view.chosen": other}))
+        target = self._tied(
+            "target",
+            Dropdown(Choice("Target", options, help="The node whose prediction is scored")),
+            lambda: self._network.target,
+            lambda other: self._network.changed({"target": other}),
+        )
+        observed = self._field(
+            "observed", Toggle(Switch("Observed", help="Whether events show this node"))
+        )
+        table = self._tied(
+            "parameters",
+            Parameters(network, node),
+            lambda: self._network[name],
+            lambda changes: self._network.with_node(name, **changes),
+        )
+        free = [
+            self._freedom(shift.name, f"{shift.symbol} may shift")
+            for shift in shifts_of(network, node)
+        ]
+        priors = self._table_priors() if isinstance(node, Discrete) else self._gaussian_priors(node)
+        form = Label(_form(network, node), wrap=True, ink=Ink.MUTED)
+        return holder(
+            column(
+                row(nodes, target),
+                observed,
+                Section("Parameters", form, table),
+                Section("Shifts and their priors", *priors, *free),
+            )
+        )
+
+    def _table_priors(self) -> list[QWidget]:
+        help = "A shifted row is Dirichlet(concentration × row): the larger, the smaller a shift."
+        concentration = NumberSlider(
+            Number("Concentration", 0.1, 10_000, step=0.1, log=True, help=help), 10.0
+        )
+        zeros = Toggle(
+            Switch("Zeros may shift", help="Let a shift make an impossible state possible")
+        )
+        return [self._field("concentration", concentration), self._field("free_zeros", zeros)]
+
+    def _gaussian_priors(self, node: Gaussian) -> list[QWidget]:
+        name, scale = (
+            node.name,
+            10.0 ** max(-5, floor(log10(marginals(self._network)[node.name][1]))),
+        )
+
+        def spread() -> float:
+            current = self._network[name]
+            assert isinstance(current, Gaussian)
+            return offset_sd(self._network, current)
+
+        help = "An offset is N(0, sd²) if it shifts."
+        number = Number(
+            "Prior sd of an offset", scale / 10, scale * 100, step=scale / 100, log=True, help=help
+        )
+        offsets = self._tied(
+            "offset_sd",
+            NumberSlider(number, spread()),
+            spread,
+            lambda sd: self._network.with_node(name, offset_sd=sd),
+        )
+        help = "The noise is multiplied by exp(u), where u is N(0, sd²) if it shifts."
+        noise = NumberSlider(
+            Number("Prior sd of the log noise", 0.01, 2, step=0.01, help=help), 0.4
+        )
+        return [offsets, self._field("noise_sd", noise)]
+
+    def _freedom(self, shift: str, label: str) -> Toggle:
+        def with_freedom(free: bool) -> Network:
+            others = [name for name in self._network.fixed if name != shift]
+            return self._network.changed({"fixed": others + [shift] * (not free)})
+
+        toggle = Toggle(Switch(label, help="Switch off to hold this shift at zero"), Ink.SHIFT)
+        return self._tied(shift, toggle, lambda: shift not in self._network.fixed, with_freedom)
+
+    def _field(self, field: str, editor: E) -> E:
+        name = self._name
+        return self._tied(
+            field,
+            editor,
+            lambda: getattr(self._network[name], field),
+            lambda value: self._network.with_node(name, **{field: value}),
+        )
+
+    def _tied(
+        self, name: str, editor: E, read: Callable[[], object], write: Callable[..., Network]
+    ) -> E:
+        assert isinstance(editor, QWidget)
+        named(editor, f"inspector.{name}")
+        editor.edited.connect(partial(self._write, write))
+        self._followers.append(lambda: editor.set_value(read()))
+        return editor
+
+    def _write(self, write: Callable[..., Network], value: object) -> None:
+        try:
+            edited = self._page.settings.changed({"network": write(value)})
+        except InputError as error:
+            self.problem.say(str(error))
+            self.follow()
+        else:
+            self.problem.hide()
+            self._page.change({"network": edited.network})
+
+
+def _form(network: Network, node: Node) -> str:
+    given = ", ".join(parent.name for parent in network.discrete_parents(node))
+    rows = f" There is one row for each state of {given}." if given else ""
+    if isinstance(node, Discrete):
+        return f"The probability of each state of {node.name}. A shift replaces the rows.{rows}"
+    terms = "".join(f" + weight × {parent.name}" for parent in network.continuous_parents(node))
+    return f"{node.name} is normal, with mean intercept{terms} + Δ{node.name}, and standard deviation sd × Δ{node.name} noise.{rows}"

@@ -1,0 +1,164 @@
+"""The network fold: choose, open, inspect, learn and save a network, and open events for it."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from core.adapt.formats import READABLE, writable
+from core.adapt.network import FORMAT, Network, shipped, shipped_names
+from core.adapt.settings import AdaptSettings, Recording
+from core.figures.palette import Ink
+from core.settings import Choice
+from gui.dialogs import ask_open, ask_save
+from gui.pages.adapt import work
+from gui.pages.adapt.inspector import Inspector
+from gui.pages.data.sources import TABLE_FILTER, TABLE_SUFFIXES
+from gui.pages.page import Page
+from gui.widgets.choices import Dropdown
+from gui.widgets.layout import Section, column, row
+from gui.widgets.parts import named
+from gui.widgets.text import Label
+
+OWN = "own"
+
+
+def _filter(title: str, suffixes: tuple[str, ...]) -> str:
+    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)})"
+
+
+class NetworkFiles(QWidget):
+    def __init__(self, page: Page[AdaptSettings]) -> None:
+        super().__init__()
+        self._page = page
+        self._network: Network | None = None
+        self.inspector: Inspector | None = None
+        self.choice = named(
+            Dropdown(Choice("Network", {}, help="The network to run")), "adapt.network"
+        )
+        self.choice.edited.connect(lambda name: name == OWN or self._use_network(shipped(name)))
+        self.story = Label(size=12, ink=Ink.MUTED, wrap=True)
+        self.outcome = Label(size=12, ink=Ink.INFERENCE, wrap=True)
+        self.outcome.hide()
+        button = page.button
+        opening = button(
+            "open-network",
+            "Open…",
+            self._ask_network,
+            "Open a BIF, XMLBIF, NET, XDSL or JSON network.",
+        )
+        save = button("save-network", "Save…", self._save, "Save the network, with its repairs.")
+        inspect = button(
+            "inspect", "Inspect…", self.inspect, "See and edit each node's parameters and shifts."
+        )
+        learn = button(
+            "learn",
+            "Learn",
+            self._learn,
+            "Fit the parameters by EM, to your table or to simulated events.",
+        )
+        self.events = button(
+            "open-events",
+            "",
+            self._switch_events,
+            "A table needs a row per event and a column per observed node.",
+        )
+        parts = (
+            self.choice,
+            row(opening, save),
+            row(inspect, learn),
+            self.events,
+            self.outcome,
+            self.story,
+        )
+        self.setLayout(column(Section("Network and events", *parts, folded=True)))
+
+        self._opening = page.lane(self._use_network)
+        self._reading = page.lane(self._use_events)
+        self._saving = page.lane(self._say)
+        self._learning = page.lane(self._use_learned)
+
+    def follow(self, settings: AdaptSettings) -> None:
+        self.events.setText(
+            "Back to simulated events" if settings.recording else "Open a table of events…"
+        )
+        self.events.setAccessibleName(self.events.text())
+        if self.inspector and self.inspector.isVisible():
+            self.inspector.follow()
+        if (network := settings.network) is self._network:
+            return
+        # These were started for the network that has just been replaced.
+        self._learning.clear()
+        self._reading.clear()
+        self._network = network
+        options = {name: shipped(name).name for name in shipped_names()}
+        current = next((name for name in options if shipped(name) == network), OWN)
+        edited = " (edited)" * (network.name in options.values())
+        self.choice.set_options(options | ({OWN: network.name + edited} if current == OWN else {}))
+        self.choice.set_value(current)
+        self.story.setText(network.story)
+        self.outcome.hide()
+
+    def take(self, path: Path) -> bool:
+        """Open a network; or, while this page is on show, a table of events."""
+        suffix = path.suffix.lower()
+        if suffix in TABLE_SUFFIXES and self._page.isVisible():
+            self._reading.run(work.open_events, path, self._page.settings.network)
+        elif suffix in READABLE and (suffix != ".json" or _holds_network(path)):
+            self._opening.run(work.open_network, path, self._page.settings)
+        else:
+            return False
+        return True
+
+    def inspect(self) -> None:
+        self.inspector = self.inspector or Inspector(self._page)
+        self.inspector.follow()
+        self.inspector.show()
+        self.inspector.raise_()
+
+    def _ask_network(self) -> None:
+        if path := ask_open(self, "Open a network", _filter("Networks", READABLE)):
+            self._opening.run(work.open_network, path, self._page.settings)
+
+    def _switch_events(self) -> None:
+        if self._page.settings.recording:
+            self._page.change({"recording": None, "timeline": (), "evidence": (), "events": 30})
+        elif path := ask_open(self, "Open events", TABLE_FILTER):
+            self._reading.run(work.open_events, path, self._page.settings.network)
+
+    def _save(self) -> None:
+        suffixes = writable(self._page.settings.network)
+        if path := ask_save(
+            self, "Save the network", f"network{suffixes[0]}", _filter("Networks", suffixes)
+        ):
+            self._saving.run(work.save_network, path, self._page.settings)
+
+    def _learn(self) -> None:
+        self._learning.run(work.learn, self._page.settings)
+
+    def _use_network(self, network: Network) -> None:
+        self._page.change(dict(self._page.settings.opened(network)))
+
+    def _use_events(self, recording: Recording) -> None:
+        """A column for the target is kept back as labels, unless the target is observed."""
+        settings = self._page.settings
+        target = settings.network[settings.network.target]
+        observed = [name for name in recording.nodes if name != target.name or target.observed]
+        self._page.change(dict(settings.recorded(recording, observed)))
+
+    def _use_learned(self, learned: tuple[Network, str]) -> None:
+        self._page.change({"network": learned[0]})
+        self._say(learned[1])
+
+    def _say(self, sentence: str) -> None:
+        self.outcome.setText(sentence)
+        self.outcome.show()
+
+
+def _holds_network(path: Path) -> bool:
+    """Scenarios and lessons are JSON too. Whoever opens an unreadable file will report it."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(2**16)
+    except OSError:
+        return False
+    return FORMAT.name.encode() in start or b'"cpds"' in start

@@ -1,0 +1,206 @@
+"""Adapt: shift a Bayesian network's world, and watch its posteriors find the shift."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.adapt.network import Discrete, Network
+from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import Value, all_shifts, free_shifts
+from core.settings import Choice
+from gui.pages.adapt import work
+from gui.pages.adapt.dials import Dials
+from gui.pages.adapt.network_files import NetworkFiles
+from gui.pages.adapt.playback import Playback, SlowMotion
+from gui.pages.adapt.tables import TablesView
+from gui.pages.adapt.verdicts import ErrorCard, GaugeCard, SuspectCard
+from gui.pages.page import Page
+from gui.session import Session
+from gui.widgets.choices import Dropdown
+from gui.widgets.layout import GAP, Section, holder, row
+from gui.widgets.parts import named
+from gui.widgets.plot_card import PlotCard
+
+if TYPE_CHECKING:
+    from core.figures.adapt.graph import Anchors
+    from core.figures.adapt.page import Picture
+
+
+class AdaptPage(Page[AdaptSettings]):
+    name = "adapt"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.scene = named(PlotCard(headline=True, placeholder="Reading the events…"), "network")
+        self.cards = [named(PlotCard(), n) for n in ("shift-over-time", "mistakes", "two-sides")]
+        self.errors = named(ErrorCard(), "adapt.errors")
+        self.gauge = named(GaugeCard(), "adapt.gauge")
+        self.suspects = named(SuspectCard(), "adapt.suspects")
+        self.dials, self.playback, self.files = Dials(), Playback(self), NetworkFiles(self)
+        self.tables = TablesView(self)
+        self._add_controls()
+        self._add_views()
+
+        self.live = self.lane(
+            self._show, self.scene, self.errors, self.gauge, self.suspects, *self.cards
+        )
+        self.monitor = self.lane(self.scene.set_plot, self.scene)
+        self.live.finished.connect(self._start_monitor)
+        self.live.status_changed.connect(self._pause_if_halted)
+
+        self._options_of: Network | None = None
+        self._grabbed = ("", 0.0, 0.0)
+        self._anchors: Anchors = {}
+        self._observed: dict[str, str] = {}
+        self.dials.moved.connect(self._move)
+        self.dials.picked.connect(self._choose)
+        self.suspects.chosen.connect(self._choose)
+        self.suspects.remedied.connect(self._remedy)
+        self.scene.view.picked.connect(self._pick)
+        self.scene.view.grabbed.connect(self._grab)
+        self.scene.view.dragged.connect(self._drag)
+        self._follow_controls()
+
+    def refresh(self) -> None:
+        settings = self.settings
+        self._follow_controls()
+        if settings.view.tab != "monitor":
+            self.monitor.clear()
+        if settings.view.tab == "tables":
+            self.live.clear()
+            self.playback.shown = settings.events
+            self.tables.follow(settings)
+        else:
+            self.tables.lane.clear()
+            self.live.submit(work.picture, settings, self.reveal)
+
+    def open_files(self, paths: list[Path]) -> bool:
+        return len(paths) == 1 and self.files.take(paths[0])
+
+    def _add_controls(self) -> None:
+        shape, span = self.control("pace.shape"), self.control("pace.span")
+        timing = Section("How events play", shape, span, self.control("speed"), folded=True)
+        self.experiments = self.control("experiments")
+        self._of_the_stream = self.dials, self.control("assumptions"), timing, self.files
+        for widget in (self.experiments, *self._of_the_stream):
+            self.controls.addWidget(widget)
+        self.footer.addWidget(self.playback)
+        for editor in (shape, span):
+            editor.edited.connect(self._repace)  # type: ignore[attr-defined]
+
+    def _add_views(self) -> None:
+        self.slow_motion = self.bind("view.phase", SlowMotion())
+        self.main.addLayout(row(self.tabs("view.tab"), None, self.slow_motion))
+        self.main.addWidget(self.scene, 1)
+        self.main.addWidget(self.tables, 1)
+        self.subject = named(
+            Dropdown(Choice("", {}, help="The node or shift to show")), "adapt.view.chosen"
+        )
+        self.subject.edited.connect(self._choose)
+        inspect = self.button(
+            "inspect-node",
+            "Inspect…",
+            self.files.inspect,
+            "See and edit this node's parameters and shifts.",
+        )
+        self.pair = [
+            named(
+                Dropdown(Choice("", {}, help=f"The shift on the {side} axis")),
+                f"adapt.view.pair.{i}",
+            )
+            for i, side in enumerate(("horizontal", "vertical"))
+        ]
+        for dropdown in self.pair:
+            dropdown.edited.connect(self._choose_pair)
+        self._tools = {"node": holder(row(self.subject, inspect)), "joint": holder(row(*self.pair))}
+        for tools in self._tools.values():
+            self.scene.body.addWidget(tools)
+        self.verdicts.addWidget(self.errors)
+        self.verdicts.addWidget(self.gauge)
+        self.verdicts.addWidget(self.suspects, 1)
+        self.support.addLayout(row(*self.cards, spacing=GAP))
+        self.stage.setStretch(0, 70)
+        self.stage.setStretch(1, 30)
+
+    def _follow_controls(self) -> None:
+        settings, tab = self.settings, self.settings.view.tab
+        for part in (self.dials, self.playback, self.files):
+            part.follow(settings)
+        for widget in (self.scene, self.verdict_panel, self.support_panel, *self._of_the_stream):
+            widget.setVisible(tab != "tables")
+        for widget in (self.tables, self.experiments):
+            widget.setVisible(tab == "tables")
+        for name, tools in self._tools.items():
+            tools.setVisible(tab == name)
+        self.slow_motion.setVisible(tab == "network" or settings.view.phase != "posterior")
+        if (network := settings.network) is not self._options_of:
+            self._options_of = network
+            symbols = {name: shift.symbol for name, shift in all_shifts(network).items()}
+            self.subject.set_options({name: name for name in network.by_name} | symbols)
+            for dropdown in self.pair:
+                dropdown.set_options({shift.name: shift.symbol for shift in free_shifts(network)})
+
+    def _show(self, picture: "Picture") -> None:
+        if picture.main:
+            self.scene.set_plot(picture.main)
+        for card, plot in zip(self.cards, picture.support, strict=True):
+            card.set_plot(plot)
+        self.errors.say(picture.verdicts)
+        self.gauge.say(picture.verdicts)
+        self.suspects.say(picture.verdicts, picture.shift.name)
+        self.suspects.offer(picture.shift.node, self.settings)
+        self.subject.set_value(self.settings.view.chosen or picture.shift.name)
+        for dropdown, name in zip(self.pair, picture.pair, strict=False):
+            dropdown.set_value(name)
+        self.playback.shown = picture.events
+        self._anchors, self._observed = picture.anchors, picture.observed
+
+    def _start_monitor(self) -> None:
+        if self.settings.view.tab == "monitor":
+            self.monitor.submit(work.both_papers, self.settings, self.reveal)
+
+    def _pause_if_halted(self) -> None:
+        if self.live.error or self.live.stopped:
+            self.playback.set_playing(False)
+
+    def _move(self, name: str, value: Value) -> None:
+        moved = self.settings.moved({name: value}, playing=self.playback.playing)
+        self.change({"timeline": moved.timeline})
+
+    def _repace(self) -> None:
+        """Paused, the latest change takes the new pace at once."""
+        if not self.playback.playing:
+            self.change({"timeline": self.settings.moved({}).timeline})
+
+    def _choose(self, name: str) -> None:
+        self.change({"view.chosen": name})
+
+    def _choose_pair(self) -> None:
+        self.change({"view.pair": [dropdown.box.currentData() or "" for dropdown in self.pair]})
+
+    def _remedy(self, kind: str, node: str) -> None:
+        if node in self.settings.network.by_name:
+            self.change({"timeline": self.settings.toggled(kind, node).timeline})
+
+    def _pick(self, key: str) -> None:
+        kind, _, name = key.partition(":")
+        if kind != "state":
+            self.change({"view.chosen": name, "view.tab": "node"})
+            return
+        place, _, name = name.partition(":")
+        node = self.settings.network.by_name.get(name)
+        if isinstance(node, Discrete):
+            state, evidence = node.states[int(place)], dict(self.settings.evidence)
+            if name in evidence and evidence[name] in (state, None):
+                del evidence[name]
+            else:
+                evidence[name] = None if self._observed.get(name) == state else state
+            self.change({"evidence": tuple(evidence.items()), "view.phase": "posterior"})
+
+    def _grab(self, key: str) -> None:
+        self._grabbed = self._anchors.get(key, ("", 0.0, 0.0))
+
+    def _drag(self, _: str, right: float, up: float) -> None:
+        key, x, y = self._grabbed
+        if key:
+            others = [place for place in self.settings.view.places if place[0] != key]
+            self.change({"view.places": [*others, (key, x + right, y + up)]})
