@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import networkx as nx
 
-from core.adapt.network import MAX_NODES, Discrete, Gaussian, Network, Node
+from core.adapt.network import MAX_NODES, MAX_STATES, Discrete, Gaussian, Network, Node
 from core.errors import InputError
 
 T = TypeVar("T")
@@ -42,7 +42,9 @@ def check_structure(
                 raise InputError(f"The table of {name} uses {used}, which is not a declared node.")
         if len(set(given)) < len(given):
             raise InputError(f"The table of {name} lists a parent twice.")
-    for name in states:
+    for name, own in states.items():
+        if len(own) > MAX_STATES:
+            raise InputError(f"{name} has {len(own):,} states, and the limit is {MAX_STATES}.")
         if name not in parents:
             raise InputError(f"{name} has no table.")
     sizes = {name: prod(len(states[n]) or 1 for n in (name, *parents[name])) for name in states}

@@ -127,7 +127,7 @@ def _table(family: list[str], block: Any, states: dict[str, list[str]]) -> list[
 
 
 def _shown(label: tuple[str, ...] | None) -> str:
-    return "“default”" if label is None else f"({', '.join(label) or 'its only one'})"
+    return "“default”" if label is None else f"({', '.join(label)})" if label else "“table”"
 
 
 def write(network: Network) -> bytes:

@@ -114,6 +114,10 @@ def test_limits_are_stated(read):
     text += "".join(f"probability ({n}) {{ table 0.5, 0.5; }}" for n in names)
     with pytest.raises(InputError, match=r"limit of 500,000.*Hub"):
         read("a.bif", text + f"probability (Hub | {', '.join(names)}) {{ default 0.5, 0.5; }}")
+    states = ", ".join(f"s{i}" for i in range(128))
+    text = f"variable Wide {{ type discrete [128] {{ {states} }}; }} probability (Wide) {{ }}"
+    with pytest.raises(InputError, match="Wide has 128 states, and the limit is 127"):
+        read("a.bif", text)
     with pytest.raises(InputError, match="limit of 5 MB"):
         read("a.bif", " " * 5_000_001)
 
