@@ -96,13 +96,23 @@ def curvature(network: Network, x: np.ndarray) -> Job[Curvature]:
     values, vectors = [], []
     for matrix in sums:
         yield Progress(_LABEL, 1)
-        value, vector = torch.linalg.eigh(matrix)
-        values.append(value.clamp_min(0).float())
-        vectors.append(vector.float())
+        value, vector = _eigen(matrix)
+        values.append(value)
+        vectors.append(vector)
     if exact:
         return Curvature(values[0], ((vectors[0], torch.ones(1, 1)),))
     products = torch.cat([torch.kron(*values[:2]), torch.kron(*values[2:])]) / len(x)
     return Curvature(products, ((vectors[0], vectors[1]), (vectors[2], vectors[3])))
+
+
+def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Most of the work is saved by leaving out the weights of units that decay has silenced."""
+    (used,) = torch.where(matrix.diagonal() > 1e-9)
+    values, vectors = torch.zeros(len(matrix)), torch.eye(len(matrix))
+    found = torch.linalg.eigh(matrix[used[:, None], used].double())
+    values[used] = found.eigenvalues.clamp_min(0).float()
+    vectors[used[:, None], used] = found.eigenvectors.float()
+    return values, vectors
 
 
 def _label_noise(logits: Tensor) -> Tensor:
@@ -115,4 +125,4 @@ def _label_noise(logits: Tensor) -> Tensor:
 
 def _gram(factor: Tensor) -> Tensor:
     rows = factor.flatten(0, -2)
-    return (rows.T @ rows).double()
+    return rows.T @ rows

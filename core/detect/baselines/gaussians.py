@@ -9,6 +9,8 @@ from core.detect.baselines.kernels import standardised
 from core.detect.verdict import Statistic
 
 MOST_DIRECTIONS = 32
+RIDGE = 0.05
+"""Added to each standardised variance, so that nearly constant directions do not decide."""
 
 
 class Gaussians(NamedTuple):
@@ -51,6 +53,7 @@ def _fitter(rows: np.ndarray) -> Callable[[np.ndarray], Gaussians]:
     variances, directions = np.linalg.eigh(z.T @ z / len(z))
     kept = np.flatnonzero(variances > 1e-6)[-MOST_DIRECTIONS:]
     white = z @ (directions[:, kept] / np.sqrt(variances[kept]))
+    ridge = np.diag(RIDGE / variances[kept])
     squares = _outer(white).reshape(len(z), len(kept) ** 2)
 
     def fit(marked: np.ndarray) -> Gaussians:
@@ -58,7 +61,7 @@ def _fitter(rows: np.ndarray) -> Callable[[np.ndarray], Gaussians]:
         mean = marked @ white / count
         scatter = (marked @ squares).reshape(*mean.shape, len(kept)) - count * _outer(mean)
         # One row's worth of the pooled covariance keeps small batches from being singular.
-        return Gaussians(mean, (scatter + np.eye(len(kept))) / (count + 1))
+        return Gaussians(mean, (scatter + np.eye(len(kept))) / (count + 1) + ridge)
 
     return fit
 

@@ -6,11 +6,18 @@ from core.detect.verdict import Statistic
 
 
 def standardised(rows: np.ndarray) -> np.ndarray:
-    """Each column at mean 0 and variance 1. Constant columns are dropped, unless all are."""
+    """Each column at mean 0 and variance 1. Constant columns are dropped, unless all are.
+
+    Two-valued columns go to values 2 apart instead, or a rare flag would drown all the others.
+    """
     varying = rows[:, np.ptp(rows, axis=0) > 0].astype(float)
     if not varying.size:
         return np.zeros((len(rows), 1), np.float32)
-    return ((varying - varying.mean(0)) / varying.std(0)).astype(np.float32)
+    columns = np.ascontiguousarray(varying.T)
+    low, high = columns.min(1, keepdims=True), columns.max(1, keepdims=True)
+    flags = ((columns == low) | (columns == high)).all(1)
+    scale = np.where(flags, (high - low)[:, 0] / 2, columns.std(1))
+    return ((varying - columns.mean(1)) / scale).astype(np.float32)
 
 
 def squared_distances(z: np.ndarray) -> np.ndarray:

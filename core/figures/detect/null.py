@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.detect.catalog import CATALOG, DPDDM
+from core.detect.settings import MAX_BATCH
 from core.detect.verdict import Verdict, threshold
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Mark, Plot, Rule
@@ -12,20 +13,20 @@ _BINS = 30
 
 def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
     entry, null = CATALOG[name], verdict.null
-    if name == DPDDM:
-        title, x = "This batch against calibration Φ", rate_axis(entry.statistic)
-        bars = rate_bars(null, verdict.batch_rows)
+    is_rate = name == DPDDM
+    title = "This batch against calibration Φ" if is_rate else f"{entry.label} against shuffles"
+    if is_rate and verdict.batch_rows <= MAX_BATCH:
+        x, bars = rate_axis(entry.statistic), rate_bars(null, verdict.batch_rows)
     else:
-        low, span = null.min(), np.ptp(null) or 1.0
-        title = f"{entry.label}: this batch against shuffles"
-        x = Axis(entry.statistic, (low - 0.1 * span, low + 2 * span))
+        low, span = null.min(), np.ptp(null) or 0.1
+        x = Axis(entry.statistic, (low - 0.3 * span, low + 2 * span), percent=is_rate)
         counts, edges = np.histogram(null, _BINS // 2, (low, low + span))
         bars = _bars(edges, counts)
     # A batch far out would squeeze the null into one bar, so it stops at the edge and says so.
-    edge = x.range[1] - 0.01 * np.ptp(x.range)
-    far = name != DPDDM and verdict.statistic > edge
-    note = f"this batch: {verdict.statistic:.3g} →" if far else "this batch"
-    at = edge if far else max(verdict.statistic, x.range[0])
+    room = 0.01 * np.ptp(x.range)
+    at = float(np.clip(verdict.statistic, x.range[0] + room, x.range[1] - room))
+    value = x.describe(float(f"{verdict.statistic:.3g}"))
+    note = "this batch" if at == verdict.statistic else f"this batch, off scale: {value}"
     marks = [bars, *threshold_rule(null, alpha), Rule(at, ink=Ink.DEPLOYED, width=3, note=note)]
     return Plot("null", title, x, count_axis(bars), marks, caption=entry.question)
 

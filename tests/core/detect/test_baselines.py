@@ -67,6 +67,7 @@ def test_kl_and_js(rows):
         spread = (len(part) * np.cov(part.T, bias=True) + np.cov(rows.T, bias=True)) / (
             len(part) + 1
         )
+        spread += gaussians.RIDGE * np.diag(rows.var(0))
         return MultivariateNormal(torch.tensor(part.mean(0)), torch.tensor(spread))
 
     p, q = fit(rows[:N]), fit(rows[N:])
@@ -152,6 +153,13 @@ def test_degenerate_and_large_inputs(name, rng):
     verdict = finish(prepare(name, reference_of(x[:5000], rng))(3 * x[5000:] + 1, rng))
     assert verdict.p_value == 0.005
     assert 1000 <= verdict.batch_rows == verdict.reference_rows <= 2000
+
+
+@pytest.mark.parametrize("name", ["mmd", "h-divergence", "kl", "js"])
+def test_rare_flags_do_not_hide_a_shift(name, rng):
+    x = np.hstack([rng.normal(size=(400, 3)), rng.random((400, 12)) < 0.005])
+    x[200:, 0] += 1.5
+    assert finish(prepare(name, reference_of(x[:200], rng))(x[200:], rng)).p_value <= 0.01
 
 
 def test_a_change_of_correlation_escapes_the_columns_but_not_a_joint_test():
