@@ -6,25 +6,21 @@ python -m benchmarks.data_levels [TABLE:LABEL ...] [--halvings N] [--rows N]
 import argparse
 from dataclasses import replace
 
-from core.threads import limit_threads
+import numpy as np
+from scipy import stats
 
-limit_threads()
-
-import numpy as np  # noqa: E402
-from scipy import stats  # noqa: E402
-
-from core.commandline import table  # noqa: E402
-from core.detect.catalog import CATALOG  # noqa: E402
-from core.progress import finish  # noqa: E402
-from core.tables.examples import example  # noqa: E402
-from core.tables.findings import answer_for, with_baselines  # noqa: E402
-from core.tables.labels import find_classes  # noqa: E402
-from core.tables.model import monitored, train_on  # noqa: E402
-from core.tables.pairs import Pair, Rows  # noqa: E402
-from core.tables.reading import read_table  # noqa: E402
-from core.tables.roles import left_out  # noqa: E402
-from core.tables.settings import DataSettings, Source, Spelling, own_tables  # noqa: E402
-from core.tables.table import Table  # noqa: E402
+from core.commandline import table
+from core.detect.catalog import CATALOG
+from core.progress import finish
+from core.tables.examples import example
+from core.tables.findings import answer_for, with_baselines
+from core.tables.labels import find_classes
+from core.tables.model import monitored, train_on
+from core.tables.pairs import Pair, Rows
+from core.tables.reading import read_table
+from core.tables.roles import left_out
+from core.tables.settings import DataSettings, Source, Spelling, own_tables
+from core.tables.table import Table
 
 ALPHA = 0.05
 NAMES = (*CATALOG, "any column", "data changed")

@@ -2,16 +2,12 @@
 
 import argparse
 
-from core.threads import limit_threads
+import numpy as np
 
-limit_threads()
-
-import numpy as np  # noqa: E402
-
-from core.commandline import table  # noqa: E402
-from core.commands import check  # noqa: E402
-from core.progress import finish  # noqa: E402
-from core.tables.findings import answer  # noqa: E402
+from core.commandline import table
+from core.commands import check
+from core.progress import finish
+from core.tables.findings import answer
 
 SIZES, SEEDS, BATCHES = (20, 50), 20, 100
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core.commandline import table
-from core.threads import limit_threads
 
 SIZES = ("1000x20", "200000x100", "20000x900")
 
@@ -70,5 +69,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    limit_threads()
     measure(sys.argv[2]) if sys.argv[1:2] == ["--measure"] else main()

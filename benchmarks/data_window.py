@@ -10,18 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.threads import limit_threads
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
 
-limit_threads()
-
-import numpy as np  # noqa: E402
-from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
-from PySide6.QtWidgets import QApplication  # noqa: E402
-
-from benchmarks.data_speed import write_table  # noqa: E402
-from core.commandline import table  # noqa: E402
-from gui.app import prepare  # noqa: E402
-from gui.window import MainWindow  # noqa: E402
+from benchmarks.data_speed import write_table
+from core.commandline import table
+from gui.app import prepare
+from gui.window import MainWindow
 
 
 def stalls(going: Callable[[], bool]) -> np.ndarray:

@@ -27,6 +27,7 @@ HEAD_ROWS = 100
 """How far down a header may be, and how many rows decide the layout."""
 
 _HEAD_CHARACTERS = 200_000
+_BLOCK_BYTES = 1 << 23
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 _PARQUET = {".parquet", ".pq"}
@@ -70,7 +71,7 @@ def read_grid(path: Path, sheet: str = "") -> Job[Grid]:
 def _check_size(path: Path, rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
-            f"{path.name} has about {rows:,} rows of {columns:,} columns; the limits are "
+            f"{path.name} has at least {rows:,} rows of {columns:,} columns; the limits are "
             f"{MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns. Save a part of it."
         )
 
@@ -79,14 +80,12 @@ def _trimmed(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(cells, " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff")
 
 
-def _text(path: Path) -> Job[str]:
+def _text(path: Path) -> io.TextIOWrapper:
     content = path.read_bytes()
-    yield Progress(f"Reading {path.name}", 0.0)
     encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
     if encoding is None:
         raise InputError(f"{path.name} is a binary file, not delimited text, Excel or Parquet.")
-    yield Progress(f"Reading {path.name}", 0.0)
-    return content.decode(encoding, errors="replace")
+    return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace", newline="")
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -102,33 +101,40 @@ def _delimiter(lines: list[str]) -> str:
     return " " if len(aligned) == 1 and aligned != {1} else ""
 
 
+def _tidied(text: str, delimiter: str) -> str:
+    """Without the spaces that align columns or stand before a quote, which Arrow would keep."""
+    if delimiter == " ":
+        return re.sub(r"(?m)^ +| +(?=[ \r\n]|\Z)", "", text)
+    return text.replace(f'{delimiter} "', f'{delimiter}"') if delimiter and '"' in text else text
+
+
 def _delimited(path: Path) -> Job[Grid]:
-    text = yield from _text(path)
-    head = text[:_HEAD_CHARACTERS].splitlines()
-    whole_lines = head[: -1 if len(text) > _HEAD_CHARACTERS and len(head) > 1 else None]
-    lines = [line for line in whole_lines if line.strip(" \t,;|")][:HEAD_ROWS]
+    text = _text(path)
+    head = text.readlines(_HEAD_CHARACTERS)
+    lines = [line.rstrip("\r\n") for line in head if line.strip(" \t,;|\r\n")][:HEAD_ROWS]
     if not lines:
         raise InputError(f"{path.name} is empty.")
     delimiter = _delimiter(lines)
-    if delimiter == " ":
-        text = re.sub(r"(?m)^ +| +(?=[ \r\n]|\Z)", "", text)
-        lines = [" ".join(line.split()) for line in lines]
-    elif delimiter and any(f'{delimiter} "' in line for line in lines):
-        text = text.replace(f'{delimiter} "', f'{delimiter}"')
     separator = delimiter or "\x1f"
-    widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    sample = (_tidied(line, delimiter) for line in lines)
+    widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
     width = max(widths, key=lambda cells: (cells > 1, widths[cells], cells))
-    content = text.encode()
-    del text
-    yield Progress(f"Reading {path.name}", 0.0)
-    _check_size(path, line_ends := content.count(b"\n") or content.count(b"\r"), width)
+    # A block at a time: one call on the whole text would hold the interpreter, and so the window.
+    content, line_count, quotes, block = bytearray(), 0, 0, head
+    while block:
+        _check_size(path, line_count := line_count + len(block), width)
+        content += (part := _tidied("".join(block), delimiter)).encode()
+        quotes += part.count('"')
+        yield Progress(f"Reading {path.name}", 0.0)
+        block = text.readlines(_BLOCK_BYTES)
+    text.close()
     grid = yield from _parsed(path, content, separator, width)
-    if len(grid.rows) < line_ends and content.count(b'"') % 2:
+    if len(grid.rows) < line_count and quotes % 2:
         raise InputError(f'{path.name} has a quote (") that is never closed, so rows run together.')
     return grid
 
 
-def _parsed(path: Path, content: bytes, separator: str, width: int) -> Job[Grid]:
+def _parsed(path: Path, content: bytearray, separator: str, width: int) -> Job[Grid]:
     """Arrow reads the rows of the usual width. The few others are put back among them."""
     odd: dict[int, str] = {}
 
@@ -137,10 +143,9 @@ def _parsed(path: Path, content: bytes, separator: str, width: int) -> Job[Grid]
         return "skip"
 
     names = list(map(str, range(width)))
-    block = 1 << 23
     reader = arrow_csv.open_csv(
-        pa.BufferReader(content),
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
+        pa.BufferReader(pa.py_buffer(content)),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
         arrow_csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=True,
@@ -152,7 +157,7 @@ def _parsed(path: Path, content: bytes, separator: str, width: int) -> Job[Grid]
     parts: list[list[pa.Array]] = []
     for batch in reader:
         parts.append([_trimmed(cells) for cells in batch.columns])
-        yield Progress(f"Reading {path.name}", min(1, len(parts) * block / len(content)))
+        yield Progress(f"Reading {path.name}", min(1, len(parts) * _BLOCK_BYTES / len(content)))
     others = [next(csv.reader(io.StringIO(row), delimiter=separator), []) for row in odd.values()]
     usual = sum(len(part[0]) for part in parts)
     rows = np.r_[np.setdiff1d(np.arange(1, usual + len(odd) + 1), list(odd)), list(odd)]

@@ -101,7 +101,7 @@ def _doubtful_commas(cells: pa.Array, context: Context) -> np.ndarray:
     if context.asked.decimal != "auto" or context.decimal == "point" or not commas.any():
         return np.zeros(len(cells), bool)
     grouped = spelling.numbers(cells, "point")
-    both_ways = (grouped % 1 == 0).all()
+    both_ways = (grouped == grouped.round()).all()
     # Beside 955, even in a file with decimal commas, 1,046 is unlikely to be about one.
     return commas & both_ways & (not context.decimal or (np.abs(grouped[~commas]) >= 100).any())
 
@@ -109,7 +109,7 @@ def _doubtful_commas(cells: pa.Array, context: Context) -> np.ndarray:
 def _are_categories(values: np.ndarray, wrong: np.ndarray) -> bool:
     """Whether words among numbers are categories, as in 1, 2, "3+", and not slips."""
     found = values[~np.isnan(values)]
-    few = len(np.unique(found)) <= 12 and (found % 1 == 0).all()
+    few = len(np.unique(found)) <= 12 and (found == found.round()).all()
     return wrong.sum() > (max(1, 0.01 * len(found)) if few else max(2, 0.1 * len(found)))
 
 

@@ -21,7 +21,8 @@ _NO_NUMBER = frozenset(
 _GROUPS = {"point": (".", ","), "comma": (",", ".")}
 """The decimal mark, and the mark between thousands."""
 _DATE_LIKE = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|^\d{4}-\d\d$|\d.*\b\d{4}\b|\d-[^\W\d]{3}-\d")
-_CLOCK = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?|\.(00|30|15|45)\.(00))")
+_CLOCK = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?|\.([0-5]\d)\.(00))")
+_SECOND = np.timedelta64(1, "s")
 
 
 def is_missing(cell: str) -> bool:
@@ -112,7 +113,7 @@ def seconds(cells: Sequence[str], day_first: bool) -> np.ndarray:
         left = np.isnan(result)
         if left.any():
             times = pd.to_datetime(texts[left], format=form, errors="coerce", utc=True)
-            result[left] = (times - pd.Timestamp(0, tz="UTC")).total_seconds()
+            result[left] = times.tz_localize(None).to_numpy("M8[ms]").view("m8[ms]") / _SECOND
     return result
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Self
@@ -51,9 +50,8 @@ class Column:
             return self.levels[int(value)]
         if self.kind == "numeric":
             return repr(float(value)).removesuffix(".0")
-        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=value)
-        form = "%H:%M:%S" if 0 <= value < DAY else "%Y-%m-%d %H:%M" if value % DAY else "%Y-%m-%d"
-        return moment.strftime(form)
+        day, clock = str(np.datetime64(int(value), "s")).split("T")
+        return clock if 0 <= value < DAY else f"{day} {clock}" if value % DAY else day
 
 
 @dataclass(frozen=True, eq=False)

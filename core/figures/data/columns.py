@@ -62,7 +62,8 @@ def distribution_plot(pair: Pair, change: Change) -> Plot:
     before, after = pair.reference.column(change.name), pair.current.column(change.name)
     counts = value_counts(before, after)
     x, top, marks = _histograms(before, after) if counts is None else _bars(counts, change)
-    said = remark(change)
+    striking = change.constant or change.new or np.ptp(change.missing) >= 0.05
+    said = remark(change) if striking else ""
     return Plot(
         "data-distribution",
         f"{short(change.name, 24)}. {said}" if said else f"{short(change.name, 24)}, then and now",

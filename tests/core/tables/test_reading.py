@@ -157,6 +157,11 @@ def test_an_ambiguous_cell_is_named_until_the_user_chooses(read, cell, cause, fi
     assert values(read(text, spelling=fix))["v"] == [value]
 
 
+def test_times_of_day_and_far_dates(read):
+    table = read("clock,day\n18.00.00,0001-01-01\n19.10.00,9999-12-31\n")
+    assert values(table) == {"clock": ["18:00:00", "19:10:00"], "day": ["0001-01-01", "9999-12-31"]}
+
+
 def test_a_word_among_numbers_is_named_and_spoils_only_its_column(read):
     table = read(CLEAN.replace("1200", "about 1200"))
     table.column("dose").checked()
