@@ -141,7 +141,7 @@ class Plan:
     def expected_counts(
         self, products: list[np.ndarray], states: np.ndarray, weights: np.ndarray
     ) -> np.ndarray:
-        """(cells,): the use of each cell by events `states` (D, batch) that count `weights` times."""
+        """(cells,): each cell's use by events `states` (D, batch) that count `weights` times."""
         beliefs, shares = self._beliefs(products), np.ones((len(self._cells), len(weights)))
         for i, bucket in enumerate(self.buckets):
             for at, shape in bucket.tables:

@@ -51,7 +51,7 @@ class Mixture:
 @dataclass(frozen=True, eq=False)
 class Forecast:
     target: np.ndarray
-    """The target's probabilities (T, states), or a Gaussian one's mean (T, 1). NaN if impossible."""
+    """Its probabilities (T, states), or a Gaussian one's mean (T, 1). NaN if impossible."""
     log_evidence: np.ndarray
     """(T,): how well the event was predicted, up to a constant."""
 

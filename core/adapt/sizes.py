@@ -61,7 +61,7 @@ def trace(model: Model, particles: Particles, rng: np.random.Generator) -> np.nd
 def joint_draws(
     model: Model, particles: Particles, repeats: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Sizes (shifts, 2 × repeats × M) from the joint posterior, and one set of tables (cells, M)."""
+    """Sizes (shifts, 2 × repeats × M) from the joint posterior, and tables (cells, M)."""
     parts = model.parts
     noise = rng.standard_normal((repeats, *particles.mean.shape))
     offsets = draw_normal(particles.mean, particles.cov, np.concatenate([noise, -noise]))

@@ -25,10 +25,13 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
         "has shifted" if sparse else f"exceeds {size_text(estimate, estimate.relevant).lstrip('+')}"
     )
     hedge = " Hidden states are involved, so this may rest on the prior." * estimate.tentative
-    caption = f"90% interval {interval(estimate)}. The probability that it {chance} is {estimate.p_shifted:.0%}.{hedge}"
+    caption = (
+        f"90% interval {interval(estimate)}. "
+        f"The probability that it {chance} is {estimate.p_shifted:.0%}.{hedge}"
+    )
     node = result.run.network[shift.node]
     if isinstance(node, Discrete):
-        title = f"{shift.symbol}: about {size_text(estimate)} of the probability in this table has moved"
+        title = f"{shift.symbol}: about {size_text(estimate)} of this table's probability has moved"
         return Plot(NAME, title, *_table(result, node, reveal), caption=caption)
 
     axis = shift_axis(result.settings.network, shift, np.array([estimate.low, estimate.high]))
@@ -47,7 +50,7 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
         Band(
             x,
             floor,
-            silhouette(estimate.draws, axis.range, POINTS),
+            silhouette(estimate.draws, axis.range, POINTS, blur=0.6),
             ink=Ink.SHIFT,
             opacity=0.85,
             label="posterior",

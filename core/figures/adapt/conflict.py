@@ -67,8 +67,8 @@ def conflict_plot(result: Result, near: str) -> Plot:
         axis,
         Axis("", (0, 1.08), ticks=()),
         marks,
-        caption="In the last event: the belief from its causes, and the likelihood from its effects, "
-        "raw and corrected for shifts. A dotted line is the causes' side, corrected.",
+        caption="In the last event: the belief from its causes, and the likelihood from its "
+        "effects, raw and corrected for shifts. A dotted line is the causes' side, corrected.",
     )
 
 

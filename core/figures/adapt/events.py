@@ -100,7 +100,7 @@ def _nodes(result: Result, event: np.ndarray, slots: dict[str, Slot]) -> list[Ma
 def _shared_shifts(
     result: Result, slots: list[dict[str, Slot]], above: Slot, focus: str
 ) -> tuple[list[Mark], list[Mark], list[Slot]]:
-    """The arrows to every event, the Δ nodes, and their places in a row under the events."""
+    """The arrows to every event, the Δ nodes, and the plate on which these stand."""
     network, estimates = result.settings.network, result.posterior.estimates
     shifts = [estimate.shift for estimate in estimates.values() if estimate.shift.node in slots[0]]
     groups = list(
@@ -117,21 +117,22 @@ def _shared_shifts(
     pitch = max(widest + 8, (above.right - above.left) / max(len(groups), 1))
     links, boxes, row = list[Mark](), list[Mark](), []
     for i, group in enumerate(groups):
-        centre = sum(above.x) / 2 + (i - (len(groups) - 1) / 2) * pitch, above.bottom - 90
+        centre = sum(above.x) / 2 + (i - (len(groups) - 1) / 2) * pitch, above.bottom - 96
         row.append(slot := Slot.around(centre, glyphs.shift_size(group)))
         own = [estimates[shift.name] for shift in group]
         boxes += glyphs.shift_frame(network, group, slot, prior_if_shifted(result.run.model))
         boxes += glyphs.shift_content(network, own, slot, {})
-        strong = group[0].node == focus
-        for target in (event[group[0].node] for event in slots):
-            tip = sum(target.x) / 2, target.bottom
-            links.append(
-                Arrow(
-                    (centre[0], slot.top),
-                    tip,
-                    ink=Ink.SHIFT,
-                    opacity=1.0 if strong else 0.3,
-                    width=2.0 if strong else 1.2,
-                )
-            )
-    return links, boxes, row
+        for target in (event[focus] for event in slots) if group[0].node == focus else ():
+            side = target.left if centre[0] < target.left else target.right
+            via = side + 14 * np.sign(side - sum(target.x) / 2), sum(target.y) / 2
+            corners = (centre[0], slot.top + 30), (via[0], slot.top + 30), via
+            links.append(Arrow((centre[0], slot.top), (side, via[1]), via=corners, ink=Ink.SHIFT))
+    if not row:
+        return [], [], []
+    plate = Slot(row[0].left - 8, row[-1].right + 8, row[0].bottom - 8, row[0].top + 8)
+    feeds = [
+        Arrow((x, plate.top), (x, above.bottom), ink=Ink.SHIFT, width=5, opacity=0.6)
+        for x in np.interp([0.2, 0.8], [0, 1], above.x).tolist()
+    ]
+    back = Box(plate.x, plate.y, ink=Ink.SHIFT, tint=0.03, width=1, opacity=0.5, radius=12)
+    return [back, *feeds, *links], boxes, [plate]

@@ -102,9 +102,9 @@ def node_frame(node: Node, slot: Slot, *, seen: bool, badge: bool = False) -> li
         slot.x,
         slot.y,
         ink=Ink.TRAINING if seen else Ink.MUTED,
-        tint=0.08 * seen,
-        width=1.1,
-        opacity=0.6,
+        tint=0.08 if seen else 0.04 * badge,
+        width=2.2 if badge else 1.1,
+        opacity=0.7,
         dash="solid" if seen else "dashed",
         key=f"node:{node.name}",
         label=tip,
@@ -125,7 +125,7 @@ def node_frame(node: Node, slot: Slot, *, seen: bool, badge: bool = False) -> li
 
 def state_handle(node: Discrete, state: int, x: Range, y: Range) -> Box:
     tip = f"{node.name} = {node.states[state]}. Click to set or retract this evidence."
-    return Box(x, y, width=0, tint=None, key=f"state:{state}:{node.name}", label=tip)
+    return Box(x, y, width=0, tint=None, key=f"state:{state}:{node.name}", label=tip, legend=False)
 
 
 def node_content(

@@ -29,7 +29,7 @@ Anchors = dict[str, tuple[str, float, float]]
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """Where everything stands. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
+    """Where all stands. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
 
     slots: dict[str, Slot]
     groups: dict[str, tuple[Shift, ...]]
@@ -77,7 +77,7 @@ def stage_of(network: Network, places: Places) -> Stage:
             via=path[1:-1],
             ink=Ink.SHIFT if edge in satellites else Ink.MUTED,
             opacity=0.7 if edge in satellites else 1.0,
-            width=1.6,
+            width=2.2 if folded else 1.6,
         )
         for edge, path in route(sizes, edges, satellites, moved).items()
     }
@@ -148,6 +148,7 @@ def network_plot(result: Result, reveal: bool) -> Plot:
     for name, _ in settings.evidence:
         marks += _tag(stage.slots[f"node:{name}"], "what if")
     title, caption = headline(result)
+    caption += " Scroll to zoom, and drag to pan." * (len(network.nodes) > MOST_NODES)
     return Plot(
         "network",
         title,

@@ -15,7 +15,7 @@ SHOWN_DRAWS = 800
 
 
 def pair_of(result: Result) -> tuple[Estimate, Estimate] | None:
-    """The chosen shifts. By default the likeliest, and its rival on a ridge or the next likeliest."""
+    """The chosen shifts. By default the likeliest, with a rival on its ridge or the runner-up."""
     estimates, ranked = result.posterior.estimates, result.posterior.ranked()
     if len(ranked) < 2:
         return None
@@ -71,7 +71,10 @@ def joint_plot(result: Result, reveal: bool) -> Plot:
         ]
         title = f"{names} lie on a ridge: the data cannot say where along it"
         along = f", with {listed(others)} in step," if others else ""
-        caption = f"Moving along the ridge{along} changes nothing observable. Only the prior chooses a place on it."
+        caption = (
+            f"Moving along the ridge{along} changes nothing observable. "
+            "Only the prior chooses a place on it."
+        )
     else:
         spread = across.draws.std() * up.draws.std()
         r = np.cov(across.draws, up.draws, bias=True)[0, 1] / spread if spread > 1e-12 else 0.0

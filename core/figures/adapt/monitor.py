@@ -36,7 +36,12 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
         "Adapt: the probability of a shift",
         f"D-PDDM: the p-value of the last {WINDOW} events",
     )
-    marks = change_rules(result, reveal)
+    # Rules are broken between the lanes, to leave the headings clear.
+    heights = (PITCH * np.arange(3)[:, None] + [0, LANE, np.nan]).ravel()
+    marks: list[Mark] = [
+        Curve(np.full(9, rule.at), heights, ink=rule.ink, width=1.5, label=rule.label or rule.note)
+        for rule in change_rules(result, reveal)
+    ]
     for i, heading in enumerate(headings):
         marks.append(Rule(i * PITCH, vertical=False, ink=Ink.FAINT, width=1))
         marks.append(
@@ -89,7 +94,7 @@ def _errors(result: Result, reveal: bool) -> dict[Score, np.ndarray]:
 
 def _alarm_lane(watch: Watch) -> tuple[list[Mark], Ticks]:
     def height(p: np.ndarray | float) -> np.ndarray:
-        return _lane(2)(-np.log10(p) / DECADES)
+        return _lane(2)(np.log10(p) / -DECADES)
 
     alarms = watch.p_values <= ALPHA
     marks: list[Mark] = [

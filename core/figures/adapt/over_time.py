@@ -16,7 +16,7 @@ MODELS: dict[Score, tuple[str, Ink, Dash]] = {
     Score.FIXED: ("fixed", Ink.MUTED, "solid"),
     Score.REMEDIED: ("remedied", Ink.SKY, "dashdot"),
     Score.ADAPTING: ("adapting", Ink.INFERENCE, "solid"),
-    Score.KNOWING: ("knows the shifts", Ink.TRUTH, "dashed"),
+    Score.KNOWING: ("knows shifts", Ink.TRUTH, "dashed"),
 }
 
 
@@ -27,9 +27,9 @@ def thinned(result: Result) -> tuple[np.ndarray, np.ndarray]:
     return rows, rows + result.run.first + 1.0
 
 
-def change_rules(result: Result, reveal: bool) -> list[Mark]:
+def change_rules(result: Result, reveal: bool) -> list[Rule]:
     """Where the world changed, if that is revealed, and where the model was remedied."""
-    rules: list[Mark] = []
+    rules = []
     last, gap = 0.0, 0.02 * event_axis(result.run.seen).range[1]
     for change in result.run.stream.timeline:
         if not isinstance(change, Move):
@@ -51,7 +51,7 @@ def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
     mean, low, high, truth = (
         result.track(shift, t)[rows] for t in (Track.MEAN, Track.LOW, Track.HIGH, Track.TRUTH)
     )
-    marks = [
+    marks: list[Mark] = [
         *change_rules(result, reveal),
         Band(events, low, high, ink=Ink.SHIFT, opacity=0.25, label="posterior"),
         Curve(events, mean, ink=Ink.SHIFT, label="posterior"),
@@ -100,6 +100,6 @@ def mistakes_plot(result: Result, reveal: bool) -> Plot:
         for score, (label, ink, dash) in styles.items()
     ]
     x = event_axis(result.run.seen)
-    top = round_up(max(0.4 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
+    top = round_up(max(0.25 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
     y = Axis("", (-0.03 * top, top), whole=counts)
     return Plot("mistakes", title, x, y, [*change_rules(result, reveal), *curves], caption=caption)

@@ -48,12 +48,10 @@ def event_axis(seen: int) -> Axis:
     return Axis("event", (0, round_up(max(seen, 10))), whole=True)
 
 
-def silhouette(draws: np.ndarray, span: Range, bins: int = BINS) -> np.ndarray:
+def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2.0) -> np.ndarray:
     """A smoothed histogram over `span`, with a peak of 1. Draws beyond it gather at its ends."""
     places = ((draws - span[0]) * ((bins - 1) / (span[1] - span[0]))).clip(0, bins - 1)
-    width = max(
-        bins**0.15, 0.3 * float(places[::8].std()) * (2 * np.count_nonzero(draws) > len(draws))
-    )
+    width = max(blur, 0.3 * float(places[::8].std()) * (2 * np.count_nonzero(draws) > len(draws)))
     offsets = np.arange(1 - bins, bins)
     counts = np.bincount(places.round().astype(int), minlength=bins)
     smooth = np.convolve(np.exp(-0.5 * (offsets / width) ** 2), counts, "valid")

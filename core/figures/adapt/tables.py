@@ -13,8 +13,8 @@ from core.progress import Job, stage
 NAMES = tuple(f"table-{n}" for n in range(1, 5))
 COLUMNS = (0, *EVENTS)
 PRIORS = {
-    "paper": ("ours, paper's prior", Ink.INFERENCE),
-    "sparse": ("ours, sparse prior", Ink.SHIFT),
+    "paper": ("paper's prior", Ink.INFERENCE),
+    "sparse": ("sparse prior", Ink.SHIFT),
 }
 
 
@@ -47,9 +47,9 @@ def _described(outcomes: tuple[Outcome, ...]) -> Tables:
     ]
     fixed, *_, last, knowing = ours[0].errors
     return Tables(
-        f"When the sensors shift, error falls from {fixed:.0%} to {last:.1%} in {EVENTS[-1]} events",
-        f"A model that knows the shifts has {knowing:.1%}. {ours[0].trials:,} random trials each, with "
-        "95% intervals. The paper gives no parameters: ours were fitted to its fixed model's errors.",
+        f"When the sensors shift, error goes from {fixed:.0%} to {last:.1%} in {EVENTS[-1]} events",
+        f"A model that knows the shifts has {knowing:.1%}. {ours[0].trials:,} random trials each, "
+        "with 95% intervals. The paper gives no parameters: ours fit its fixed model's errors.",
         plots,
     )
 
@@ -57,7 +57,7 @@ def _described(outcomes: tuple[Outcome, ...]) -> Tables:
 def _plot(name: str, outcomes: list[Outcome]) -> Plot:
     experiment, x = outcomes[0].experiment, np.arange(len(COLUMNS), dtype=float)
     marks: list[Mark] = [
-        Rule(outcomes[0].errors[-1], vertical=False, ink=Ink.TRUTH, label="knows the shifts")
+        Rule(outcomes[0].errors[-1], vertical=False, ink=Ink.TRUTH, label="knows shifts")
     ]
     rows: list[tuple[object, ...]] = []
     for outcome in outcomes:

@@ -37,7 +37,8 @@ class Verdicts:
 
 
 def verdicts(result: Result, reveal: bool) -> Verdicts:
-    return Verdicts(*_errors(result, reveal), *_gauge(result), _suspects(result))
+    span, errors = _errors(result, reveal)
+    return Verdicts(span, errors, *_gauge(result), _suspects(result))
 
 
 def _errors(result: Result, reveal: bool) -> tuple[str, tuple[str, str, str]]:
@@ -68,7 +69,8 @@ def _errors(result: Result, reveal: bool) -> tuple[str, tuple[str, str, str]]:
 def _gauge(result: Result) -> tuple[float, str, str]:
     note = (
         f"How much better the last {GAUGED_EVENTS} events were predicted with shifts than without, "
-        "in log probability. It estimates the KL divergence of the world from the model, and needs no labels."
+        "in log probability. It estimates the KL divergence of the world from the model, "
+        "and needs no labels."
     )
     if (nats := result.gauge()) is None:
         return 0.0, "–", note

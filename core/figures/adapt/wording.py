@@ -101,9 +101,11 @@ def _verdict(result: Result) -> tuple[str, str]:
             f"The shortlist: {listed(leads, 'or')}. A culprit is named above 90%.",
         )
     return (
-        f"No {'further ' * bool(result.settings.remedies())}shift found in {counted(result.run.seen)}",
+        "No further shift has been found"
+        if result.settings.remedies()
+        else f"No shift found in {counted(result.run.seen)}",
         f"The likeliest is {ranked[0].shift.label}, at {ranked[0].p_shifted:.0%}. "
-        "A small shift can take many more events to show.",
+        "Small shifts take longer to show.",
     )
 
 
@@ -152,11 +154,11 @@ def _slow_motion(result: Result) -> tuple[str, str]:
     if result.settings.view.phase == "prior":
         return (
             f"Before event {event:,}: what the model expects to see",
-            f"The Δ nodes hold what it learned from {counted(event - 1)}. Nothing new is observed yet.",
+            f"The Δ nodes hold what it learned from {counted(event - 1)}.",
         )
     return (
         f"Event {event:,} arrives: the observed nodes take their values",
-        "The beliefs have not moved yet. Next, the evidence flows to the hidden nodes and the Δ nodes.",
+        "No belief has moved yet. Next, the evidence flows to the hidden nodes and the Δ nodes.",
     )
 
 

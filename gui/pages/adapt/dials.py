@@ -94,7 +94,7 @@ class Dials(QWidget):
             Dropdown(Choice("Node", options, help="The node to shift")), "adapt.shifted-node"
         )
         nodes.set_value(node.name)
-        nodes.edited.connect(self.picked)
+        nodes.edited.connect(self.picked.emit)
         parts: list[QWidget] = [nodes]
         own = [dial for dial in dials(network).values() if dial.shift.node == node.name]
         if len(given := network.rows(node)) > MOST_ROWS:
@@ -186,5 +186,5 @@ def _number(network: Network, node: Gaussian, dial: Dial) -> Number:
         reach,
         symbol=shift.symbol if len(shift.symbol) < 5 else "",
         step=max(1e-8, 10.0 ** (floor(log10(reach)) - 2)),
-        help=f"What is truly added to {shift.label if shift.given else node.called}. The model must find it.",
+        help=f"What is truly added to {shift.label if shift.given else node.called}.",
     )

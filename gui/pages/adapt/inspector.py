@@ -168,4 +168,7 @@ def _form(network: Network, node: Node) -> str:
     if isinstance(node, Discrete):
         return f"The probability of each state of {node.name}. A shift replaces the rows.{rows}"
     terms = "".join(f" + weight × {parent.name}" for parent in network.continuous_parents(node))
-    return f"{node.name} is normal, with mean intercept{terms} + Δ{node.name}, and standard deviation sd × Δ{node.name} noise.{rows}"
+    return (
+        f"{node.name} is normal, with mean intercept{terms} + Δ{node.name}, "
+        f"and standard deviation sd × Δ{node.name} noise.{rows}"
+    )

@@ -35,7 +35,7 @@ class NetworkFiles(QWidget):
         self.choice = named(
             Dropdown(Choice("Network", {}, help="The network to run")), "adapt.network"
         )
-        self.choice.edited.connect(lambda name: name == OWN or self._use_network(shipped(name)))
+        self.choice.edited.connect(self._use_shipped)
         self.story = Label(size=12, ink=Ink.MUTED, wrap=True)
         self.outcome = Label(size=12, ink=Ink.INFERENCE, wrap=True)
         self.outcome.hide()
@@ -134,6 +134,10 @@ class NetworkFiles(QWidget):
 
     def _learn(self) -> None:
         self._learning.run(work.learn, self._page.settings)
+
+    def _use_shipped(self, name: str) -> None:
+        if name != OWN:
+            self._use_network(shipped(name))
 
     def _use_network(self, network: Network) -> None:
         self._page.change(dict(self._page.settings.opened(network)))

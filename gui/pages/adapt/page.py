@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+
 from core.adapt.network import Discrete, Network
 from core.adapt.settings import AdaptSettings
 from core.adapt.shifts import Value, all_shifts, free_shifts
@@ -92,26 +94,20 @@ class AdaptPage(Page[AdaptSettings]):
         self.main.addLayout(row(self.tabs("view.tab"), None, self.slow_motion))
         self.main.addWidget(self.scene, 1)
         self.main.addWidget(self.tables, 1)
-        self.subject = named(
-            Dropdown(Choice("", {}, help="The node or shift to show")), "adapt.view.chosen"
-        )
+        self.subject = self._dropdown("view.chosen", "Node or shift", "What to show large")
         self.subject.edited.connect(self._choose)
-        inspect = self.button(
-            "inspect-node",
-            "Inspect…",
-            self.files.inspect,
-            "See and edit this node's parameters and shifts.",
-        )
+        help = "See and edit this node's parameters and shifts."
+        inspect = self.button("inspect-node", "Inspect…", self.files.inspect, help)
         self.pair = [
-            named(
-                Dropdown(Choice("", {}, help=f"The shift on the {side} axis")),
-                f"adapt.view.pair.{i}",
-            )
-            for i, side in enumerate(("horizontal", "vertical"))
+            self._dropdown(f"view.pair.{i}", f"{side} axis", "The shift on this axis")
+            for i, side in enumerate(("Horizontal", "Vertical"))
         ]
         for dropdown in self.pair:
             dropdown.edited.connect(self._choose_pair)
-        self._tools = {"node": holder(row(self.subject, inspect)), "joint": holder(row(*self.pair))}
+        close_up = row(self.subject, inspect)
+        close_up.setStretch(0, 1)
+        close_up.setAlignment(inspect, Qt.AlignmentFlag.AlignBottom)
+        self._tools = {"node": holder(close_up), "joint": holder(row(*self.pair))}
         for tools in self._tools.values():
             self.scene.body.addWidget(tools)
         self.verdicts.addWidget(self.errors)
@@ -120,6 +116,9 @@ class AdaptPage(Page[AdaptSettings]):
         self.support.addLayout(row(*self.cards, spacing=GAP))
         self.stage.setStretch(0, 70)
         self.stage.setStretch(1, 30)
+
+    def _dropdown(self, name: str, label: str, help: str) -> Dropdown:
+        return named(Dropdown(Choice(label, {}, help=help)), f"{self.name}.{name}")
 
     def _follow_controls(self) -> None:
         settings, tab = self.settings, self.settings.view.tab

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy
 
 from core.adapt.settings import AdaptSettings
 from core.figures.palette import Ink
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from core.figures.adapt.verdicts import Verdicts
 
 ROWS = 8
+SHORT_NAME = 2
+"""A name this short fits on the buttons."""
 
 
 class ErrorCard(Card):
@@ -46,6 +48,7 @@ class Meter(QAbstractButton):
         self._ink, self._shares = ink, shares
         self.level, self.reading, self.name, self._strong = 0.0, "", "", False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def say(
         self, label: str, level: float, reading: str, note: str, *, strong: bool = False
@@ -56,10 +59,10 @@ class Meter(QAbstractButton):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, self.fontMetrics().height() + 12)
+        return QSize(100, self.fontMetrics().height() + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(100, self.fontMetrics().height() + 1)
+        return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         start, end = (share * self.width() for share in self._shares)
@@ -88,7 +91,7 @@ class GaugeCard(Card):
         self.meter = Meter(Ink.DEPLOYED, (0.38, 0.8))
         self.meter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         super().__init__("", self.meter)
-        self.body.setContentsMargins(14, 4, 14, 4)
+        self.body.setContentsMargins(14, 8, 14, 8)
 
     def say(self, verdicts: "Verdicts") -> None:
         self.meter.say("Shift gauge", verdicts.gauge, verdicts.gauge_reading, verdicts.gauge_note)
@@ -103,12 +106,19 @@ class SuspectCard(Card):
         self.rows = [Meter(Ink.SHIFT, (0.44, 0.82)) for _ in range(ROWS)]
         self._node = ""
         self.buttons = {kind: self._button(kind) for kind in ("repair", "switch-off")}
-        listing = column(*self.rows, None, spacing=0)
-        super().__init__("What shifted?", listing, row(*self.buttons.values(), spacing=6))
+        self.subject = FittedLabel(size=12, ink=Ink.MUTED)
+        self.subject.hide()
+        listing = column(*self.rows, spacing=0)
+        super().__init__(
+            "What shifted?", listing, self.subject, row(*self.buttons.values(), spacing=6)
+        )
         self.body.setSpacing(4)
         for meter in self.rows:
             meter.setCursor(Qt.CursorShape.PointingHandCursor)
             meter.clicked.connect(lambda _=False, meter=meter: self.chosen.emit(meter.name))
+            policy = meter.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            meter.setSizePolicy(policy)
             meter.hide()
 
     def say(self, verdicts: "Verdicts", in_view: str) -> None:
@@ -123,7 +133,9 @@ class SuspectCard(Card):
     def offer(self, node: str, settings: AdaptSettings) -> None:
         self._node = node
         done = {remedy.kind for remedy in settings.remedies() if remedy.node == node}
-        name = f" {node} " if len(node) <= 2 else " "
+        name = f" {node} " if len(node) <= SHORT_NAME else " "
+        self.subject.setText(f"For {node}:")
+        self.subject.setVisible(name == " ")
         for kind, text, undo, help in (
             (
                 "repair",
@@ -144,7 +156,5 @@ class SuspectCard(Card):
         self.buttons["repair"].setEnabled("repair" in done or "switch-off" not in done)
 
     def _button(self, kind: str) -> QPushButton:
-        widget = button(
-            kind.capitalize(), lambda: self._node and self.remedied.emit(kind, self._node)
-        )
+        widget = button(kind.capitalize(), lambda: self.remedied.emit(kind, self._node))
         return named(widget, f"adapt.{kind}")

@@ -1,0 +1,112 @@
+"""Posteriors of a network's own nodes, against pgmpy and closed forms."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pgmpy.factors.discrete import TabularCPD
+from pgmpy.inference import VariableElimination
+from pgmpy.models import DiscreteBayesianNetwork
+from scipy.stats import norm
+
+from core.adapt.filter import ImpossibleEvidence
+from core.adapt.model import Sight, extend
+from core.adapt.network import Network, shipped
+from core.adapt.queries import marginals_in, two_sides
+from core.adapt.result import infer
+from core.adapt.settings import AdaptSettings, Assumptions
+from core.adapt.simulation import World, sample, unfixed
+from core.errors import InputError
+from core.progress import finish
+from tests.core.adapt.engine import discrete, filtered, gaussian
+
+
+def random_network(seed):
+    rng, nodes, sizes = np.random.default_rng(seed), [], {}
+    for name in "abcdefgh"[: rng.integers(2, 9)]:
+        parents = [str(p) for p in rng.permutation(list(sizes))[: rng.integers(4)]]
+        sizes[name] = int(rng.integers(2, 5))
+        table = rng.dirichlet(np.ones(sizes[name]), int(np.prod([sizes[p] for p in parents])))
+        nodes.append(discrete(name, table.tolist(), parents, observed=bool(rng.random() < 0.4)))
+    rng.shuffle(nodes)
+    return Network.parse({"name": "random", "nodes": nodes, "target": nodes[0]["name"]})
+
+
+def pgmpy_posteriors(network, event):
+    model = DiscreteBayesianNetwork()
+    model.add_nodes_from(network.by_name)
+    for node in network.nodes:
+        model.add_edges_from((parent, node.name) for parent in node.parents)
+        sizes = [len(network[parent].states) for parent in node.parents]
+        model.add_cpds(
+            TabularCPD(
+                node.name, len(node.states), np.array(node.table).T, list(node.parents), sizes
+            )
+        )
+    evidence = {name: int(v) for name, v in zip(network.by_name, event, strict=True) if v == v}
+    engine = VariableElimination(model)
+    hidden = [name for name in network.by_name if name not in evidence]
+    return {name: engine.query([name], evidence, show_progress=False).values for name in hidden}
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.integers(0, 10**6))
+def test_without_shifts_posteriors_equal_pgmpys(seed):
+    network = random_network(seed)
+    chosen = {"network": network, "timeline": [], "events": 3, "assumptions": {"prior": "none"}}
+    result = finish(infer(AdaptSettings.parse(chosen)))
+    expected = pgmpy_posteriors(network, result.event)
+    assert result.marginals.keys() == expected.keys()
+    for name, posterior in expected.items():
+        assert result.marginals[name] == pytest.approx(posterior, abs=1e-9)
+
+
+def test_a_fully_observed_table_gets_its_dirichlet_posterior():
+    nodes = [
+        discrete("a", [[0.5, 0.5]], observed=True),
+        discrete("b", [[0.9, 0.1], [0.2, 0.8]], ["a"], observed=True),
+    ]
+    network = Network.parse({"name": "pair", "nodes": nodes, "target": "b"})
+    events = np.array([[0, 1]] * 5 + [[1, 1], [0, np.nan]])
+    assert filtered(network, events[None])[2].target[0] == pytest.approx([9 / 15, 6 / 15])
+
+
+def test_a_hidden_gaussian_and_its_two_sides_match_the_closed_form():
+    network, x = shipped(), np.linspace(-8, 28, 50)
+    parts, fixed = unfixed(network), World.at_rest(network, 1).beliefs(network)
+    event = np.array([np.nan, 0, np.nan, 1, 7.0, 4.0, 5.5])
+    classes = np.array([0.74 * 0.15, 0.13 * 0.7, 0.13 * 0.15])
+    causes = np.log(classes @ norm.pdf(x, [[0], [10], [20]], 2))
+    effects = norm.logpdf(x, 5.5, 3**-0.5)
+    (sides,) = two_sides(parts, fixed, event, "E")
+    assert np.ptp(sides.causes.log_at(x) - causes) < 1e-8
+    assert np.ptp(marginals_in(parts, fixed, event)[0]["E"].log_at(x) - causes - effects) < 1e-8
+
+
+def test_simulated_events_have_the_networks_moments():
+    events = sample(shipped(), 40_000, 0)
+    assert (events[:, 0] == events[:, 1]).mean() == pytest.approx(0.74, abs=0.01)
+    assert (events[:, 2] - 10 * events[:, 0]).std() == pytest.approx(2, abs=0.03)
+    assert np.cov((events[:, 4:] - events[:, 2:3]).T) == pytest.approx(np.eye(3), abs=0.03)
+
+
+def test_impossible_evidence_is_refused():
+    nodes = [discrete("a", [[0.5, 0.5]]), discrete("b", [[1, 0], [0, 1]], ["a"])]
+    network = Network.parse({"name": "copy", "nodes": nodes, "target": "a"})
+    chosen = AdaptSettings().opened(network).changed({"evidence": [("a", "s0"), ("b", "s1")]})
+    with pytest.raises(ImpossibleEvidence, match="This evidence is impossible"):
+        _ = finish(infer(chosen)).marginals
+
+
+def test_networks_past_the_limits_are_refused_with_the_limit():
+    roots = [discrete(f"r{i}", [[0.5, 0.5]]) for i in range(19)]
+    pairs = [(f"r{i}", f"r{j}") for i in range(19) for j in range(i)]
+    links = [discrete(a + b, [[0.5, 0.5]] * 4, [a, b], observed=True) for a, b in pairs]
+    readings = [gaussian(f"g{i}", [0, 1], [1, 1], [f"r{i}"]) for i in range(7)]
+    for nodes, cause in (
+        (links, "limit is 200,000"),
+        (readings, "128 joint states. The limit is 64"),
+    ):
+        network = Network.parse({"name": "dense", "nodes": roots + nodes, "target": "r0"})
+        with pytest.raises(InputError, match=cause):
+            extend(network, Assumptions(), Sight.of(network))
