@@ -16,7 +16,6 @@ from bayesian_dpddm.configs import MLPModelConfig, TrainConfig
 from frouros.callbacks import PermutationTestDistanceBased
 from frouros.detectors.data_drift import MMD
 from frouros.utils.kernels import rbf_kernel
-from threadpoolctl import threadpool_limits
 
 from core.detect.detectors import PERMUTATIONS
 from core.detect.laplace import laplace_rivals
@@ -98,6 +97,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    torch.set_num_threads(1)
-    with threadpool_limits(1):
-        sys.exit(not main())
+    sys.exit(not main())

@@ -5,19 +5,15 @@ python -m benchmarks.detect_rates [power] [level] [table]
 
 import sys
 
-from core.threads import limit_threads
+import numpy as np
+from scipy import stats
+from tabulate import tabulate
 
-limit_threads()
-
-import numpy as np  # noqa: E402
-from scipy import stats  # noqa: E402
-from tabulate import tabulate  # noqa: E402
-
-from core.detect.catalog import DPDDM, LABELS  # noqa: E402
-from core.detect.settings import METHODS, Experiment  # noqa: E402
-from core.detect.shifts import Shift  # noqa: E402
-from core.detect.sweeps import Survey, survey  # noqa: E402
-from core.progress import finish  # noqa: E402
+from core.detect.catalog import DPDDM, LABELS
+from core.detect.settings import METHODS, Experiment
+from core.detect.shifts import Shift
+from core.detect.sweeps import Survey, survey
+from core.progress import finish
 
 ALPHA, LEVEL = 0.05, 0.06
 Changes = dict[str, object]
@@ -75,8 +71,7 @@ def power() -> bool:
     for d, group in ((2, flat), (10, deep)):
         met = stats.binomtest(round(200 * group.max()), 200, ALPHA, "greater").pvalue > 0.001
         rows.append((f"d={d}, m=50, gap 0.5 to 4", group.mean(0).max(), group.max(), "≤ 5%", met))
-    print(tabulate(rows, ["case", "mean", "worst seed", "target", "met"], floatfmt=".1%"))
-    return all(row[-1] for row in rows)
+    return report(["case", "mean", "worst seed", "target"], rows)
 
 
 def level() -> bool:
@@ -94,8 +89,13 @@ def level() -> bool:
         met = all(stats.binomtest(k, p.shape[1], LEVEL, "greater").pvalue > 0.001 for k in alarms)
         distance = max(stats.kstest(row, "uniform").statistic for row in p)
         rows.append((label, *(alarms / p.shape[1]), distance, met and distance < 0.06))
-    header = ["detector", *(f"m={m}" for m in sizes), "distance from uniform", "met"]
-    print(tabulate(rows, header, floatfmt=".1%"))
+    return report(["detector", *(f"m={m}" for m in sizes), "distance from uniform"], rows)
+
+
+def report(header: list[str], rows: list[tuple]) -> bool:
+    """Each row ends with whether it met its target."""
+    lines = [(*row, "met" if met else "MISSED") for *row, met in rows]
+    print(tabulate(lines, [*header, ""], floatfmt=".1%"))
     return all(row[-1] for row in rows)
 
 

@@ -7,9 +7,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-import torch
 from tabulate import tabulate
-from threadpoolctl import threadpool_limits
 
 from core.detect.catalog import LABELS
 from core.detect.monitor import fit_monitor
@@ -58,10 +56,8 @@ def fit(rows: int, columns: int, classes: int) -> Job[None]:
 
 
 if __name__ == "__main__":
-    torch.set_num_threads(1)
-    with threadpool_limits(1):
-        print(tabulate(drags(), ["view", "first (ms)", "a drag step, p95 (ms)"], floatfmt=".1f"))
-        print(tabulate(tests(), ["one test", "m = 50 (ms)", "m = 500 (ms)"], floatfmt=".1f"))
-        shapes = [(2000, 20, 2), (2000, 64, 10), (16_000, 900, 2)]
-        fits = [(*shape, milliseconds(fit(*shape)) / 1000) for shape in shapes]
-        print(tabulate(fits, ["rows", "columns", "classes", "fit (s)"], floatfmt=".1f"))
+    print(tabulate(drags(), ["view", "first (ms)", "a drag step, p95 (ms)"], floatfmt=".1f"))
+    print(tabulate(tests(), ["one test", "m = 50 (ms)", "m = 500 (ms)"], floatfmt=".1f"))
+    shapes = [(2000, 20, 2), (2000, 64, 10), (16_000, 900, 2)]
+    fits = [(*shape, milliseconds(fit(*shape)) / 1000) for shape in shapes]
+    print(tabulate(fits, ["rows", "columns", "classes", "fit (s)"], floatfmt=".1f"))

@@ -1,5 +1,6 @@
 """One batch, looked at closely: the deployed one, or that of a calibration round."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from core.detect.sine import Sample
 from core.detect.study import Study, detector, study
 from core.detect.verdict import Verdict
 from core.progress import Job, Progress, stage
+
+_FLICKER = 0.05
+"""Seconds within which verdicts are better shown all at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +54,14 @@ def verdicts(experiment: Experiment, sample: int, names: Sequence[str]) -> Job[d
         name: stage(detector(name, fitted)(batch, fitted.model.chance(sample))) for name in names
     }
     found: dict[str, Verdict] = {}
+    shows_from = time.monotonic() + _FLICKER
     while running:
         for name, job in list(running.items()):
-            partial = None
             try:
                 next(job)
             except StopIteration as done:
                 found[name] = done.value
-                partial = dict(found)
                 del running[name]
+            partial = dict(found) if time.monotonic() > shows_from else None
             yield Progress("Running the other tests", len(found) / len(names), partial)
     return found

@@ -132,7 +132,8 @@ class Search(Settings):
             symbol="s",
             step=0.01,
             log=True,
-            help="How far a rival's weights may stray where the training data say nothing.",
+            help="How far a rival's weights may stray where the training data say nothing. "
+            "On the sine data, tempered Laplace multiplies it by d/4, kept between 1 and 6.",
         ),
     ] = 0.5
     count: Annotated[

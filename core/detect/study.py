@@ -93,6 +93,10 @@ def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
 def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) -> Job[Study]:
     model = yield from stage(trained(data, classifier, seed), 0, 0.6)
     known = model.network, model.training.x, model.training.y, model.pool.x
+    if search.method == "laplace":
+        # In many dimensions f is so sure far from the data that at s no rival might contradict it.
+        widening = float(np.clip(data.dims / 4, 1, 6))
+        search = search.model_copy(update={"prior_sd": widening * search.prior_sd})
     job: Job[AnyMonitor] = (
         fit_optimised(*known, search, m, seed)
         if search.method == "optimised"

@@ -65,3 +65,8 @@ class View(Settings):
         int,
         Number("Batches drawn", 0, MAX_DRAWS, help="How many fresh batches the tally counts."),
     ] = 20
+
+    @property
+    def panel(self) -> str:
+        """The tab; but beside the per-column test, Alarms shows the columns and not the curves."""
+        return "columns" if (self.tab, self.detector) == ("alarms", "ks") else self.tab

@@ -25,7 +25,7 @@ class VerdictRow(QAbstractButton):
         self.p_value, self.badge = Label(size=11, ink=Ink.MUTED), Badge()
         layout = row(FittedLabel(entry.label), self.p_value, self.badge, spacing=6)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(6, 1, 4, 1)
+        layout.setContentsMargins(6, 0, 4, 0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setMaximumHeight(_ROOMIEST_ROW)

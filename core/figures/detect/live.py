@@ -9,6 +9,7 @@ from core.detect.sine import NO_SHIFT
 from core.detect.study import study, truth
 from core.detect.verdict import Verdict
 from core.figures.detect import null, wording
+from core.figures.detect.columns import columns_panel
 from core.figures.detect.scene import scene
 from core.figures.detect.view import Live, Panel, Tests, TrueError
 from core.figures.palette import Ink
@@ -23,12 +24,14 @@ def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
     seen = yield from stage(inspect(fitted, batch, settings.shown_sample), 0.8, 0.9)
     before, after = truth(fitted.model, NO_SHIFT), truth(fitted.model, shift)
 
-    number, rounds = min(settings.view.rounds, len(seen.verdict.null)), None
+    number, panel = min(settings.view.rounds, len(seen.verdict.null)), None
     if settings.view.tab == "rounds":
         job = inspect_round(fitted, settings.test.batch_size, max(1, number))
         drawn = yield from stage(job, 0.9, 0.9)
-        rounds = _rounds(seen.verdict, drawn, number, settings.test.alpha)
-    if rounds and number:
+        panel = _rounds(seen.verdict, drawn, number, settings.test.alpha)
+    elif settings.view.panel == "columns":
+        panel = columns_panel(fitted.model, shift, batch)
+    if settings.view.tab == "rounds" and number:
         words = wording.round_headline(settings, drawn, number)
         picture = scene(fitted, NO_SHIFT, drawn, layers, reveal, words, deployed=False)
     else:
@@ -41,7 +44,7 @@ def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
         _tests({DPDDM: seen.verdict}, settings.view.detector, settings.test.alpha),
         TrueError(before.error, after.error, confidence * layers.confidence) if reveal else None,
         wording.kind_of_shift(shift),
-        rounds,
+        panel,
     )
 
 

@@ -26,7 +26,8 @@ def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
     room = 0.01 * np.ptp(x.range)
     at = float(np.clip(verdict.statistic, x.range[0] + room, x.range[1] - room))
     value = x.describe(float(f"{verdict.statistic:.3g}"))
-    note = "this batch" if at == verdict.statistic else f"this batch, off scale: {value}"
+    beyond = "→" if verdict.statistic > at else "←"
+    note = "this batch" if at == verdict.statistic else f"this batch: {value} {beyond}"
     marks = [bars, *threshold_rule(null, alpha), Rule(at, ink=Ink.DEPLOYED, width=3, note=note)]
     return Plot("null", title, x, count_axis(bars), marks, caption=entry.question)
 

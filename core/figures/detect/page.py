@@ -10,7 +10,7 @@ from core.progress import Job, stage
 
 def plots(settings: DetectSettings, reveal: bool) -> Job[list[Plot]]:
     now = yield from stage(live(settings, reveal), 0, 0.2)
-    found, panel = [now.scene], now.rounds
+    found, panel = [now.scene], now.panel
     if settings.view.tab == "alarms":
         job = baselines(settings.experiment(), settings.sample, (), settings.view.detector)
         null = now.tests.null or (yield from stage(job, 0.2, 0.2)).null

@@ -53,13 +53,17 @@ def contour(xs: np.ndarray, ys: np.ndarray, field: np.ndarray, level: float) -> 
     return np.vstack([np.asarray(part) for piece in pieces for part in (piece, gap)] or [gap]).T
 
 
+def column_name(number: int) -> str:
+    return f"x{number}".translate(_SUBSCRIPTS)
+
+
 def axes(dims: int) -> tuple[Axis, Axis]:
     """Wide enough for every ζ, so that they stand still during a drag."""
-    last = f"x{dims}".translate(_SUBSCRIPTS)
+    last = column_name(dims)
     if dims == 2:
         return Axis("x₁", (CENTRE - 8.2, CENTRE + 8.2)), Axis(last, (-5.4, 5.4))
     reach = 0.61 * (dims - 1) + 1.2 * (dims - 1) ** 0.5
-    return Axis("Σ sin(xᵢ)", (-reach, reach)), Axis(last, (-reach - 3, reach + 3))
+    return Axis("Σ sin(xᵢ)", (-reach, reach)), Axis(last, (-reach - 2, reach + 2))
 
 
 def plane(model: Model, shift: Shift) -> Plane:

@@ -91,7 +91,7 @@ def _errors(model: Model, shift: Shift, errors: dict[str, float], chosen: str) -
     return Plot(
         "remedy-errors",
         "True error after each remedy",
-        Axis("", (0, 1.35 * max(top, usual)), percent=True),
+        Axis("", (0, 1.7 * max(top, usual)), percent=True),
         Axis("", (0.4 - len(labels), 0.6), ticks=ticks),
         [Rule(usual, ink=Ink.TRAINING, width=1, dash="dotted", label="Before the shift"), *marks],
         data=Table(

@@ -36,7 +36,7 @@ def baselines_request(settings: DetectSettings) -> Request:
 def panel_request(settings: DetectSettings, reveal: bool) -> Request | None:
     """Sliders that a panel sweeps are put to their defaults, so moving them repeats the request."""
     experiment, view, sweep = settings.experiment(), settings.view, settings.sweep
-    match view.tab:
+    match view.panel:
         case "alarms":
             return Lazy("curves", "alarms_panel"), experiment.changed({"shift": Shift()}), reveal
         case "tally":

@@ -1,6 +1,6 @@
 """The main picture: the data, the classifier, its rivals and the truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def scene(
         (layers.confidence, [back.confidence]),
         (layers.field, [back.field]),
         (layers.training, training),
-        (layers.fan, [back.fan]),
+        (layers.fan, [replace(back.fan, legend=not layers.field)]),
         (layers.classifier, [back.classifier]),
         (layers.boundary and reveal, [true_boundary(dims, shift.rule)]),
     ]
@@ -88,7 +88,7 @@ def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
     return _Backdrop(
         grid,
         margins,
-        grid.image(np.tanh(np.abs(own) / 2), 1.0, Ink.SKY, 0.25, "Confident"),
+        grid.image(np.tanh(np.abs(own) / 2), 1.0, Ink.SKY, 0.18, "Confident"),
         grid.image(dissent, 0.5, Ink.INFERENCE, 0.42, "Disagreement"),
         Curve(fan[0], fan[1], ink=Ink.INFERENCE, width=1, opacity=0.3, label="Rivals"),
         Curve(line[0], line[1], width=2.4, label="Classifier"),

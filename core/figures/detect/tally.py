@@ -68,7 +68,7 @@ def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
     return Plot(
         "tally",
         title,
-        Axis("", (0, 1.13), percent=True),
+        Axis("", (0, 1.25), percent=True),
         Axis("", (0.4 - len(labels), 0.6), ticks=ticks),
         marks,
         caption="The dotted line is α. Running many tests at once multiplies false alarms.",

@@ -17,6 +17,8 @@ _MEANINGS = {
     Regime.BLIND: "ε_q ≤ ε_p, so larger batches do not help (Theorem A.9)",
     Regime.ALARMING: "ε_q > ε_p, so a large enough batch alarms all the same",
 }
+_NOISE = 0.01
+"""A smaller ε_q − ε_p is mostly sampling error."""
 _CAVEAT = "Rivals are a finite sample, so maxima are lower bounds."
 
 
@@ -82,7 +84,7 @@ def _proposition(now: Theory, reveal: bool) -> Plot:
     return Plot(
         "theory-proposition",
         "A.7: TV − 2η = ξ ≥ ε_q − ε_p ≥ ξ − 2ε_f − ε",
-        Axis("", (min(-0.15, now.floor - 0.02), 1.25)),
+        Axis("", (min(-0.15, now.floor - 0.02), 1.35)),
         Axis("", (0.4 - len(rows), 0.6), ticks=ticks),
         marks,
         caption=f"Proposition A.7, up to sampling error, where ε = {now.tolerance:.2f} covers "
@@ -92,8 +94,8 @@ def _proposition(now: Theory, reveal: bool) -> Plot:
 
 
 def _sizes(now: Theory, rungs: Sequence[Theory]) -> Plot:
-    rising = [rung for rung in rungs if rung.needed and rung.margin > 0]
-    falling = [rung for rung in rungs if rung.needed and rung.margin < 0]
+    rising = [rung for rung in rungs if rung.needed and rung.margin > _NOISE]
+    falling = [rung for rung in rungs if rung.needed and rung.margin < -_NOISE]
     marks = [
         *_bound(rising, [rung.margin for rung in rising], "A.8", Ink.INFERENCE, "solid"),
         *_bound(rising, [rung.floor for rung in rising], "A.8, loose", Ink.INFERENCE, "dotted"),

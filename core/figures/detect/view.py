@@ -44,7 +44,8 @@ class Live:
     tests: Tests
     truth: TrueError | None
     kind: str
-    rounds: Panel | None
+    panel: Panel | None
+    """The lower row, where that follows the sliders too."""
 
 
 def position(plot: Plot, settings: DetectSettings) -> tuple[float, ...]:

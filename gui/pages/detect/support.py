@@ -14,7 +14,7 @@ from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
-_CARDS = {"alarms": 2, "rounds": 2, "tally": 2, "theory": 3, "quality": 3}
+_CARDS = {"alarms": 2, "columns": 2, "rounds": 2, "tally": 2, "theory": 3, "quality": 3}
 """How many plots to leave room for while a tab is computed. The others start with one."""
 
 
@@ -40,17 +40,17 @@ class Support(QWidget):
 
     def follow(self, settings: DetectSettings) -> bool:
         """Keep up with the settings, and say whether another tab was opened."""
-        self._settings, opened = settings, settings.view.tab != self._tab
+        self._settings, opened = settings, settings.view.panel != self._tab
         self.question.setText(CATALOG[settings.view.detector].question)
         self.question.setVisible(settings.view.detector != DPDDM)
         if opened:
-            self._open(settings.view.tab)
+            self._open(settings.view.panel)
         return opened
 
     def show_live(self, now: Live) -> None:
         self.show_null(now.tests.null)
-        if now.rounds and self._tab == "rounds":
-            self.show_panel(now.rounds)
+        if now.panel and self._tab in ("rounds", "columns"):
+            self.show_panel(now.panel)
         for index, (plot, at) in enumerate(self._shown):
             if position(plot, self._settings) != at:
                 self._shown[index] = self._draw(self.cards[index], plot)
@@ -77,10 +77,11 @@ class Support(QWidget):
         self._make_room(0)
         self._make_room(_CARDS.get(tab, 1))
         self.note.setText("")
-        self.note.setVisible(tab != "alarms")
-        self.null.setVisible(tab == "alarms")
+        first = self._settings.view.tab == "alarms"
+        self.note.setVisible(not first)
+        self.null.setVisible(first)
         self._controls.open(tab)
-        for index, share in enumerate((64, 36) if tab == "alarms" else (55, 45)):
+        for index, share in enumerate((64, 36) if first else (57, 43)):
             self._page.stage.setStretch(index, share)
 
     def _make_room(self, count: int) -> None:

@@ -170,6 +170,4 @@ def test_a_change_of_correlation_escapes_the_columns_but_not_a_joint_test():
 
 
 def test_the_slowest_verdict_comes_last():
-    orders = []
-    finish(verdicts(Experiment(), 0, list(CATALOG)), lambda step: orders.append(step.partial))
-    assert list([order for order in orders if order][-1])[-1] == "deep-mmd"
+    assert list(finish(verdicts(Experiment(), 0, list(CATALOG))))[-1] == "deep-mmd"

@@ -110,9 +110,19 @@ def test_stepping_through_rivals_goes_down_the_ranks():
 
 def test_slow_motion_shows_the_round_that_it_adds_to_phi():
     shown = now({"view.tab": "rounds", "view.rounds": 37})
-    phi = shown.rounds.plots[1]
+    phi = shown.panel.plots[1]
     assert marks(phi, "Φ")[0].length.sum() == 37
     assert marks(phi, "This round")[0].at == len(marks(shown.scene, "Disputed")[0].x) / 50
+
+
+@pytest.mark.parametrize(
+    ("shift", "same"), [({"more": {"mirrored": 1.0}}, True), ({"zeta": 1.0}, False)]
+)
+def test_the_columns_show_what_a_per_column_test_can_see(shift, same):
+    shown = now({"shift": shift, "view.detector": "ks"}).panel.plots
+    assert [plot.name for plot in shown] == ["column-1", "column-2"]
+    for old, new, _ in (plot.marks for plot in shown):
+        assert (np.abs(old.high - new.y).sum() < 0.1) == same
 
 
 def test_the_tallys_last_batch_is_the_one_on_show():

@@ -57,6 +57,7 @@ def test_a_verdict_opens_its_null_and_its_question(user):
     user.click("detect.verdict.ks")
     user.settle()
     assert plot(user, "null").title.startswith("Per-column KS")
+    assert plot(user, "column-2").title == "Column x₂ on its own"
     assert "Has any one column changed" in user.reads()
     QTest.keyClick(user.part("detect.verdict.dpddm"), Qt.Key.Key_Space)
     user.settle([page.live])

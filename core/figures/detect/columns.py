@@ -1,0 +1,43 @@
+"""What a per-column test sees: each column's own distribution, before and after the shift."""
+
+import numpy as np
+
+from core.detect.shifts import Shift
+from core.detect.sine import NO_SHIFT, Sample
+from core.detect.study import Model
+from core.figures.detect.plane import axes, column_name
+from core.figures.detect.view import Panel
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Band, Curve, Plot, Points
+
+_BINS = 48
+
+
+def columns_panel(model: Model, shift: Shift, batch: Sample) -> Panel:
+    """The first column and the last."""
+    dims = model.data.dims
+    before, after = model.population(NO_SHIFT).x, model.population(shift).x
+    scales = (Axis(column_name(1), axes(2)[0].range), axes(dims)[1])
+    plots = [
+        _column(f"column-{number}", axis, before[:, at], after[:, at], batch.x[:, at])
+        for number, (at, axis) in enumerate(zip((0, -1), scales, strict=True), 1)
+    ]
+    return Panel("", plots)
+
+
+def _column(
+    name: str, axis: Axis, before: np.ndarray, after: np.ndarray, batch: np.ndarray
+) -> Plot:
+    edges = np.linspace(*axis.range, _BINS + 1)
+    x = (edges[1:] + edges[:-1]) / 2
+    old, new = (np.histogram(values, edges)[0] / len(values) for values in (before, after))
+    top = max(1.4 * old.max(), 1.05 * new.max())
+    rug = np.full(len(batch), -0.07 * top)
+    marks = [
+        Band(x, np.zeros(_BINS), old, ink=Ink.TRAINING, opacity=0.4, label="Training"),
+        Curve(x, new, ink=Ink.DEPLOYED, label="Deployed"),
+        Points(batch, rug, ink=Ink.DEPLOYED, shape="diamond", size=5, opacity=0.6, label="Batch"),
+    ]
+    share = Axis("", (-0.15 * top, top), percent=True, ticks=())
+    caption = "The curves come from large samples. The test sees only the batch."
+    return Plot(name, f"Column {axis.label} on its own", axis, share, marks, caption=caption)
