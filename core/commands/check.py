@@ -10,7 +10,14 @@ from core.commandline import Report, add_setting, list_of
 from core.detect.catalog import BASELINES, DPDDM
 from core.errors import InputError
 from core.progress import Job, stage
-from core.tables.settings import MONITOR_SUFFIX, DataSettings, Source, own_tables
+from core.tables.settings import (
+    MONITOR_SUFFIX,
+    DataSettings,
+    Source,
+    is_monitor,
+    own_tables,
+    require_monitor_name,
+)
 
 _DEFAULTS = DataSettings()
 _KIND_FLAGS = {"numeric": "numeric", "categorical": "categorical", "ignore": "ignored"}
@@ -110,8 +117,8 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
         if not path.parent.is_dir():
             raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
         taken.append(path.resolve())
-    if arguments.save_monitor and arguments.save_monitor.suffix.lower() != MONITOR_SUFFIX:
-        raise InputError(f"A monitor's file name must end in {MONITOR_SUFFIX}.")
+    if arguments.save_monitor:
+        require_monitor_name(arguments.save_monitor)
 
 
 def settings_of(arguments: argparse.Namespace) -> DataSettings:
@@ -131,7 +138,7 @@ def settings_of(arguments: argparse.Namespace) -> DataSettings:
         "detectors.running": tuple(n for n in arguments.detector or BASELINES if n != DPDDM),
         "seed": arguments.seed,
     }
-    if Path(arguments.reference).suffix.lower() == MONITOR_SUFFIX:
+    if is_monitor(arguments.reference):
         if not arguments.current:
             raise InputError("After a monitor, give the table that it should test.")
         return _DEFAULTS.changed(changes | _split(arguments) | {"monitor": arguments.reference})

@@ -23,7 +23,11 @@ def example(name: str, spelling: Spelling) -> Job[Table]:
     # Found by path, since importing statsmodels takes seconds.
     path = distribution("statsmodels").locate_file("statsmodels/datasets/randhie/randhie.csv")
     table = yield from read_table(Source(path=str(path)), spelling)
-    return replace(table, notes=(_RAND,))
+    return replace(
+        table,
+        notes=(_RAND,),
+        introduction="Real visits to a doctor; care is free where lncoins = 0.",
+    )
 
 
 def _reread(table: Table, spelling: Spelling) -> Job[Table]:
@@ -98,5 +102,9 @@ def hospital(size: int = 24_000, seed: int = 0, youngest: int = 18) -> Table:
         category("died", died, "no", "yes"),
     )
     return Table(
-        "the simulated hospital", columns, np.arange(size) + 1, notes=(_SIMULATED,), simulated=True
+        "the simulated hospital",
+        columns,
+        np.arange(size) + 1,
+        notes=(_SIMULATED,),
+        introduction="Simulated patients.",
     )

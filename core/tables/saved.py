@@ -17,13 +17,14 @@ from core.tables.encoding import width
 from core.tables.model import About, Model
 from core.tables.pairs import MIN_CURRENT, Rows
 from core.tables.reading import Stamp, read_as, stamp
-from core.tables.settings import Source, Spelling
+from core.tables.settings import Source, Spelling, require_monitor_name
 
 FORMAT = Format("monitor", version=1)
 _MOST_BYTES = 500_000_000
 
 
 def save_monitor(model: Model, path: Path) -> None:
+    require_monitor_name(path)
     document = np.frombuffer(FORMAT.dump(model.about.model_dump(mode="json")), np.uint8)
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, about=document, **to_arrays(model.monitor))

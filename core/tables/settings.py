@@ -1,11 +1,13 @@
 """Everything that decides what the Your data page shows."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from core.detect.catalog import DPDDM, LABELS
 from core.detect.settings import Detectors, Search, Testing, Training
+from core.errors import InputError
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 Kind = Literal["numeric", "categorical", "time", "ignored"]
@@ -191,6 +193,17 @@ class DataSettings(Inputs):
         """Other tables, without what was chosen for the old ones."""
         stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
         return self.changed({**dict(inputs), **stale, "view.table": "reference"})
+
+
+def is_monitor(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == MONITOR_SUFFIX
+
+
+def require_monitor_name(path: Path) -> None:
+    if not is_monitor(path):
+        raise InputError(
+            f"A monitor's file name must end in {MONITOR_SUFFIX}, or it cannot be opened."
+        )
 
 
 def own_tables(reference: str, current: str = "") -> Inputs:

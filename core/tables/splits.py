@@ -68,9 +68,11 @@ def _by_group(column: Column, how: Split) -> tuple[Part, Part]:
     others = np.setdiff1d(groups, chosen)
     if len(others) == 0:
         raise InputError(f"Every group of “{column.name}” is in the reference. Leave one to test.")
+    named = _listed(column, np.unique(chosen))
+    rest = f"≠ {named}" if len(others) > max(3, len(chosen)) else f"= {_listed(column, others)}"
     return (
-        Part(np.flatnonzero(inside), f"{column.name} = {_listed(column, np.unique(chosen))}"),
-        Part(np.flatnonzero(present & ~inside), f"{column.name} = {_listed(column, others)}"),
+        Part(np.flatnonzero(inside), f"{column.name} = {named}"),
+        Part(np.flatnonzero(present & ~inside), f"{column.name} {rest}"),
     )
 
 

@@ -66,7 +66,8 @@ class Table:
     """What was skipped or merged."""
     header_row: int = 0
     sheets: tuple[str, ...] = ()
-    simulated: bool = False
+    introduction: str = ""
+    """A sentence that must go wherever an example is shown."""
 
     def __len__(self) -> int:
         return len(self.rows)

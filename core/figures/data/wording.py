@@ -78,11 +78,10 @@ def model_sentence(found: Findings) -> str:
 
 def caption(found: Findings) -> str:
     rows = found.scored.rows
-    simulated = "Simulated patients. " if rows.table.simulated else ""
     return (
-        f"{simulated}{model_sentence(found)} It meets {len(rows):,} current rows "
+        f"{rows.table.introduction} {model_sentence(found)} It meets {len(rows):,} current rows "
         f"({short(rows.description, 50)})."
-    )
+    ).lstrip()
 
 
 def answers(found: Findings) -> list[Answer]:

@@ -16,10 +16,9 @@ from gui.pages.data.preview import PreviewCard
 from gui.pages.data.sources import TABLE_SUFFIXES, Sources, take_files
 from gui.pages.page import Page
 from gui.session import Session
-from gui.widgets.layout import Section, row
+from gui.widgets.layout import Section, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
-from gui.widgets.status import Activity
 
 if TYPE_CHECKING:
     from core.figures.data.page import Screen
@@ -82,6 +81,7 @@ class DataPage(Page[DataSettings]):
         settings = self.settings
         self.sources.follow()
         self.below.follow()
+        self._need_reference.setVisible(not settings.monitor)
         self.answers.tests.list_only(settings.listed_detectors())
         self.reading.submit(work.read, settings.inputs(), bool(settings.monitor))
         if self.reading.busy or self.reading.error or self.reading.stopped:
@@ -129,7 +129,7 @@ class DataPage(Page[DataSettings]):
         self.sources.show_preview(preview)
         self.preview.show_preview(preview)
         table = preview.tables.get("current") or preview.tables.get("reference")
-        names = {column.name: column.name for column in table.columns} if table else {}
+        names = {each.name: each.name for each in table.columns} if table else {}
         offer(self.order, {"": "First date, or row order"} | names, self.settings.trials.order)
 
     def _show(self, screen: "Screen") -> None:
@@ -152,15 +152,14 @@ class DataPage(Page[DataSettings]):
         rivals = Section(
             "Rival models", *(self.control(f"rivals.{n}") for n in searched), folded=True
         )
-        groups = (
+        untrained = (trials, self.control("classifier"), rivals, self.control("detectors"))
+        self._need_reference = holder(column(*untrained, spacing=2))
+        for group in (
+            self.sources,
             self.control("test"),
             self.control("spelling"),
-            trials,
-            self.control("classifier"),
-            rivals,
-            self.control("detectors"),
-        )
-        for group in (self.sources, *groups):
+            self._need_reference,
+        ):
             self.controls.addWidget(group)
         report = self.button(
             "report", "Report…", partial(self._save, "report"), "Save everything as one web page."
@@ -181,5 +180,4 @@ class DataPage(Page[DataSettings]):
             self.saving[kind].run(work.write, kind, self.settings, self.reveal, path)
 
     def _say_saved(self, path: Path) -> None:
-        if activity := self.window().findChild(Activity):
-            activity.flash(f"Saved {path.name}")
+        self.reported.emit(f"Saved {path.name}")

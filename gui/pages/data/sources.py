@@ -7,7 +7,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.figures.palette import Ink
-from core.tables.settings import EXAMPLES, MONITOR_SUFFIX, DataSettings, Source, Split, own_tables
+from core.tables.settings import (
+    EXAMPLES,
+    MONITOR_SUFFIX,
+    DataSettings,
+    Source,
+    Split,
+    is_monitor,
+    own_tables,
+)
 from gui.dialogs import ask_open
 from gui.pages.data.fields import GroupList, TextField, dropdown, offer, optional_number
 from gui.pages.page import Page
@@ -43,7 +51,7 @@ _SPLITS_ON = {"threshold": ("numeric", "time"), "time": ("time", "numeric")}
 def take_files(page: Page[DataSettings], paths: list[Path]) -> None:
     """A monitor, one table or two. A table that follows a monitor is for it to test."""
     names = [str(path.absolute()) for path in paths]
-    monitors = [name for name in names if name.lower().endswith(MONITOR_SUFFIX)]
+    monitors = [name for name in names if is_monitor(name)]
     tables = [name for name in names if name not in monitors]
     if len(monitors) > 1 or len(names) > 2:
         page.problem.say("Open one table, two tables, or a monitor and a table.")
@@ -189,7 +197,7 @@ class Sources(QWidget):
 
     def _open(self) -> None:
         if path := ask_open(self, "Open a reference table or a monitor", _OPEN_FILTER):
-            if path.suffix.lower() == MONITOR_SUFFIX:
+            if is_monitor(path):
                 take_files(self._page, [path])
             else:
                 _start_on(self._page, str(path.absolute()))
