@@ -83,6 +83,10 @@ class Exporter(QObject):
         self._queue.append((job, *arguments))
         self._write_next()
 
+    def cancel(self) -> None:
+        self._queue.clear()
+        self._files.clear()
+
     def copy(self, plot: Plot) -> None:
         self._clipboard.run(_picture, plot, recall().export)
 

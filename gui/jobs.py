@@ -66,7 +66,7 @@ class Lane(QObject):
         self.error = ""
         self.stopped = False
         self.stale = False
-        self._background = background
+        self.background = background
         self._request: tuple[Any, ...] | None = None
         self._waiting = False
         self._run: _Run | None = None
@@ -97,7 +97,7 @@ class Lane(QObject):
         self._await_answer()
         if self._run:
             self._run.outdated = True
-        if self._background:
+        if self.background:
             self._stop_run()
             self._settle.start()
         self._start_next()
@@ -139,7 +139,7 @@ class Lane(QObject):
 
     def _work(self, run: _Run) -> Any:
         def watch(step: Progress) -> None:
-            while self._background and time.monotonic() < Lane._dragging_until:
+            while self.background and time.monotonic() < Lane._dragging_until:
                 if run.stop.wait(0.02):
                     break
             run.has_shown |= step.partial is not None

@@ -191,6 +191,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_close())
         if event.isAccepted():
+            self.exporter.cancel()
             for lane in self.findChildren(Lane):
                 lane.clear()
             self.recovery.close()

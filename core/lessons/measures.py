@@ -33,6 +33,11 @@ def _shifts(scenario: Scenario) -> Collection[str]:
     return all_shifts(scenario.adapt.network)
 
 
+def _cells(_: Scenario) -> Collection[str]:
+    columns = ("fixed", 1, 2, 3, 4, 30, "knowing")
+    return [f"{table}.{column}" for table in ("I", "II", "III", "IV") for column in columns]
+
+
 MEASURES = {
     "detect": [
         Measure("error", ".1%"),
@@ -50,7 +55,17 @@ MEASURES = {
         Measure("rate", ".0%", lambda _: [*CATALOG, "any"]),
         Measure("remedy", ".1%", lambda _: REMEDIES),
     ],
-    "adapt": [],
+    "adapt": [
+        Measure("fixed_error", ".0%"),
+        Measure("adapting_error", ".0%"),
+        Measure("knowing_error", ".0%"),
+        Measure("belief", ".0%"),
+        Measure("shifted", ".0%", _shifts),
+        Measure("size", "+.1f", _shifts),
+        Measure("width", ".1f", _shifts),
+        Measure("table", ".1%", _cells),
+        Measure("sparse_table", ".1%", _cells),
+    ],
 }
 
 

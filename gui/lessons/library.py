@@ -30,11 +30,11 @@ class LessonCard(Card):
         self.state = FittedLabel(size=12, ink=Ink.MUTED)
         self.start = button("Start", lambda: classroom.start_lesson(path))
         self.start.setAccessibleName(f"Start lesson {number}: {lesson.title}")
-        handout = button(
+        self.handout = button(
             "Handout…", lambda: classroom.desk.ask_handout(path), help="Export it as a web page."
         )
-        handout.setFlat(True)
-        bottom = row(self.state, handout, self.start, spacing=4)
+        self.handout.setFlat(True)
+        bottom = row(self.state, self.handout, self.start, spacing=4)
         bottom.setStretch(0, 1)
         title = Label(f"{number}  {lesson.title}", size=15, bold=True, wrap=True)
         belief = Label(f"Myth: “{lesson.belief}”", ink=Ink.MUTED, wrap=True)

@@ -111,7 +111,10 @@ class Spotlight(QObject):
 
     @staticmethod
     def _named(page: Page[Any], names: Collection[str]) -> list[QWidget]:
-        return [p for p in parts_of(page) if p.objectName().removeprefix(f"{page.name}.") in names]
+        """A plot's own name comes before a control of the same name."""
+        parts = {part.objectName(): part for part in parts_of(page)}
+        found = (parts.get(name) or parts.get(f"{page.name}.{name}") for name in names)
+        return list(filter(None, found))
 
 
 class _Ring(Overlay):

@@ -18,7 +18,7 @@ def imported_by(*words):
     return {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
 
 
-@pytest.mark.parametrize("words", [["--help"], ["--version"]])
+@pytest.mark.parametrize("words", [["--help"], ["--version"], ["lessons"]])
 def test_quick_commands_import_nothing_heavy(words):
     modules = imported_by(*words)
     assert "core.cli" in modules

@@ -1,0 +1,221 @@
+"""A seeded random user, who does anything that the window lets a person do."""
+
+import random
+import re
+import time
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from core.errors import InputError
+from core.figures.data_table import data_table
+from core.figures.export import plots_of
+from core.figures.plot import Rule, Text
+from core.progress import finish
+from gui.widgets.plot_card import PlotCard
+from gui.widgets.slider import NumberSlider
+from tests.gui.user import LEFT, pause, wait_until
+
+NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+Key = Qt.Key
+SHORTCUTS = (
+    ["Ctrl+Z"] * 6 + ["Ctrl+Shift+Z"] * 2 + [f"Ctrl+{key}" for key in "123412TSOECL"] + ["F1", "F5"]
+)
+TYPED = ["", "0", "-1", "1e99", "abc", "=1+1", "<b>x</b>", "2020-01-01", "1-3", "70"]
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.window, self.folder = user, user.window, folder
+        self.random, self.log, self.compared = random.Random(seed), [], 0
+        self._answerer = QTimer(interval=50)
+        self._answerer.timeout.connect(self._answer_blocking_dialog)
+        self._answerer.start()
+        self._acting = False
+
+    def act(self):
+        actions = {
+            self._slide: 30,
+            self._press_button: 22,
+            self._choose: 8,
+            self._switch_tab: 10,
+            self._touch_plot: 12,
+            self._shortcut: 10,
+            self._type: 2,
+            self._reset: 3,
+            self._change_look: 1,
+            self._cancel: 2,
+        }
+        (action,) = self.random.choices(list(actions), list(actions.values()))
+        name = self.random.choice(["a.json", "a.json", "b.toml", "out", "c.html", "d.gif"])
+        with self.user.picking(self.folder / name):
+            self._acting = True
+            action()
+            self._acting = False
+            pause(self.random.choice([0, 0, 1, 5, 30]))
+        self.check_nothing_is_nan()
+
+    def check_nothing_is_nan(self):
+        texts = [self.user.reads()]
+        for plot in self.window.page.plots():
+            assert np.isfinite([plot.x.range, plot.y.range]).all(), (plot.name, self.log[-9:])
+            texts += [m.text for m in plot.marks if isinstance(m, Text)]
+            texts += [m.note for m in plot.marks if isinstance(m, Rule)]
+        lines = "\n".join(texts).splitlines()
+        assert not list(filter(NOT_A_NUMBER.search, lines)), (
+            list(filter(NOT_A_NUMBER.search, lines)),
+            self.log[-9:],
+        )
+
+    def check_nothing_is_stale(self, patience):
+        """Once all is quiet, each undimmed plot must be the one that the scenario gives."""
+        page, deadline = self.window.page, time.monotonic() + patience
+        for _ in range(3):
+            pause(60)
+            wait_until(lambda: not self._busy() or time.monotonic() > deadline)
+        unsettled = any(lane.busy or lane.stopped or lane.error for lane in page.lanes)
+        if (
+            unsettled
+            or not page.isVisible()
+            or getattr(getattr(page, "playback", None), "playing", False)
+        ):
+            return
+        shown = {plot.name: plot for plot in page.plots()}
+        try:
+            fresh = finish(plots_of(self.window.session.scenario, list(shown)))
+        except InputError:
+            return
+        for plot in fresh:
+            seen, due = ((each.title, str(data_table(each))) for each in (shown[plot.name], plot))
+            assert seen == due, (plot.name, seen[0], due[0], self.log[-9:])
+            self.compared += 1
+
+    def stop(self):
+        self._answerer.stop()
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
+        self.window.exporter.cancel()
+
+    def _busy(self):
+        return any(lane.busy for lane in self.window.page.lanes)
+
+    def _top(self):
+        for popup in iter(QApplication.activePopupWidget, None):
+            popup.close()
+        dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        if dialogs and self.random.random() < 0.25:
+            dialogs.pop().reject()
+        return dialogs[-1] if dialogs else self.window
+
+    def _pick(self, kind, wanted=lambda _: True):
+        usable = [
+            w
+            for w in self._top().findChildren(kind)
+            if w.isVisible() and w.isEnabled() and wanted(w)
+        ]
+        widget = self.random.choice(usable) if usable else None
+        if widget is not None:
+            self.log.append(widget.objectName() or widget.accessibleName() or kind.__name__)
+        return widget
+
+    def _point(self, widget: QWidget):
+        return QPoint(
+            self.random.randrange(widget.width() or 1), self.random.randrange(widget.height() or 1)
+        )
+
+    def _slide(self):
+        if slider := self._pick(NumberSlider):
+            key = self.random.choice(
+                [Key.Key_Home, Key.Key_End, Key.Key_Left, Key.Key_PageUp, None, None]
+            )
+            if key:
+                QTest.keyClick(slider.track, key)
+            else:
+                QTest.mouseClick(slider.track, LEFT, pos=self._point(slider.track))
+
+    def _press_button(self):
+        if button := self._pick(
+            QAbstractButton, lambda b: not (isinstance(b, QToolButton) and b.menu())
+        ):
+            QTest.mouseClick(button, LEFT)
+
+    def _choose(self):
+        if box := self._pick(QComboBox):
+            QTest.keyClick(
+                box, self.random.choice([Key.Key_Down, Key.Key_Down, Key.Key_Up, Key.Key_End])
+            )
+
+    def _switch_tab(self):
+        if tabs := self._pick(QTabBar):
+            QTest.mouseClick(
+                tabs, LEFT, pos=tabs.tabRect(self.random.randrange(tabs.count())).center()
+            )
+
+    def _touch_plot(self):
+        if not (card := self._pick(PlotCard, lambda card: card.plot)):
+            return
+        surface, roll = card.view.viewport(), self.random.random()
+        if roll < 0.6:
+            start = self._point(surface)
+            end = start if roll < 0.35 else self._point(surface)
+            QTest.mousePress(surface, LEFT, pos=start)
+            QTest.mouseMove(surface, end)
+            QTest.mouseRelease(surface, LEFT, pos=end)
+        elif roll < 0.9:
+            keys = [Key.Key_Plus, Key.Key_Minus, Key.Key_0, Key.Key_Right, Key.Key_Return]
+            QTest.keyClick(card.view, self.random.choice(keys))
+        else:
+            self._trigger(card.menu)
+
+    def _trigger(self, menu: QMenu):
+        menu.aboutToShow.emit()
+        action = self.random.choice([a for a in menu.actions() if a.text() and a.text() != "&Quit"])
+        self.log.append(action.text())
+        if action.menu():
+            self._trigger(action.menu())
+        else:
+            action.trigger()
+
+    def _shortcut(self):
+        if self._top() is self.window:
+            self.window.activateWindow()
+            if self.random.random() < 0.8:
+                self.log.append(keys := self.random.choice(SHORTCUTS))
+                self.user.press(keys)
+            else:
+                self._trigger(self.random.choice(self.window.menuBar().actions()).menu())
+
+    def _type(self):
+        if line := self._pick(QLineEdit):
+            line.selectAll()
+            QTest.keyClicks(line, self.random.choice(TYPED))
+            QTest.keyClick(line, Key.Key_Return)
+
+    def _reset(self):
+        if button := self._pick(QAbstractButton, lambda b: b.objectName().endswith(".reset")):
+            QTest.mouseClick(button, LEFT)
+
+    def _change_look(self):
+        self.log.append("look")
+        self.window.set_theme(self.random.choice(["light", "dark"]))
+        self.window.resize(*self.random.choice([(1024, 600), (1280, 720), (1440, 900)]))
+
+    def _cancel(self):
+        if button := self._pick(QAbstractButton, lambda b: b is self.window.activity.cancel):
+            QTest.mouseClick(button, LEFT)
+
+    def _answer_blocking_dialog(self):
+        if self._acting and (dialog := QApplication.activeModalWidget()):
+            dialog.reject()
