@@ -4,15 +4,15 @@ Run from the checkout, in an environment made from peers-detect.txt:
 python -m benchmarks.detect_peers
 """
 
+import os
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import torch
-from bayesian_dpddm import DPDDMBayesianMonitor, MLPModel
-from bayesian_dpddm.configs import MLPModelConfig, TrainConfig
 from frouros.callbacks import PermutationTestDistanceBased
 from frouros.detectors.data_drift import MMD
 from frouros.utils.kernels import rbf_kernel
@@ -28,14 +28,19 @@ from core.progress import finish
 K, T, M = 5000, 500, 200
 
 
+def processor_time() -> float:
+    """Includes child processes, where Frouros does its work."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def seconds(work: Callable[[], object], repeats: int) -> float:
-    """The best wall time, since Frouros works in a child process."""
     times = []
     for _ in range(repeats):
-        started = time.perf_counter()
+        started = processor_time()
         work()
-        times.append(time.perf_counter() - started)
-    return min(times)
+        times.append(processor_time() - started)
+    return float(np.median(times))
 
 
 def our_calibration(model: Model) -> float:
@@ -53,6 +58,11 @@ def our_calibration(model: Model) -> float:
 
 def their_calibration(model: Model) -> float:
     """With a network as small as ours. Its weights do not affect the time, so it is not trained."""
+    # Only the package's image models use torchvision, whose wheels do not load beside a CPU torch.
+    sys.modules["torchvision"] = sys.modules["torchvision.models"] = Mock()
+    from bayesian_dpddm import DPDDMBayesianMonitor, MLPModel
+    from bayesian_dpddm.configs import MLPModelConfig, TrainConfig
+
     pool = torch.utils.data.TensorDataset(
         torch.tensor(model.pool.x).float(), torch.tensor(model.pool.y)
     )

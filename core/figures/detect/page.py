@@ -1,5 +1,7 @@
 """Every plot of the Detect page's current view."""
 
+from collections.abc import Collection
+
 from core.detect.settings import DetectSettings
 from core.figures.detect.live import baselines, live
 from core.figures.detect.requests import panel_request
@@ -8,13 +10,16 @@ from core.figures.plot import Plot
 from core.progress import Job, stage
 
 
-def plots(settings: DetectSettings, reveal: bool) -> Job[list[Plot]]:
+def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
+    """The slow lower row is skipped if `only` names none of its plots."""
     now = yield from stage(live(settings, reveal), 0, 0.2)
     found, panel = [now.scene], now.panel
     if settings.view.tab == "alarms":
         job = baselines(settings.experiment(), settings.sample, (), settings.view.detector)
         null = now.tests.null or (yield from stage(job, 0.2, 0.2)).null
         found += [null] if null else []
+    if only and set(only) <= {plot.name for plot in found}:
+        return found
     if request := panel_request(settings, reveal):
         panel = yield from stage(request[0](*request[1:]), 0.2, 1)
     assert panel is not None
