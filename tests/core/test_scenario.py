@@ -18,7 +18,7 @@ def test_any_scenario_comes_back_exactly(scenario):
 
 def test_a_timeline_comes_back_from_a_file(tmp_path):
     adapt = Scenario().adapt.changed({"events": 50}).moved({"B.offset": -3.0}, playing=True)
-    scenario = Scenario(page="adapt", adapt=adapt.toggled("repair", "A"))
+    scenario = Scenario(page="adapt", adapt=adapt.remedied("repair", "A"))
     save_scenario(scenario, tmp_path / "é.json")
     opened = open_scenario(tmp_path / "é.json")
     assert opened == scenario
