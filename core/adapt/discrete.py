@@ -1,7 +1,7 @@
 """A network's probability tables as one flat array of cells, each row with a Dirichlet prior."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import gammaln
@@ -14,6 +14,7 @@ FREED_SHARE = 0.1
 IMPOSSIBLE = -1e6
 """Stands for log 0, so that a count of zero times it is zero."""
 TINY = 1e-300
+FEW_GROUPS = 64
 
 
 def strides(sizes: Sequence[int]) -> np.ndarray:
@@ -36,11 +37,11 @@ class Tables:
 
         rows = np.array([len(node.table) for node in self.nodes], int)
         self.first_cell = np.cumsum(rows * self.sizes) - rows * self.sizes
-        self.first_row = np.cumsum(rows) - rows
         self.node_of_row = np.repeat(np.arange(len(self.nodes)), rows)
         self.row_of_cell = np.repeat(np.arange(rows.sum()), self.sizes[self.node_of_row])
         self.node_of_cell = self.node_of_row[self.row_of_cell]
-        self._row_starts = np.flatnonzero(np.diff(self.row_of_cell, prepend=-1))
+        self.row_sums, self.node_sums = _adder(self.row_of_cell), _adder(self.node_of_row)
+        """(cells, M) -> (rows, M), and (rows, M) -> (D, M)."""
 
         self.nominal = np.array([p for node in self.nodes for row in node.table for p in row])
         self.alpha = np.array([a for node in self.nodes for a in _dirichlet(node).flat])
@@ -58,12 +59,6 @@ class Tables:
     def cells(self, states: np.ndarray) -> np.ndarray:
         """The cell of each table that joint states use: (D, n) -> (D, n)."""
         return self.first_cell[:, None] + (self.strides @ states).astype(int)
-
-    def row_sums(self, values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, self._row_starts)
-
-    def node_sums(self, by_row: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(by_row, self.first_row)
 
     def mean(self, counts: np.ndarray, on: np.ndarray) -> np.ndarray:
         """The posterior-mean tables, where `on` (free tables, M) says which have shifted."""
@@ -104,6 +99,14 @@ class Tables:
         possible = self.nominal > 0
         logs = np.log(self.nominal, out=np.full(len(alpha), IMPOSSIBLE), where=possible)
         return alpha, self.row_sums(alpha), logs[:, None]
+
+
+def _adder(groups: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Sums runs of consecutive rows. For a few, a matrix product is much the faster way."""
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    if len(starts) > FEW_GROUPS:
+        return partial(np.add.reduceat, indices=starts)
+    return partial(np.matmul, 1.0 * (groups == groups[starts, None]))
 
 
 def _dirichlet(node: Discrete) -> np.ndarray:

@@ -45,7 +45,7 @@ class Log:
         return self._column(score)
 
     def track(self, shift: int, track: Track) -> np.ndarray:
-        """NaN while the shift is held at zero. `shift` counts among all the network's."""
+        """`shift` counts among all the network's, including those held at zero."""
         return self._column(len(Score) + shift * len(Track) + track)
 
     def _column(self, index: int) -> np.ndarray:

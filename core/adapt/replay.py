@@ -28,8 +28,8 @@ CHECKPOINTS = 96
 CHECKPOINT_BYTES = 200_000_000
 RELEARNED = 50
 """After a remedy, the model goes over at most this many events again."""
-BREATH = 0.05
-"""Seconds between reports of progress."""
+BREATH = 0.004
+"""Seconds between reports of progress, which is how long a newer request may have to wait."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +164,7 @@ def _tracks(run: Run, world: World | None, flags: np.ndarray, draws: np.ndarray)
     given, parts = run.stream.network, run.model.parts
     place = {shift: i for i, shift in enumerate(unfixed(given).shifts)}
     free = [place[shift] for shift in parts.shifts]
-    tracks = np.full((len(draws), len(place), len(Track)), np.nan)
+    tracks = np.zeros((len(draws), len(place), len(Track)))
     tracks[:, free, Track.SHIFTED] = sizes.shifted(run.model, flags, draws)
     tracks[:, free, Track.MEAN] = draws.mean(axis=-1)
     ordered, tail = np.sort(draws, axis=-1), round(0.05 * sizes.TRACED)
@@ -172,8 +172,11 @@ def _tracks(run: Run, world: World | None, flags: np.ndarray, draws: np.ndarray)
         ordered[..., tail],
         ordered[..., -1 - tail],
     )
-    if world:
-        tracks[:, free, Track.TRUTH] = sizes.true_sizes(given, world, parts).T
+    tracks[..., Track.TRUTH] = (
+        sizes.true_sizes(given, world, unfixed(run.network)).T if world else np.nan
+    )
+    off = {c.node for c in run.stream.timeline if isinstance(c, Remedy) and c.kind == "switch-off"}
+    tracks[:, [shift.node in off for shift in place], Track.TRUTH] = np.nan
     return tracks
 
 

@@ -21,7 +21,7 @@ from core.progress import Job
 
 GAUGED_EVENTS = 30
 QUICK_EVENTS = 12
-"""A replay of more events than this is sketched first."""
+"""A replay of no more events than this is never sketched first."""
 SKETCH_EVENTS = 40
 SKETCH_PARTICLES = 64
 
@@ -125,7 +125,7 @@ def infer(settings: AdaptSettings) -> Job[Result]:
 def sketch(settings: AdaptSettings) -> Job[Result | None]:
     """A rough result from few particles and the last events, if the real one will take a while."""
     stream, assumptions, stop = settings.stream, settings.assumptions, settings.events
-    if events_to_go(stream, assumptions, stop) <= QUICK_EVENTS:
+    if events_to_go(stream, assumptions, stop) <= max(QUICK_EVENTS, 0.7 * min(stop, SKETCH_EVENTS)):
         return None
     remedies = [max(0, remedy.at - SKETCH_EVENTS) for remedy in settings.remedies()]
     first = min([max(0, stop - SKETCH_EVENTS), *remedies])

@@ -190,13 +190,13 @@ class AdaptSettings(Settings):
         move = Move.parse({"at": latest.at, "shifts": merged, "pace": self.pace})
         return self._with([*(c for c in self.timeline if c is not latest), move])
 
-    def toggled(self, kind: str, node: str) -> Self:
-        """Repair or switch off a node now, or take that back if it was done."""
-        done = [c for c in self.remedies() if (c.kind, c.node) == (kind, node)]
-        if done:
-            return self._with([c for c in self.timeline if c not in done])
+    def remedied(self, kind: str, node: str) -> Self:
+        """Repair or switch off a node now."""
         remedy = Remedy.parse({"kind": kind, "at": self.events, "node": node})
-        return self._with([*self.timeline, remedy])
+        return self._with([*(change for change in self.timeline if change != remedy), remedy])
+
+    def without(self, remedy: Remedy) -> Self:
+        return self._with([change for change in self.timeline if change != remedy])
 
     def remedies(self) -> list[Remedy]:
         """Those made up to the current event."""

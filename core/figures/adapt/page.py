@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from core.adapt.result import Result, infer, sketch
-from core.adapt.settings import AdaptSettings
+from core.adapt.settings import AdaptSettings, Remedy
 from core.adapt.shifts import Shift, all_shifts, free_shifts, shifts_of
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import empty_plot, node_plot, shift_plot
@@ -27,6 +27,8 @@ class Picture:
     verdicts: Verdicts
     shift: Shift
     """The one in view. Its node is the one to repair or switch off."""
+    undoable: dict[str, Remedy]
+    """That node's latest remedy of each kind, unless it is due for another repair."""
     pair: tuple[str, ...]
     events: int
     """The events seen, or −1 for a rough picture."""
@@ -82,6 +84,7 @@ def _picture(result: Result, reveal: bool) -> Picture:
         support=support,
         verdicts=verdicts(result, reveal),
         shift=shift,
+        undoable=_undoable(result, shift.node),
         pair=pair,
         events=-1 if result.rough else result.run.seen,
         observed=result.observed_states(),
@@ -107,6 +110,15 @@ def _shift_in_view(result: Result) -> Shift:
         return shifts_of(network, network[remedies[-1].node])[0]
     candidates = free_shifts(network) or list(all_shifts(network).values())
     return min(candidates, key=lambda s: (s.kind != "offset", not network[s.node].observed))
+
+
+def _undoable(result: Result, node: str) -> dict[str, Remedy]:
+    again = any(estimate.shift.node == node for estimate in result.posterior.culprits())
+    return {
+        remedy.kind: remedy
+        for remedy in result.settings.remedies()
+        if remedy.node == node and not (again and remedy.at < result.run.seen)
+    }
 
 
 def _close_up(result: Result, shift: Shift, reveal: bool) -> Plot:

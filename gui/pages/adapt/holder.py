@@ -32,5 +32,6 @@ class Holder(QWidget):
             old.deleteLater()
         self._key, self.content = key, build()
         self._layout.addWidget(self.content)
+        self.content.show()
         if focused and (successor := self.content.findChild(QWidget, focused)):
             successor.setFocus()

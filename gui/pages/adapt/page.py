@@ -23,7 +23,6 @@ from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:
-    from core.figures.adapt.graph import Anchors
     from core.figures.adapt.page import Picture
 
 
@@ -46,13 +45,12 @@ class AdaptPage(Page[AdaptSettings]):
             self._show, self.scene, self.errors, self.gauge, self.suspects, *self.cards
         )
         self.monitor = self.lane(self.scene.set_plot, self.scene)
-        self.live.finished.connect(self._start_monitor)
+        self.monitor.status_changed.connect(self._follow_monitor)
         self.live.status_changed.connect(self._pause_if_halted)
 
         self._options_of: Network | None = None
         self._grabbed = ("", 0.0, 0.0)
-        self._anchors: Anchors = {}
-        self._observed: dict[str, str] = {}
+        self._picture: Picture | None = None
         self.dials.moved.connect(self._move)
         self.dials.picked.connect(self._choose)
         self.suspects.chosen.connect(self._choose)
@@ -65,8 +63,7 @@ class AdaptPage(Page[AdaptSettings]):
     def refresh(self) -> None:
         settings = self.settings
         self._follow_controls()
-        if settings.view.tab != "monitor":
-            self.monitor.clear()
+        self._follow_monitor()
         if settings.view.tab == "tables":
             self.live.clear()
             self.playback.shown = settings.events
@@ -146,15 +143,18 @@ class AdaptPage(Page[AdaptSettings]):
         self.errors.say(picture.verdicts)
         self.gauge.say(picture.verdicts)
         self.suspects.say(picture.verdicts, picture.shift.name)
-        self.suspects.offer(picture.shift.node, self.settings)
+        self.suspects.offer(picture.shift.node, picture.undoable)
         self.subject.set_value(self.settings.view.chosen or picture.shift.name)
         for dropdown, name in zip(self.pair, picture.pair, strict=False):
             dropdown.set_value(name)
         self.playback.shown = picture.events
-        self._anchors, self._observed = picture.anchors, picture.observed
+        self._picture = picture
 
-    def _start_monitor(self) -> None:
-        if self.settings.view.tab == "monitor":
+    def _follow_monitor(self) -> None:
+        """It finishes each request, or playing would restart its training for ever."""
+        if self.settings.view.tab != "monitor":
+            self.monitor.clear()
+        elif not self.monitor.busy:
             self.monitor.submit(work.both_papers, self.settings, self.reveal)
 
     def _pause_if_halted(self) -> None:
@@ -176,9 +176,12 @@ class AdaptPage(Page[AdaptSettings]):
     def _choose_pair(self) -> None:
         self.change({"view.pair": [dropdown.box.currentData() or "" for dropdown in self.pair]})
 
-    def _remedy(self, kind: str, node: str) -> None:
-        if node in self.settings.network.by_name:
-            self.change({"timeline": self.settings.toggled(kind, node).timeline})
+    def _remedy(self, kind: str) -> None:
+        settings, shown = self.settings, self._picture
+        if shown and shown.shift.node in settings.network.by_name:
+            done = shown.undoable.get(kind)
+            after = settings.without(done) if done else settings.remedied(kind, shown.shift.node)
+            self.change({"timeline": after.timeline})
 
     def _pick(self, key: str) -> None:
         kind, _, name = key.partition(":")
@@ -187,16 +190,17 @@ class AdaptPage(Page[AdaptSettings]):
             return
         place, _, name = name.partition(":")
         node = self.settings.network.by_name.get(name)
-        if isinstance(node, Discrete):
+        if self._picture and isinstance(node, Discrete) and int(place) < len(node.states):
             state, evidence = node.states[int(place)], dict(self.settings.evidence)
             if name in evidence and evidence[name] in (state, None):
                 del evidence[name]
             else:
-                evidence[name] = None if self._observed.get(name) == state else state
+                evidence[name] = None if self._picture.observed.get(name) == state else state
             self.change({"evidence": tuple(evidence.items()), "view.phase": "posterior"})
 
     def _grab(self, key: str) -> None:
-        self._grabbed = self._anchors.get(key, ("", 0.0, 0.0))
+        anchors = self._picture.anchors if self._picture else {}
+        self._grabbed = anchors.get(key, ("", 0.0, 0.0))
 
     def _drag(self, _: str, right: float, up: float) -> None:
         key, x, y = self._grabbed

@@ -58,7 +58,7 @@ class Playback(QWidget):
             return
         if self._page.settings.events >= self._limit():
             self._page.change({"events": 0})
-        self._due = time.monotonic()
+        self._due, self.shown = time.monotonic(), self._page.settings.events
         self._timer.start()
 
     def follow(self, settings: AdaptSettings) -> None:

@@ -1,12 +1,12 @@
 """The right-hand column: the errors, the shift gauge, what shifted, and the remedies."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy
 
-from core.adapt.settings import AdaptSettings
 from core.figures.palette import Ink
 from gui.theme import theme
 from gui.widgets.layout import Card, button, column, row
@@ -99,12 +99,11 @@ class GaugeCard(Card):
 
 class SuspectCard(Card):
     chosen = Signal(str)
-    remedied = Signal(str, str)
-    """A kind of remedy, and the node to make it on or to take it back from."""
+    remedied = Signal(str)
+    """The kind of remedy to make, or to take back."""
 
     def __init__(self) -> None:
         self.rows = [Meter(Ink.SHIFT, (0.44, 0.82)) for _ in range(ROWS)]
-        self._node = ""
         self.buttons = {kind: self._button(kind) for kind in ("repair", "switch-off")}
         self.subject = FittedLabel(size=12, ink=Ink.MUTED)
         self.subject.hide()
@@ -130,9 +129,7 @@ class SuspectCard(Card):
         for i, meter in enumerate(self.rows):
             meter.setVisible(i < len(verdicts.suspects))
 
-    def offer(self, node: str, settings: AdaptSettings) -> None:
-        self._node = node
-        done = {remedy.kind for remedy in settings.remedies() if remedy.node == node}
+    def offer(self, node: str, done: Collection[str]) -> None:
         name = f" {node} " if len(node) <= SHORT_NAME else " "
         self.subject.setText(f"For {node}:")
         self.subject.setVisible(name == " ")
@@ -156,5 +153,5 @@ class SuspectCard(Card):
         self.buttons["repair"].setEnabled("repair" in done or "switch-off" not in done)
 
     def _button(self, kind: str) -> QPushButton:
-        widget = button(kind.capitalize(), lambda: self.remedied.emit(kind, self._node))
+        widget = button(kind.capitalize(), lambda: self.remedied.emit(kind))
         return named(widget, f"adapt.{kind}")

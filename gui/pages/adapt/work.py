@@ -58,7 +58,7 @@ def save_network(path: Path, settings: AdaptSettings) -> Job[str]:
 
 
 def learn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
-    """From the user's table, or from scratch on unshifted events whose target is labelled."""
+    """From the user's table, or from scratch on unshifted events that show every state."""
     from core.adapt.learning import learn
     from core.adapt.simulation import conceal, sample
     from core.adapt.timeline import recorded
@@ -67,7 +67,7 @@ def learn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
     if recording:
         events = recorded(network, recording)
     else:
-        shown = [network.target, *(node.name for node in network.nodes if node.observed)]
+        shown = [node.name for node in network.nodes if node.observed or node.kind == "discrete"]
         events = conceal(network.observing(shown), sample(network, TRAINING_EVENTS, settings.seed))
     learned = yield from stage(learn(network, events, settings.seed, afresh=not recording))
     source = (
@@ -76,5 +76,5 @@ def learn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
     ending = "" if learned.converged else " EM was still improving when it stopped."
     return (
         learned.network,
-        f"Learned from {len(events):,} {source}.{ending} Inspect shows the result.",
+        f"Learned from {len(events):,} {source}.{ending}",
     )
