@@ -26,7 +26,8 @@ def values(control, default):
     return st.booleans()
 
 
-CONTROLS = list(declared(Scenario()))
+# Users' tables have one way of finding rivals, and their page has no control for it.
+CONTROLS = [each for each in declared(Scenario()) if each[0] != "data.rivals.method"]
 scenarios = st.fixed_dictionaries(
     {}, optional={path: values(control, default) for path, control, default in CONTROLS}
 ).map(Scenario().changed)

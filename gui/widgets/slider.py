@@ -40,11 +40,11 @@ class NumberSlider(QWidget):
     def __init__(self, number: Number, default: float, ink: Ink = Ink.INFERENCE) -> None:
         super().__init__()
         self.number, self.default, self._value = number, default, default
-        self._stops = _stops(number)
+        self.stops = _stops(number)
         self._unit = 100 if number.percent else 1
         centred = ink is Ink.DEPLOYED or number.low < 0
         neutral = 0 if number.low < 0 else default
-        self.track = _Track(len(self._stops), self._nearest(neutral) if centred else 0, ink)
+        self.track = _Track(len(self.stops), self._nearest(neutral) if centred else 0, ink)
         self.box = _TypedValue(number, self._unit)
         self.name = name = f"{number.label}  {number.symbol}".strip()
         label = FittedLabel(name)
@@ -55,7 +55,7 @@ class NumberSlider(QWidget):
         self.setLayout(column(top, self.track, spacing=0))
         self.setFocusProxy(self.track)
         self._display(default)
-        self.track.valueChanged.connect(lambda stop: self._choose(self._stops[stop]))
+        self.track.valueChanged.connect(lambda stop: self._choose(self.stops[stop]))
         self.track.reset.connect(lambda: self._choose(self.default))
         self.box.valueChanged.connect(lambda shown: self._choose(round(shown / self._unit, 10)))
 
@@ -84,7 +84,7 @@ class NumberSlider(QWidget):
             part.blockSignals(False)
 
     def _nearest(self, value: float) -> int:
-        return int(np.abs(self._stops - value).argmin())
+        return int(np.abs(self.stops - value).argmin())
 
 
 class _TypedValue(QDoubleSpinBox):

@@ -18,7 +18,7 @@ from gui.window import MainWindow
 from tests.gui.user import LEFT, User, wait_until
 
 ZETA = "detect.shift.zeta"
-QUICK = {"detectors.running": ["dpddm"], "view.tab": "rounds"}
+QUICK = {"detectors.running": [], "view.tab": "rounds"}
 
 
 def numbers(plots):

@@ -99,6 +99,9 @@ class User:
         self._drag(view.viewport(), view.pixel_of(*start), view.pixel_of(*end), 4, wait=15)
 
     def press(self, keys):
+        if not (self.window.isActiveWindow() or QApplication.activeModalWidget()):
+            self.window.activateWindow()
+            pause(5)
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)
 
     @contextmanager
