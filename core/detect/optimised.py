@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.detect.adam import Adam
+from core.detect.adam import Adam, cooling
 from core.detect.laplace import scaled_tolerance
 from core.detect.monitor import Calibration, Monitor, polya_urn
 from core.detect.network import Network, decide, log_loss
@@ -20,7 +20,7 @@ from core.detect.verdict import Verdict
 from core.progress import Job, Progress, stage
 
 MOST_ROUNDS = 199
-_STEPS, _CHECK_EVERY, _RATE, _MINIBATCH = 40, 4, 0.02, 128
+_STEPS, _CHECK_EVERY, _RATE, _MINIBATCH = 40, 4, 0.05, 128
 _ROUNDS_AT_ONCE = 25
 
 
@@ -38,19 +38,21 @@ class Constraint:
         """For (T, m, d) batches of two classes: each one's best rival (T, P) and its count (T,).
 
         Descends on the training loss plus a multiple of the loss on f's flipped predictions. The
-        multiple grows inside H_p and shrinks outside; only checked members of H_p are kept.
+        multiple grows inside H_p. Outside it shrinks, and the weights go halfway back to the best
+        member so far. Only checked members of H_p are kept.
         """
         network, rng = self.network, stream(self.seed, "fine-tuning")
         z = network.inputs(batches)
         own = decide(network.forward(z, network.weights)).long()
         best = network.weights.repeat(len(batches), 1)
-        most, pull = torch.zeros(len(batches)), torch.full((len(batches),), 0.3)
+        most, pull = torch.zeros(len(batches)), torch.full((len(batches),), 5.0)
         adam = Adam(best)
         for step in range(1, _STEPS + 1):
             rows = torch.from_numpy(rng.integers(len(self.y), size=_MINIBATCH))
             fit = log_loss(network.forward(self.z[rows], adam.value), self.y[rows]).mean(1)
-            dissent = log_loss(network.forward(z, adam.value), 1 - own).mean(1)
-            adam.step((fit + pull * dissent).sum(), _RATE)
+            # The logarithm keeps points that no rival could flip from taking all the effort.
+            dissent = log_loss(network.forward(z, adam.value), 1 - own).log1p().mean(1)
+            adam.step((fit + pull * dissent).sum(), _RATE * cooling(step - 1, _STEPS))
             if step % _CHECK_EVERY == 0:
                 yield Progress("Fine-tuning rivals", step / _STEPS)
                 weights = adam.result()
@@ -59,7 +61,8 @@ class Constraint:
                 counts = (decide(network.forward(z, weights)) != own).float().sum(1)
                 better = inside & (counts > most)
                 best[better], most[better] = weights[better], counts[better]
-                pull = pull * torch.where(inside, 1.4, 0.5)
+                pull = pull * torch.where(inside, 1.6, 0.7)
+                adam.value.detach()[~inside] = ((weights + best) / 2)[~inside]
         return best, most.double().numpy()
 
 

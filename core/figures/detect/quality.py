@@ -28,15 +28,15 @@ _NOTE = "The paper's Figures 7 and 8. The classifiers learned from {} points, al
 
 
 def paper_figures(seed: int = 0) -> Job[list[Plot]]:
-    return list((yield from stage(quality_panel(Experiment(seed=seed)))).plots)
+    return list((yield from stage(quality_panel(Experiment(seed=seed), True))).plots)
 
 
-def quality_panel(experiment: Experiment) -> Job[Panel]:
+def quality_panel(experiment: Experiment, reveal: bool) -> Job[Panel]:
     cells = []
     for size in _QUALITIES:
         still = experiment.changed({"shift": NO_SHIFT, "data.size": size, "classifier.tune": False})
         cells += along(still, "shift.gap", GAPS) + along(still, "shift.zeta", _FORWARD)
-    data = _figure_7(experiment.shift, experiment.data.overlap, experiment.seed)
+    data = _figure_7(experiment.shift, experiment.data.overlap, experiment.seed, reveal)
     level = level_rule(experiment.test.alpha)
 
     def panel(found: Survey) -> Panel:
@@ -61,16 +61,17 @@ def quality_panel(experiment: Experiment) -> Job[Panel]:
     return panel((yield from stage(survey(cells, [DPDDM], _TRIALS), show=panel)))
 
 
-def _figure_7(shift: Shift, overlap: float, seed: int) -> Plot:
+def _figure_7(shift: Shift, overlap: float, seed: int, reveal: bool) -> Plot:
     marks = []
     for name, moved, ink in (("P", NO_SHIFT, Ink.TRAINING), ("Q", shift, Ink.DEPLOYED)):
         points = Draws.make(300, 2, stream(seed, name)).place(moved, overlap)
-        marks += cloud(points, ink, name, 4.5, opacity=0.6)
+        marks += cloud(points, ink, name, 4.5, opacity=0.6, labelled=reveal or name == "P")
         marks.append(
             Rule(CENTRE + moved.zeta, ink=ink, width=1, dash="dotted", note=f"μ of {name}")
         )
     ends = sorted((CENTRE, CENTRE + shift.zeta))
     x, y = Axis("x₁", (ends[0] - 3.6, ends[1] + 3.6)), axes(2)[1]
     caption = "Triangles are class + and circles class −. Q's mean lies ζ from P's."
-    marks.append(true_boundary(2, shift.rule))
+    if reveal:
+        marks.append(true_boundary(2, shift.rule))
     return Plot("figure-7", "7. The data in two dimensions", x, y, marks, caption=caption)

@@ -1,5 +1,7 @@
 """A remedy's new boundary, and the true error after each remedy."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.detect.harm import HARMFUL_RISE
@@ -57,8 +59,9 @@ def _sentence(model: Model, shift: Shift, outcome: Outcome, reveal: bool) -> str
 def _boundaries(model: Model, shift: Shift, outcome: Outcome, title: str, reveal: bool) -> Plot:
     grid, points = plane(model, shift), deployed_points(model, shift)[:_SHOWN]
     old, new = (grid.zero_lines(grid.logits(f)[None]) for f in (model.network, outcome.network))
+    faint = cloud(points, Ink.DEPLOYED, "Deployed", 4, opacity=0.35, labelled=reveal)
     marks = [
-        *cloud(points, Ink.DEPLOYED, "Deployed", 4, opacity=0.35, labelled=reveal),
+        *(replace(mark, legend=not len(outcome.labelled.y)) for mark in faint),
         Curve(old[0], old[1], ink=Ink.MUTED, dash="dotted", label="Before"),
         Curve(new[0], new[1], width=2.4, label="After"),
         *([true_boundary(model.data.dims, shift.rule)] if reveal else []),

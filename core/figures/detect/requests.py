@@ -51,7 +51,7 @@ def panel_request(settings: DetectSettings, reveal: bool) -> Request | None:
             rest = experiment.changed({"shift.zeta": 0.0, "shift.gap": 0.0})
             return Lazy("harm_map", "map_panel"), rest, sweep.compared, reveal
         case "quality":
-            return Lazy("quality", "quality_panel"), experiment
+            return Lazy("quality", "quality_panel"), experiment, reveal
         case "remedy":
             return Lazy("remedies", "remedy_panel"), experiment, settings.remedy, reveal
     return None

@@ -1,6 +1,6 @@
 """The main picture: the data, the classifier, its rivals and the truth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def scene(
         (layers.confidence, [back.confidence]),
         (layers.field, [back.field]),
         (layers.training, training),
-        (layers.fan, [replace(back.fan, legend=not layers.field)]),
+        (layers.fan, [back.fan]),
         (layers.classifier, [back.classifier]),
         (layers.boundary and reveal, [true_boundary(dims, shift.rule)]),
     ]
@@ -69,7 +69,7 @@ def scene(
         marks.append(_rings(x[at], y[at], 2.4 * size, Ink.INFERENCE, "Disputed"))
     if layers.mistakes and layers.deployed and reveal and deployed:
         at = model.network.predict(seen.batch.x) != seen.batch.y
-        marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Misclassified"))
+        marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Mistakes"))
     trend = " Lines are trends among the batch." if dims > 2 else ""
     return Plot("scene", words[0], *axes(dims), marks, caption=words[1] + trend)
 
@@ -89,7 +89,7 @@ def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
         grid,
         margins,
         grid.image(np.tanh(np.abs(own) / 2), 1.0, Ink.SKY, 0.18, "Confident"),
-        grid.image(dissent, 0.5, Ink.INFERENCE, 0.42, "Disagreement"),
+        grid.image(dissent, 0.5, Ink.INFERENCE, 0.42, "Rivals"),
         Curve(fan[0], fan[1], ink=Ink.INFERENCE, width=1, opacity=0.3, label="Rivals"),
         Curve(line[0], line[1], width=2.4, label="Classifier"),
     )

@@ -141,6 +141,7 @@ def test_the_tallys_last_batch_is_the_one_on_show():
         ("theory", ["theory-rivals", "theory-proposition", "theory-batch-size"]),
         ("sweep", ["sweep"]),
         ("map", ["map"]),
+        ("quality", ["figure-7", "figure-8a", "figure-8b"]),
         ("remedy", ["remedy-boundary", "remedy-errors"]),
     ],
 )
