@@ -138,9 +138,11 @@ def _time(name: str, cells: pa.Array, context: Context, forced: bool) -> Column 
     if not texts or not (forced or spelling.look_like_times(sample)):
         return Column(name, "time", np.full(len(cells), np.nan)) if forced else None
     orders = {"auto": (True, False), "day": (True,), "month": (False,)}[context.asked.dates]
-    if not forced and all(np.isnan(spelling.seconds(sample, o)).mean() > 0.5 for o in orders):
+    failures = {order: np.isnan(spelling.seconds(sample, order)).mean() for order in orders}
+    if (fewest := min(failures.values())) > 0.5 and not forced:
         return None
-    readings = [np.r_[spelling.seconds(texts, order), np.nan][places] for order in orders]
+    likely = [order for order in orders if failures[order] == fewest]
+    readings = [np.r_[spelling.seconds(texts, order), np.nan][places] for order in likely]
     readings.sort(key=lambda values: np.isnan(values).sum())
     values, other, problem = readings[0], readings[-1], ""
     if (wrong := np.isnan(values) & (places >= 0)).any():
