@@ -22,6 +22,8 @@ from core.figures.adapt.page import picture
 from core.progress import finish
 from tests.core.adapt.engine import filtered
 
+USUAL = {"prior": "sparse", "hazard": 0.01}
+
 
 def milliseconds(work: Callable[[], object], repeats: int = 1) -> np.ndarray:
     times = []
@@ -62,16 +64,16 @@ def long_stream(events: int) -> Iterator[str]:
 def measures(files: list[Path], events: int) -> Iterator[str]:
     paper = shipped()
     yield f"30 events, the paper's prior: {filtering(paper, 30, 15):.0f} ms"
-    yield f"30 events, sparse with hazard: {filtering(paper, 30, 15, prior='sparse', hazard=0.01):.0f} ms"
+    yield f"30 events, sparse with hazard: {filtering(paper, 30, 15, **USUAL):.0f} ms"
     yield f"One event of 3,000 with no hazard: {filtering(paper, 3000, 1) / 3000:.2f} ms"
     for seen in (30, 300):
         yield from dragging(AdaptSettings(events=seen))
     (spent,) = milliseconds(lambda: finish(paper_tables(3000, 16, ("paper",), 0)))
     yield f"Four tables, 3,000 trials, K=16: {spent / 1000:.1f} s"
     for network in map(read_network, files):
-        each = filtering(network, 300, 1, prior="sparse", hazard=0.01, particles=64) / 300
+        each = filtering(network, 300, 1, **USUAL, particles=64) / 300
         observed = sum(node.observed for node in network.nodes)
-        yield f"{network.name}, {observed} of {len(network.nodes)} nodes observed, K=64: {each:.1f} ms an event"
+        yield f"{network.name}, {observed} nodes observed, K=64: {each:.1f} ms an event"
     yield from long_stream(events)
 
 

@@ -127,9 +127,8 @@ def leap(
         gain += model.log_prior(on) - model.log_prior(particles.on)
     taken = gain > -rng.standard_exponential(count)
 
-    history = particles.history
     if model.latent and (renamed := np.flatnonzero(taken & ~flips)).size:
-        history, place = history.copy(), model.plan.rank[node]
+        history, place = particles.history, model.plan.rank[node]
         new_label = labels[:, renamed].argsort(axis=0).T
         history[renamed, :, place] = np.take_along_axis(new_label, history[renamed, :, place], 1)
     particles = replace(
@@ -137,7 +136,6 @@ def leap(
         on=np.where(taken, on, particles.on),
         counts=np.where(taken, other.counts, particles.counts),
         scatter=np.where(taken, other.scatter, particles.scatter),
-        history=history,
     )
     advantage = np.where(taken, other_moved - other_kept, moved - kept)[parts.tables.free]
     return particles, np.where(taken, other_system, system), advantage

@@ -87,7 +87,7 @@ class Plan:
             allowed = (states[v] < 0) | (
                 states[v] == np.arange(self.tables.sizes[v])[:, None, None]
             )
-            finding = np.repeat(allowed, cells.shape[2], axis=-1)
+            finding = np.repeat(1.0 * allowed, cells.shape[2], axis=-1)
             factors[self.rank[v]].append(finding.reshape(self.buckets[self.rank[v]].shape_of([v])))
         if self._link:
             home = self.rank[self._link[0]]
@@ -96,10 +96,11 @@ class Plan:
             )
 
         products, scales = [], [gathered[self._constants]]
-        for inputs, onward in zip(factors, self._messages, strict=True):
+        for bucket, inputs, onward in zip(self.buckets, factors, self._messages, strict=True):
             product = inputs[0]
             for other in inputs[1:]:
-                product = product * other
+                whole = product.shape[:-1] == bucket.shape
+                product = np.multiply(product, other, out=product if whole else None)
             message = product.sum(axis=0).reshape(-1, batch)
             scale = message.sum(axis=0, keepdims=True)
             if onward:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats import binomtest
 
 from core.adapt.filter import start, step
 from core.adapt.model import Model, Sight, extend
@@ -20,7 +21,7 @@ from core.adapt.simulation import (
 from core.progress import Job, Progress, cached_job, stage
 
 EVENTS = (1, 2, 3, 4, 30)
-BATCH = 2048
+BATCH = 1024
 """Particles in all the trials that run together."""
 _RUNNING = "Running the paper's experiments"
 
@@ -56,12 +57,10 @@ class Outcome:
     def errors(self) -> np.ndarray:
         return self.mistakes / self.trials
 
-    def interval(self, z: float = 1.96) -> tuple[np.ndarray, np.ndarray]:
-        """Wilson's 95% interval for each error."""
-        total = self.trials + z**2
-        centre = (self.mistakes + z**2 / 2) / total
-        reach = z * np.sqrt(self.mistakes * (1 - self.errors) + z**2 / 4) / total
-        return centre - reach, centre + reach
+    def interval(self) -> np.ndarray:
+        """(2, errors): Wilson's 95% intervals."""
+        tests = (binomtest(int(count), self.trials) for count in self.mistakes)
+        return np.array([test.proportion_ci(method="wilson") for test in tests]).T
 
 
 @cached_job(4)

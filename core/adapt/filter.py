@@ -12,6 +12,7 @@ from core.adapt.particles import Particles, from_prior, spread_out
 from core.errors import InputError
 
 MOVE_EVERY = 3
+FEWEST_SURVIVORS = 3
 MEMORY = 4096
 """The hidden states of at most this many recent events can be redrawn."""
 HISTORY_BYTES = 2**21
@@ -79,9 +80,14 @@ def step(
     hidden = model.plan.sample(update.products, members, rng, last)
     particles = _offspring(model, state, beliefs, members, hidden)
     _observe(model, particles, update, members, hidden, kept, rng)
-    if (state.seen + 1) % MOVE_EVERY == 0:
+    if (state.seen + 1) % MOVE_EVERY == 0 or _has_collapsed(update, model.particles):
         particles = rejuvenate(model, particles, events, rng)
     return replace(state, particles=particles, seen=state.seen + 1), forecast
+
+
+def _has_collapsed(update: Update, count: int) -> bool:
+    """Whether a few beliefs hold all the weight. Their quirks would then pass for certainty."""
+    return update.trials / (update.weight @ update.weight) < min(FEWEST_SURVIVORS, count / 16)
 
 
 def _resample(
@@ -116,7 +122,7 @@ def _offspring(
 
     room = min(MEMORY, max(16, HISTORY_BYTES // (count * max(1, len(hidden)))))
     history = np.empty((len(members), min(old.history.shape[1] + 1, room), len(hidden)), np.int8)
-    history[:, :-1] = old.history[parents, -(room - 1) :]
+    history[:, :-1] = old.history.take(parents, axis=0)[:, -(room - 1) :]
     history[:, -1] = hidden.T
     mean, cov, noise = (a.take(members, -1) for a in (beliefs.mean, beliefs.cov, beliefs.log_noise))
     return Particles(on, mean, cov, noise, counts, scatter, age + 1, history)

@@ -173,16 +173,3 @@ class Prediction:
         white, _ = whiten(self.cov[..., :n, :n, :], np.concatenate([residual, cross], axis=-2))
         gains = gram(white[..., 1:, :], white)
         return gains[..., 0, :], gains[..., 1:, :]
-
-
-def null_directions(effect: np.ndarray) -> np.ndarray:
-    """A sparse basis (ridges, X) of the offset directions that change no row of `effect`."""
-    lengths = np.linalg.norm(effect, axis=1, keepdims=True)
-    padded = np.vstack([effect / np.maximum(lengths, 1e-300), np.zeros((effect.shape[1],) * 2)])
-    _, singular, directions = np.linalg.svd(padded, full_matrices=False)
-    basis = directions[singular < 1e-9]
-    for i, row in enumerate(basis):
-        pivot = np.abs(row).argmax()
-        row /= row[pivot]
-        basis -= np.outer(basis[:, pivot] * (np.arange(len(basis)) != i), row)
-    return np.where(np.abs(basis) > 1e-7, basis, 0)

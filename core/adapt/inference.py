@@ -73,7 +73,8 @@ def switch_likelihood(
         log_density = np.where(clash.any(axis=0)[..., None], -np.inf, log_density)
     flat = log_density.reshape(len(log_density), -1)
     top = flat.max(axis=0)
-    return np.exp(np.maximum(flat - top, LEAST_LIKELIHOOD)), top
+    relative = flat - top
+    return np.exp(np.maximum(relative, LEAST_LIKELIHOOD, out=relative), out=relative), top
 
 
 class Update:

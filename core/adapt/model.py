@@ -11,8 +11,9 @@ from scipy.special import betaln
 
 from core.adapt.discrete import Tables
 from core.adapt.elimination import Plan
-from core.adapt.gaussian import Linear, View, null_directions
+from core.adapt.gaussian import Linear, View
 from core.adapt.network import Network
+from core.adapt.ridges import null_directions
 from core.adapt.settings import Assumptions
 from core.adapt.shifts import all_shifts
 from core.errors import InputError

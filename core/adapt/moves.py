@@ -11,14 +11,17 @@ from core.adapt.model import Model
 from core.adapt.particles import Particles, draw_rate
 
 REDRAWN_EVENTS = 128
-REDRAWN_CELLS = 6000
+REDRAWN_CELLS = 12_000
 """Networks that are costly to eliminate redraw fewer events."""
 
 
 def rejuvenate(
     model: Model, particles: Particles, events: np.ndarray, rng: np.random.Generator
 ) -> Particles:
-    """One round of every move. `events` (T, n, nodes) end with those in the particles' history."""
+    """One round of every move. `events` (T, n, nodes) end with those in the particles' history.
+
+    The history is large, so it is changed in place.
+    """
     parts = model.parts
     offsets = draw_normal(particles.mean, particles.cov, rng.standard_normal(particles.mean.shape))
     centre = model.contexts.mean(offsets)
@@ -86,12 +89,11 @@ def _redraw_hidden(
         used = parts.tables.cells(joint)[model.learns > 0] * count + member
         counts += sign * np.bincount(used.ravel(), minlength=counts.size).reshape(counts.shape)
         moved[parts.linear.switch_strides @ joint[parts.linear.switches], t, k, b] += sign
-    history = particles.history.copy()
-    history[member, -back[b]] = hidden.T
+    particles.history[member, -back[b]] = hidden.T
 
     added = (moved @ features).reshape(len(moved), count, len(model.patterns), -1)
     scatter = particles.scatter + added.transpose(2, 0, 3, 1).reshape(particles.scatter.shape)
-    return replace(particles, counts=counts, scatter=scatter, history=history)
+    return replace(particles, counts=counts, scatter=scatter)
 
 
 def _features(readings: np.ndarray, pattern: np.ndarray) -> np.ndarray:

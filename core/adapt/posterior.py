@@ -54,6 +54,8 @@ class Posterior:
     """By name, in the network's order."""
     cells: np.ndarray
     """(cells, K): draws of the tables."""
+    p_any: float
+    """That at least one shift is large enough to matter."""
     ridge: Ridge | None
     """The ridge on which the verdict rests, if it rests on the prior."""
 
@@ -80,7 +82,10 @@ def summarise(model: Model, particles: Particles, rng: np.random.Generator) -> P
         tentative = shift.kind == "table" and not family <= model.sight.ever
         estimates[shift.name] = Estimate(shift, float(p), row, tentative, *summary)
     offsets = parts.offset_flags
-    return Posterior(estimates, cells, _deciding_ridge(model, draws[offsets], p_shifted[offsets]))
+    p_any = float((np.abs(draws) > sizes.relevant(parts)[:, None]).any(axis=0).mean())
+    return Posterior(
+        estimates, cells, p_any, _deciding_ridge(model, draws[offsets], p_shifted[offsets])
+    )
 
 
 @lru_cache(maxsize=4)
@@ -103,7 +108,7 @@ def _deciding_ridge(model: Model, offsets: np.ndarray, p_shifted: np.ndarray) ->
     found: list[tuple[float, Ridge]] = []
     for direction in ridge_directions(model):
         along = np.flatnonzero(direction)
-        if len(along) < 2 or p_shifted[along].max() < 0.4:
+        if len(along) < 2 or p_shifted[along].sum() < 0.5:
             continue
         own, step = offsets[along, :: max(1, offsets.shape[1] // 128)], direction[along, None]
         rivals = own - step * (own / step)[:, None]  # (offset set to zero, offsets, draws)

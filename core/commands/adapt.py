@@ -44,7 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_setting(parser, "--prior", defaults, "assumptions.prior")
     add_setting(parser, "--hazard", defaults, "assumptions.hazard")
     add_setting(parser, "--particles", defaults, "assumptions.particles")
-    parser.add_argument("--seed", type=int, default=0, help="the random seed (default 0)")
+    parser.add_argument(
+        "--seed", type=int, default=defaults.seed, help="the random seed (default %(default)s)"
+    )
     parser.add_argument(
         "--save",
         type=Path,

@@ -25,8 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     figures = results.add_parser("figure-8", help="Figures 7, 8a and 8b, as files")
     add_export_options(figures)
-    for result in (tables, figures):
-        result.add_argument("--seed", type=int, default=0, help="the random seed (default 0)")
+    for result, seed in ((tables, AdaptSettings().seed), (figures, 0)):
+        result.add_argument(
+            "--seed", type=int, default=seed, help=f"the random seed (default {seed})"
+        )
         # Suppressed, or its default would undo a --json given before the subcommand.
         result.add_argument(
             "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON value"

@@ -7,7 +7,7 @@ from core.adapt.posterior import Estimate, prior_if_shifted
 from core.adapt.queries import Density, Marginal, marginals_in
 from core.adapt.result import Result
 from core.adapt.simulation import column
-from core.figures.adapt.glyphs import state_handle
+from core.figures.adapt.node_boxes import state_handle
 from core.figures.adapt.scales import clipped, node_range, peaked, shift_axis, silhouette
 from core.figures.adapt.wording import interval, number, size_text
 from core.figures.palette import Ink

@@ -8,10 +8,15 @@ from core.adapt.network import Network
 from core.adapt.posterior import CERTAIN, prior_if_shifted
 from core.adapt.queries import marginals_in
 from core.adapt.result import Result
-from core.figures.adapt import glyphs
-from core.figures.adapt.glyphs import Slot
 from core.figures.adapt.graph import beliefs_table, bounds, shift_groups
 from core.figures.adapt.layout import place, route
+from core.figures.adapt.node_boxes import node_content, node_frame, node_size
+from core.figures.adapt.shift_boxes import (
+    shift_content,
+    shift_frame,
+    shift_size,
+)
+from core.figures.adapt.slot import Slot
 from core.figures.adapt.wording import counted
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Box, Mark, Plot, Text
@@ -25,7 +30,7 @@ def events_plot(result: Result, focus: str) -> Plot:
     """A large network shows only the nodes around `focus`."""
     network, run = result.settings.network, result.run
     names = _neighbourhood(network, focus)
-    size = {name: glyphs.node_size(network[name]) for name in names}
+    size = {name: node_size(network[name]) for name in names}
     sizes = tuple((name, *extent) for name, extent in size.items())
     edges = tuple((p, name) for name in names for p in network[name].parents if p in size)
     centres, paths = place(sizes, edges), route(sizes, edges)
@@ -64,7 +69,7 @@ def events_plot(result: Result, focus: str) -> Plot:
     backs = [Box(p.x, p.y, ink=Ink.FAINT, tint=0.22, width=1, radius=12) for p in plates]
     part = f" Only the nodes around {focus} are drawn." if len(names) < len(network.nodes) else ""
     return Plot(
-        "events",
+        "side-by-side",
         "Each event has its own copy of the network, and all share one set of Δ nodes",
         *bounds([*plates, *row]),
         [*backs, *links, *front, *shared],
@@ -89,11 +94,11 @@ def _nodes(result: Result, event: np.ndarray, slots: dict[str, Slot]) -> list[Ma
     )
     for node, value in zip(network.nodes, event.tolist(), strict=True):
         if slot := slots.get(node.name):
-            frame = glyphs.node_frame(node, slot, seen=not np.isnan(value))
+            frame = node_frame(node, slot, seen=not np.isnan(value))
             # Evidence is set on the last event alone, in the other views.
             marks += [m for m in frame if not (isinstance(m, Box) and m.key.startswith("state:"))]
             if node.name in beliefs or not np.isnan(value):
-                marks += glyphs.node_content(network, node, slot, beliefs.get(node.name, value))
+                marks += node_content(network, node, slot, beliefs.get(node.name, value))
     return marks
 
 
@@ -113,15 +118,15 @@ def _shared_shifts(
         ).values()
     )
     groups.sort(key=lambda group: slots[0][group[0].node].left)
-    widest = max((glyphs.shift_size(group)[0] for group in groups), default=0)
+    widest = max((shift_size(group)[0] for group in groups), default=0)
     pitch = max(widest + 8, (above.right - above.left) / max(len(groups), 1))
     links, boxes, row = list[Mark](), list[Mark](), []
     for i, group in enumerate(groups):
         centre = sum(above.x) / 2 + (i - (len(groups) - 1) / 2) * pitch, above.bottom - 96
-        row.append(slot := Slot.around(centre, glyphs.shift_size(group)))
+        row.append(slot := Slot.around(centre, shift_size(group)))
         own = [estimates[shift.name] for shift in group]
-        boxes += glyphs.shift_frame(network, group, slot, prior_if_shifted(result.run.model))
-        boxes += glyphs.shift_content(network, own, slot, {})
+        boxes += shift_frame(network, group, slot, prior_if_shifted(result.run.model))
+        boxes += shift_content(network, own, slot, {})
         for target in (event[focus] for event in slots) if group[0].node == focus else ():
             side = target.left if centre[0] < target.left else target.right
             via = side + 14 * np.sign(side - sum(target.x) / 2), sum(target.y) / 2

@@ -13,9 +13,16 @@ from core.adapt.posterior import prior_if_shifted
 from core.adapt.queries import Density
 from core.adapt.result import Result
 from core.adapt.shifts import Shift, free_shifts
-from core.figures.adapt import glyphs
-from core.figures.adapt.glyphs import Slot
 from core.figures.adapt.layout import place, route
+from core.figures.adapt.node_boxes import node_content, node_frame, node_size
+from core.figures.adapt.shift_boxes import (
+    badge,
+    shift_content,
+    shift_frame,
+    shift_size,
+    shift_title,
+)
+from core.figures.adapt.slot import Slot
 from core.figures.adapt.wording import headline
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Axis, Box, Mark, Plot, Table, Text
@@ -56,8 +63,8 @@ def stage_of(network: Network, places: Places) -> Stage:
     groups = shift_groups(free_shifts(network))
     folded = len(network.nodes) > MOST_NODES or len(groups) > MOST_SHIFT_BOXES
     groups = {} if folded else groups
-    size = {f"node:{node.name}": glyphs.node_size(node, badge=folded) for node in network.nodes}
-    size |= {key: glyphs.shift_size(group) for key, group in groups.items()}
+    size = {f"node:{node.name}": node_size(node, badge=folded) for node in network.nodes}
+    size |= {key: shift_size(group) for key, group in groups.items()}
     sizes = tuple((key, *extent) for key, extent in size.items())
     edges = tuple(
         (f"node:{p}", f"node:{node.name}") for node in network.nodes for p in node.parents
@@ -104,17 +111,17 @@ def _backdrop(stage: Stage, model: Model, seen: frozenset[str]) -> list[Mark]:
     for key, group in stage.groups.items():
         slot = stage.slots[key]
         if group[0].name in prior.estimates:
-            marks += glyphs.shift_frame(network, group, slot, prior)
+            marks += shift_frame(network, group, slot, prior)
         else:
             middle = sum(slot.x) / 2, sum(slot.inside.y) / 2
             marks.append(Box(slot.x, slot.y, ink=Ink.FAINT, tint=0.2, width=1.1, key=key))
             marks += [
-                slot.title(glyphs.shift_title(group)),
+                slot.title(shift_title(group)),
                 Text(*middle, "held at zero", ink=Ink.MUTED),
             ]
     for node in network.nodes:
         slot = stage.slots[f"node:{node.name}"]
-        marks += glyphs.node_frame(node, slot, seen=node.name in seen, badge=stage.folded)
+        marks += node_frame(node, slot, seen=node.name in seen, badge=stage.folded)
     return marks
 
 
@@ -128,17 +135,15 @@ def network_plot(result: Result, reveal: bool) -> Plot:
     for node, truth in zip(network.nodes, result.true_values(reveal), strict=True):
         slot = stage.slots[f"node:{node.name}"]
         belief = values[node.name] if node.name in seen else result.marginals[node.name]
-        marks += glyphs.node_content(network, node, slot, belief, truth)
+        marks += node_content(network, node, slot, belief, truth)
     if stage.folded:
         for name in network.by_name:
             own = [estimate for estimate in estimates.values() if estimate.shift.node == name]
-            marks += glyphs.badge(own, stage.slots[f"node:{name}"]) if own else []
+            marks += badge(own, stage.slots[f"node:{name}"]) if own else []
     for key, group in stage.groups.items():
         if group[0].name in estimates:
             own = [estimates[shift.name] for shift in group]
-            marks += glyphs.shift_content(
-                network, own, stage.slots[key], result.truth if reveal else {}
-            )
+            marks += shift_content(network, own, stage.slots[key], result.truth if reveal else {})
     for remedy in settings.remedies():
         slot, word = (
             stage.slots[f"node:{remedy.node}"],

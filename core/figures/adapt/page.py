@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from core.adapt.posterior import CERTAIN
 from core.adapt.result import Result, infer, sketch
 from core.adapt.settings import AdaptSettings, Remedy
 from core.adapt.shifts import Shift, all_shifts, free_shifts, shifts_of
@@ -103,7 +104,7 @@ def _shift_in_view(result: Result) -> Shift:
     if chosen in network.by_name:
         own = (estimate.shift for estimate in ranked if estimate.shift.node == chosen)
         return next(own, shifts_of(network, network[chosen])[0])
-    if ranked and ranked[0].p_shifted > SHORTLIST:
+    if ranked and (ranked[0].p_shifted > SHORTLIST or result.posterior.p_any > CERTAIN):
         return ranked[0].shift
     # With nothing to show, stay on one shift rather than flicker among the unlikely.
     if remedies := result.settings.remedies():

@@ -48,7 +48,7 @@ def event_axis(seen: int) -> Axis:
     return Axis("event", (0, round_up(max(seen, 10))), whole=True)
 
 
-def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2.0) -> np.ndarray:
+def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2.6) -> np.ndarray:
     """A smoothed histogram over `span`, with a peak of 1. Draws beyond it gather at its ends."""
     places = ((draws - span[0]) * ((bins - 1) / (span[1] - span[0]))).clip(0, bins - 1)
     width = max(blur, 0.3 * float(places[::8].std()) * (2 * np.count_nonzero(draws) > len(draws)))

@@ -6,7 +6,7 @@ from math import exp, floor, log10
 import numpy as np
 
 from core.adapt.network import Discrete, Network
-from core.adapt.posterior import Estimate, Ridge
+from core.adapt.posterior import CERTAIN, Estimate, Ridge
 from core.adapt.queries import Density
 from core.adapt.result import Result
 
@@ -94,8 +94,12 @@ def _verdict(result: Result) -> tuple[str, str]:
             f"With 90% intervals: {listed(sizes, most=3)}.",
         )
     ranked = posterior.ranked()
-    if ranked[0].p_shifted > SHORTLIST:
-        leads = [f"{e.shift.label} ({e.p_shifted:.0%})" for e in ranked[:3] if e.p_shifted > 0.25]
+    if ranked[0].p_shifted > SHORTLIST or posterior.p_any > CERTAIN:
+        leads = [
+            f"{e.shift.label} ({e.p_shifted:.0%})"
+            for e in ranked[:3]
+            if e.p_shifted > ranked[0].p_shifted / 3
+        ]
         return (
             "Something may have shifted, but no culprit is clear yet",
             f"The shortlist: {listed(leads, 'or')}. A culprit is named above 90%.",

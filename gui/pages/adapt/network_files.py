@@ -37,8 +37,6 @@ class NetworkFiles(QWidget):
         )
         self.choice.edited.connect(self._use_shipped)
         self.story = Label(size=12, ink=Ink.MUTED, wrap=True)
-        self.outcome = Label(size=12, ink=Ink.INFERENCE, wrap=True)
-        self.outcome.hide()
         button = page.button
         opening = button(
             "open-network",
@@ -67,14 +65,13 @@ class NetworkFiles(QWidget):
             row(opening, save),
             row(inspect, learn),
             self.events,
-            self.outcome,
             self.story,
         )
         self.setLayout(column(Section("Network and events", *parts, folded=True)))
 
         self._opening = page.lane(self._use_network)
         self._reading = page.lane(self._use_events)
-        self._saving = page.lane(self._say)
+        self._saving = page.lane(page.reported.emit)
         self._learning = page.lane(self._use_learned)
 
     def follow(self, settings: AdaptSettings) -> None:
@@ -96,7 +93,6 @@ class NetworkFiles(QWidget):
         self.choice.set_options(options | ({OWN: network.name + edited} if current == OWN else {}))
         self.choice.set_value(current)
         self.story.setText(network.story)
-        self.outcome.hide()
 
     def take(self, path: Path) -> bool:
         """Open a network; or, while this page is on show, a table of events."""
@@ -151,11 +147,7 @@ class NetworkFiles(QWidget):
 
     def _use_learned(self, learned: tuple[Network, str]) -> None:
         self._page.change({"network": learned[0]})
-        self._say(learned[1])
-
-    def _say(self, sentence: str) -> None:
-        self.outcome.setText(sentence)
-        self.outcome.show()
+        self._page.reported.emit(learned[1])
 
 
 def _holds_network(path: Path) -> bool:

@@ -70,10 +70,8 @@ def learn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
         shown = [node.name for node in network.nodes if node.observed or node.kind == "discrete"]
         events = conceal(network.observing(shown), sample(network, TRAINING_EVENTS, settings.seed))
     learned = yield from stage(learn(network, events, settings.seed, afresh=not recording))
-    source = (
-        f"events of {recording.source}" if recording else "simulated events, from a random start"
-    )
-    ending = "" if learned.converged else " EM was still improving when it stopped."
+    source = f"events of {recording.source}" if recording else "simulated events"
+    ending = "" if learned.converged else " EM had not converged."
     return (
         learned.network,
         f"Learned from {len(events):,} {source}.{ending}",

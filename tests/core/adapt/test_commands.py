@@ -43,7 +43,7 @@ def test_simulated_shifts_are_found_and_reported_in_their_own_units(answer):
         "--shift",
         "Class.table=0.8,0.1,0.1",
     ]
-    found = answer("adapt", "--count", 120, *shifts)
+    found = answer("adapt", "--count", 120, "--hazard", 0, *shifts)
     assert (found["events"], list(found["posterior"])) == (120, ["Class"])
     assert {n for n, s in found["shifts"].items() if s["p_shifted"] > 0.9} == {
         "E.offset[a]",
@@ -66,7 +66,10 @@ def test_the_fixed_model_reads_the_last_row_exactly(answer, events):
 
 
 def test_a_table_as_users_save_it_gives_the_same_result(answer, events):
-    untidy = "My events\n\nr;id;o;c;b;a\nA;1;A;0,5;1,5;15,5\nNA;2; B;10,5;;24,5\nC;3;C;19,5;20,5;33,5\nA;4;B;?;8,5;\n"
+    untidy = (
+        "My events\n\nr;id;o;c;b;a\nA;1;A;0,5;1,5;15,5\nNA;2; B;10,5;;24,5\n"
+        "C;3;C;19,5;20,5;33,5\nA;4;B;?;8,5;\n"
+    )
     assert answer("adapt", "--events", events(untidy, "untidy.csv")) == answer(
         "adapt", "--events", events(CLEAN)
     )

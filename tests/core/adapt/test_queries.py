@@ -110,3 +110,16 @@ def test_networks_past_the_limits_are_refused_with_the_limit():
         network = Network.parse({"name": "dense", "nodes": roots + nodes, "target": "r0"})
         with pytest.raises(InputError, match=cause):
             extend(network, Assumptions(), Sight.of(network))
+
+
+def test_each_hidden_link_of_a_chain_has_its_own_short_ridge():
+    links = [
+        gaussian(f"g{i}", [0], [1], [f"g{i - 1}"], [[2]], observed=i == 4) for i in range(1, 5)
+    ]
+    network = Network.parse(
+        {"name": "chain", "nodes": [gaussian("g0", [0], [1]), *links], "target": "g0"}
+    )
+    ridges = extend(network, Assumptions(), Sight.of(network)).ridges
+    assert ridges @ [16, 8, 4, 2, 1] == pytest.approx(np.zeros(4))
+    assert np.linalg.matrix_rank(ridges) == 4
+    assert np.count_nonzero(ridges, axis=1).tolist() == [2] * 4

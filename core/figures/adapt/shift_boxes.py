@@ -1,0 +1,106 @@
+"""A Δ node's box: a frame with its prior, and its live posterior and truth."""
+
+import numpy as np
+
+from core.adapt.network import Network
+from core.adapt.posterior import CERTAIN, Estimate, Posterior
+from core.adapt.shifts import Shift
+from core.figures.adapt.scales import shift_range, silhouette
+from core.figures.adapt.slot import HEIGHT, PAD, WIDTH, Slot
+from core.figures.adapt.wording import size_text
+from core.figures.palette import Ink
+from core.figures.plot import Bars, Box, Mark, Text
+
+MOST_STACKED = 3
+
+
+def _strips(shifts: tuple[Shift, ...], slot: Slot) -> list[Slot]:
+    """A few offsets of one node stand above each other. More of them share one axis."""
+    inside = slot.inside
+    if not 1 < len(shifts) <= MOST_STACKED:
+        return [inside] * len(shifts)
+    room = Slot(inside.left + 16, inside.right, inside.bottom, inside.top + 2)
+    return [room.strip(i, len(shifts)) for i in range(len(shifts))]
+
+
+def shift_title(shifts: tuple[Shift, ...]) -> str:
+    return shifts[0].symbol if len(shifts) == 1 else f"Δ{shifts[0].node}"
+
+
+def shift_size(shifts: tuple[Shift, ...]) -> tuple[float, float]:
+    return max(WIDTH, min(190.0, 2 * PAD + 8.4 * len(shift_title(shifts)))), HEIGHT
+
+
+def shift_frame(
+    network: Network, shifts: tuple[Shift, ...], slot: Slot, prior: Posterior
+) -> list[Mark]:
+    def handle(shift: Shift, area: Slot, width: float, tint: float | None) -> Box:
+        tip = f"{shift.label}: its prior in grey, its posterior in yellow. Click to see it large."
+        return Box(
+            area.x,
+            area.y,
+            ink=Ink.SHIFT,
+            tint=tint,
+            width=width,
+            opacity=0.45,
+            key=f"shift:{shift.name}",
+            label=tip,
+        )
+
+    marks: list[Mark] = [handle(shifts[0], slot, 1.1, 0.08), slot.title(shift_title(shifts))]
+    for shift, strip in zip(shifts[:MOST_STACKED], _strips(shifts, slot), strict=False):
+        heights = silhouette(prior.estimates[shift.name].draws, shift_range(network, shift))
+        marks.append(strip.hump(0.35 * heights, Ink.MUTED, 0.22))
+        if 1 < len(shifts) <= MOST_STACKED:
+            name = "".join(state[0] for state in shift.given[:2])
+            marks.append(
+                Text(slot.inside.left, sum(strip.y) / 2, name, ink=Ink.MUTED, align="left")
+            )
+            marks.append(handle(shift, strip, 0, None))
+    return marks
+
+
+def shift_content(
+    network: Network, estimates: list[Estimate], slot: Slot, truth: dict[str, float]
+) -> list[Mark]:
+    shifts, marks = tuple(estimate.shift for estimate in estimates), list[Mark]()
+    likeliest = max(estimates, key=lambda estimate: estimate.p_shifted)
+    if likeliest.p_shifted > CERTAIN:
+        glow = np.array([sum(slot.y) / 2]), np.array([slot.right - slot.left - 3]), HEIGHT - 3
+        marks.append(
+            Bars(*glow, base=slot.left + 1.5, horizontal=True, ink=Ink.SHIFT, opacity=0.14)
+        )
+        marks.append(Box(slot.x, slot.y, ink=Ink.SHIFT, tint=None, width=2.6))
+        text = size_text(likeliest)
+        if (
+            len(shifts) == 1
+            and 8.2 * (len(shift_title(shifts)) + len(text)) < slot.right - slot.left - PAD
+        ):
+            marks.append(slot.corner(text, Ink.SHIFT))
+    for estimate, strip in zip(estimates, _strips(shifts, slot), strict=True):
+        span = shift_range(network, estimate.shift)
+        if estimate.shift.name in truth:
+            marks.append(strip.truth(truth[estimate.shift.name], span))
+        heights = silhouette(estimate.draws, span)
+        marks.append(strip.hump(0.78 * heights, Ink.SHIFT, 0.9))
+    return marks
+
+
+def badge(estimates: list[Estimate], slot: Slot) -> list[Mark]:
+    """A node's Δ nodes folded into its corner. It fills as a shift grows likely."""
+    likeliest = max(estimates, key=lambda estimate: estimate.p_shifted)
+    sure, (x, y) = likeliest.p_shifted > CERTAIN, (slot.right - 16, slot.top - 12)
+    marks: list[Mark] = [
+        Box(
+            (x - 13, x + 13),
+            (y - 9, y + 9),
+            ink=Ink.SHIFT,
+            tint=round(0.08 + 0.92 * likeliest.p_shifted**2, 2),
+            width=1,
+            radius=9,
+            key=f"shift:{likeliest.shift.name}",
+            label=f"{likeliest.shift.label}: shifted at {likeliest.p_shifted:.0%}",
+        ),
+        Text(x, y, "Δ!" if sure else "Δ", bold=True, ink=Ink.PAPER if sure else Ink.TEXT),
+    ]
+    return [*marks, Box(slot.x, slot.y, ink=Ink.SHIFT, tint=None, width=5)] if sure else marks
