@@ -96,9 +96,13 @@ def prior_if_shifted(model: Model) -> Posterior:
     return summarise(always_on, from_prior(always_on, 1, rng), rng)
 
 
-def ridge_directions(model: Model) -> np.ndarray:
-    """(ridges, X), in the nodes' own units."""
-    return model.ridges * model.parts.linear.offset_sd
+def ridges_of(model: Model) -> list[dict[Shift, float]]:
+    """Each ridge's step in the offsets that lie on it, in their nodes' own units."""
+    linear = model.parts.linear
+    directions = (model.ridges * linear.offset_sd).tolist()
+    return [
+        {s: step for s, step in zip(linear.offsets, d, strict=True) if step} for d in directions
+    ]
 
 
 def _deciding_ridge(model: Model, offsets: np.ndarray, p_shifted: np.ndarray) -> Ridge | None:
@@ -106,7 +110,7 @@ def _deciding_ridge(model: Model, offsets: np.ndarray, p_shifted: np.ndarray) ->
     shifts = model.parts.linear.offsets
     least = sizes.relevant(model.parts)[model.parts.offset_flags, None]
     found: list[tuple[float, Ridge]] = []
-    for direction in ridge_directions(model):
+    for direction in model.ridges * model.parts.linear.offset_sd:
         along = np.flatnonzero(direction)
         if len(along) < 2 or p_shifted[along].sum() < 0.5:
             continue

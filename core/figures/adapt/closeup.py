@@ -8,7 +8,7 @@ from core.adapt.queries import Density, Marginal, marginals_in
 from core.adapt.result import Result
 from core.adapt.simulation import column
 from core.figures.adapt.node_boxes import state_handle
-from core.figures.adapt.scales import clipped, node_range, peaked, shift_axis, silhouette
+from core.figures.adapt.scales import clipped, node_range, peaked, plotted, shift_axis, silhouette
 from core.figures.adapt.wording import interval, number, size_text
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot, Points, Rule
@@ -37,7 +37,7 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
     axis = shift_axis(result.settings.network, shift, np.array([estimate.low, estimate.high]))
     x, floor = np.linspace(*axis.range, POINTS), np.zeros(POINTS)
     prior = prior_if_shifted(result.run.model).estimates[shift.name].draws
-    wide = np.exp(-0.5 * (x / prior.std()) ** 2)
+    wide = np.exp(-0.5 * (x / plotted(shift, prior).std()) ** 2)
     marks: list[Mark] = [
         Band(
             x,
@@ -50,14 +50,16 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
         Band(
             x,
             floor,
-            silhouette(estimate.draws, axis.range, POINTS, blur=0.6),
+            silhouette(plotted(shift, estimate.draws), axis.range, POINTS, blur=0.6),
             ink=Ink.SHIFT,
             opacity=0.85,
             label="posterior",
         ),
     ]
     if reveal and shift.name in result.truth:
-        marks.append(Rule(result.truth[shift.name], ink=Ink.TRUTH, label="truth"))
+        marks.append(
+            Rule(float(plotted(shift, result.truth[shift.name])), ink=Ink.TRUTH, label="truth")
+        )
     return Plot(
         NAME, f"{shift.symbol} is about {size_text(estimate)}", axis, HEIGHT, marks, caption=caption
     )

@@ -2,19 +2,22 @@
 
 import numpy as np
 
-from core.adapt.posterior import Estimate, ridge_directions
+from core.adapt.posterior import Estimate, ridges_of
 from core.adapt.result import Result
+from core.adapt.shifts import Shift
 from core.figures.adapt.closeup import empty_plot
-from core.figures.adapt.scales import shift_axis
+from core.figures.adapt.scales import plotted, shift_axis
 from core.figures.adapt.wording import listed
 from core.figures.palette import Ink
-from core.figures.plot import Curve, Mark, Plot, Points
+from core.figures.plot import Axis, Curve, Mark, Plot, Points
 
 NAME = "two-shifts"
 SHOWN_DRAWS = 800
+WEAK_CORRELATION = 0.3
+Pair = tuple[Estimate, Estimate]
 
 
-def pair_of(result: Result) -> tuple[Estimate, Estimate] | None:
+def pair_of(result: Result) -> Pair | None:
     """The chosen shifts. By default the likeliest, with a rival on its ridge or the runner-up."""
     estimates, ranked = result.posterior.estimates, result.posterior.ranked()
     if len(ranked) < 2:
@@ -22,12 +25,11 @@ def pair_of(result: Result) -> tuple[Estimate, Estimate] | None:
     names, ridge = result.settings.view.pair, result.posterior.ridge
     on_ridge = [e for e in ranked if ridge and e.shift in (*ridge.up, *ridge.down)]
     first = estimates.get(names[0]) or (on_ridge or ranked)[0]
-    offsets, directions = result.run.model.parts.linear.offsets, ridge_directions(result.run.model)
     opposed = [
         estimates[shift.name]
-        for direction in (directions if first.shift in offsets else ())
-        for shift, step in zip(offsets, direction, strict=True)
-        if step * direction[offsets.index(first.shift)] < 0
+        for steps in ridges_of(result.run.model)
+        for shift, step in steps.items()
+        if step * steps.get(first.shift, 0) < 0
     ]
     return first, estimates.get(names[1]) or next(e for e in (*opposed, *ranked) if e is not first)
 
@@ -35,71 +37,51 @@ def pair_of(result: Result) -> tuple[Estimate, Estimate] | None:
 def joint_plot(result: Result, reveal: bool) -> Plot:
     if (pair := pair_of(result)) is None:
         return empty_plot(
-            NAME, "This view needs two shifts", "The model holds all but one at zero."
+            NAME, "This view needs two shifts", "The model leaves fewer than two free."
         )
-    across, up = pair
     x, y = (shift_axis(result.settings.network, e.shift, np.array([e.low, e.high])) for e in pair)
-    few = np.random.default_rng(0).permutation(len(across.draws))[:SHOWN_DRAWS]
+    few = np.random.default_rng(0).permutation(len(pair[0].draws))[:SHOWN_DRAWS]
+    draws = (plotted(estimate.shift, estimate.draws[few]) for estimate in pair)
     marks: list[Mark] = [
-        Points(
-            across.draws[few],
-            up.draws[few],
-            ink=Ink.INFERENCE,
-            opacity=0.3,
-            size=6,
-            label="posterior draws",
-        )
+        Points(*draws, ink=Ink.INFERENCE, opacity=0.3, size=6, label="posterior draws")
     ]
-    names = f"{across.shift.symbol} and {up.shift.symbol}"
-
-    if (direction := _ridge_through(result, across, up)) is not None:
-        offsets = result.run.model.parts.linear.offsets
-        step = direction[[offsets.index(estimate.shift) for estimate in pair]]
-        line = np.array([across.mean, up.mean]) + np.outer([-1, 1], step) * (
-            x.range[1] - x.range[0]
-        ) / abs(step[0])
-        marks.insert(
-            0,
-            Curve(
-                *line.T, ink=Ink.SHIFT, width=9, opacity=0.3, label="ridge: all fit the data alike"
-            ),
-        )
-        others = [
-            s.symbol
-            for s, d in zip(offsets, direction, strict=True)
-            if d and s not in (across.shift, up.shift)
-        ]
-        title = f"{names} lie on a ridge: the data cannot say where along it"
-        along = f", with {listed(others)} in step," if others else ""
-        caption = (
-            f"Moving along the ridge{along} changes nothing observable. "
-            "Only the prior chooses a place on it."
-        )
-    else:
-        spread = across.draws.std() * up.draws.std()
-        r = np.cov(across.draws, up.draws, bias=True)[0, 1] / spread if spread > 1e-12 else 0.0
-        tie = (
-            "are estimated almost independently"
-            if abs(r) < 0.3
-            else "are entangled: their estimates move together"
-            if r > 0
-            else "are entangled: each can stand in for the other"
-        )
-        title, caption = (
-            f"{names} {tie}",
-            f"Their posterior correlation is {r:.2f}. A draw at no shift lies on an axis.".replace(
-                "-", "−"
-            ),
-        )
+    if ridge := _ridge_through(result, *pair):
+        marks.insert(0, _ridge_line(ridge, pair, x))
     if reveal and result.truth:
-        truth = (np.array([result.truth[estimate.shift.name]]) for estimate in pair)
+        truth = (plotted(e.shift, np.array([result.truth[e.shift.name]])) for e in pair)
         marks.append(Points(*truth, ink=Ink.TRUTH, shape="ring", size=16, label="truth"))
-    return Plot(NAME, title, x, y, marks, caption=caption)
+    names = " and ".join(estimate.shift.symbol for estimate in pair)
+    finding, caption = _of_a_ridge(ridge, pair) if ridge else _of_a_correlation(*pair)
+    return Plot(NAME, f"{names} {finding}", x, y, marks, caption=caption)
 
 
-def _ridge_through(result: Result, first: Estimate, second: Estimate) -> np.ndarray | None:
-    offsets = result.run.model.parts.linear.offsets
-    if first is second or first.shift not in offsets or second.shift not in offsets:
-        return None
-    both = [offsets.index(first.shift), offsets.index(second.shift)]
-    return next((d for d in ridge_directions(result.run.model) if d[both].all()), None)
+def _ridge_line(ridge: dict[Shift, float], pair: Pair, x: Axis) -> Curve:
+    reach = np.array([-1, 1]) * (x.range[1] - x.range[0]) / ridge[pair[0].shift]
+    ends = (estimate.mean + reach * ridge[estimate.shift] for estimate in pair)
+    return Curve(*ends, ink=Ink.SHIFT, width=9, opacity=0.3, label="ridge: all fit the data alike")
+
+
+def _of_a_ridge(ridge: dict[Shift, float], pair: Pair) -> tuple[str, str]:
+    others = [shift.symbol for shift in ridge if shift not in (pair[0].shift, pair[1].shift)]
+    along = f", with {listed(others)} in step," if others else ""
+    return (
+        "lie on a ridge: the data cannot say where along it",
+        f"Moving along the ridge{along} changes nothing observable. Only the prior picks a place.",
+    )
+
+
+def _of_a_correlation(first: Estimate, second: Estimate) -> tuple[str, str]:
+    spread = first.draws.std() * second.draws.std()
+    r = np.cov(first.draws, second.draws, bias=True)[0, 1] / spread if spread > 1e-12 else 0.0
+    caption = f"Their posterior correlation is {round(r, 2) + 0.0:.2f}.".replace("-", "−")
+    if abs(r) < WEAK_CORRELATION:
+        return "are estimated almost independently", caption
+    if r > 0:
+        return "are entangled: their estimates move together", caption
+    return "are entangled: each can stand in for the other", caption
+
+
+def _ridge_through(result: Result, first: Estimate, second: Estimate) -> dict[Shift, float]:
+    """The step of each offset on a ridge that both lie on. Empty if there is none."""
+    ridges = ridges_of(result.run.model) if first is not second else []
+    return next((ridge for ridge in ridges if {first.shift, second.shift} <= ridge.keys()), {})

@@ -69,7 +69,7 @@ def _suspects(result: Result) -> list[Shift]:
         s: np.nanmax(result.track(s, Track.SHIFTED), initial=0)
         for s in free_shifts(result.settings.network)
     }
-    named = {s: np.sum(result.track(s, Track.SHIFTED) > CERTAIN) for s in peak}
+    named = {s: np.count_nonzero(result.track(s, Track.SHIFTED) > CERTAIN) for s in peak}
     ranked = sorted(peak, key=lambda shift: (-named[shift], -peak[shift]))
     return [
         shift

@@ -7,7 +7,7 @@ from core.adapt.network import Discrete
 from core.adapt.result import Result
 from core.adapt.settings import Move
 from core.adapt.shifts import Shift
-from core.figures.adapt.scales import event_axis, round_up, shift_axis
+from core.figures.adapt.scales import event_axis, plotted, round_up, shift_axis
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule
 
@@ -49,7 +49,8 @@ def change_rules(result: Result, reveal: bool) -> list[Rule]:
 def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
     rows, events = thinned(result)
     mean, low, high, truth = (
-        result.track(shift, t)[rows] for t in (Track.MEAN, Track.LOW, Track.HIGH, Track.TRUTH)
+        plotted(shift, result.track(shift, t)[rows])
+        for t in (Track.MEAN, Track.LOW, Track.HIGH, Track.TRUTH)
     )
     marks: list[Mark] = [
         *change_rules(result, reveal),
@@ -63,9 +64,11 @@ def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
         "shift-over-time",
         f"{shift.symbol} is held at zero" if held else f"{shift.symbol} over time",
         event_axis(result.run.seen),
-        shift_axis(result.settings.network, shift, mean, label=False),
+        shift_axis(result.settings.network, shift, result.track(shift, Track.MEAN)[rows]),
         marks,
-        caption="The posterior mean and its 90% interval after each event.",
+        caption="The posterior mean and its 90% interval after each event."
+        + " A table's shift is the share of its probability that has moved."
+        * (shift.kind == "table"),
     )
 
 
@@ -101,5 +104,5 @@ def mistakes_plot(result: Result, reveal: bool) -> Plot:
     ]
     x = event_axis(result.run.seen)
     top = round_up(max(0.25 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
-    y = Axis("", (-0.03 * top, top), whole=counts)
+    y = Axis("count" if counts else "total", (-0.03 * top, top), whole=counts)
     return Plot("mistakes", title, x, y, [*change_rules(result, reveal), *curves], caption=caption)

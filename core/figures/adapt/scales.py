@@ -9,7 +9,7 @@ from core.adapt.shifts import NOISE_REACH, Shift, marginals, offset_reach
 from core.figures.plot import Axis, Range
 
 BINS = 96
-_NOISE_TICKS = (0.01, 0.05, 0.2, 0.5, 1, 2, 5, 20, 100)
+_NOISE_TICKS = (0.01, 0.25, 1, 4, 100)
 
 
 def round_up(value: float) -> float:
@@ -26,17 +26,23 @@ def shift_range(network: Network, shift: Shift) -> Range:
     return -reach, reach
 
 
-def shift_axis(network: Network, shift: Shift, *held: np.ndarray, label: bool = True) -> Axis:
-    """The usual range, widened if it does not hold some values."""
+def plotted(shift: Shift, sizes: np.ndarray | float) -> np.ndarray:
+    """Where sizes lie on `shift_axis`. A log axis counts in powers of ten."""
+    return np.asarray(sizes) / (log(10) if shift.kind == "noise" else 1)
+
+
+def shift_axis(network: Network, shift: Shift, held: np.ndarray) -> Axis:
+    """The usual range, widened if it does not hold some sizes."""
     low, high = shift_range(network, shift)
-    values = np.concatenate([[0], *held])
-    if (furthest := np.nanmax(np.abs(values))) > high:
+    if (furthest := np.abs(held).max(initial=0)) > high:
         high = round_up(1.05 * furthest)
         low = low if shift.kind == "table" else -high
     if shift.kind == "table":
-        return Axis(f"{shift.symbol}: probability moved" * label, (low, high), percent=True)
-    ticks = tuple((log(factor), f"×{factor:g}") for factor in _NOISE_TICKS)
-    return Axis(shift.symbol * label, (low, high), ticks=ticks if shift.kind == "noise" else None)
+        return Axis(shift.symbol, (low, high), percent=True)
+    if shift.kind == "offset":
+        return Axis(shift.symbol, (low, high))
+    ticks = tuple((log10(factor), f"×{factor:g}") for factor in _NOISE_TICKS)
+    return Axis(shift.symbol, (low / log(10), high / log(10)), log=True, ticks=ticks)
 
 
 def node_range(network: Network, name: str) -> Range:

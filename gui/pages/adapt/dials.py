@@ -22,6 +22,7 @@ from gui.widgets.text import Label
 MOST_OFFSETS, MOST_SLIDERS = 9, 60
 """A network with more shows one node's sliders at a time."""
 MOST_ROWS = 3
+LONGEST_TITLE = 16
 HEADING = "How the world shifts"
 
 
@@ -60,21 +61,13 @@ class Dials(QWidget):
 
     def _every_node(self) -> QWidget:
         network, self._followers = self._settings.network, []
-        every = sorted(dials(network).values(), key=lambda d: not network[d.shift.node].observed)
-
-        def sliders(kind: str, node: str = "") -> list[QWidget]:
-            chosen = (d for d in every if d.shift.kind == kind and node in ("", d.shift.node))
-            return [slider for dial in chosen for slider in self._sliders(dial)]
-
-        sections = [
-            Section(HEADING, *sliders("offset")),
-            Section("Noise", *sliders("noise"), folded=True),
-        ]
-        for node in network.nodes:
-            if isinstance(node, Discrete):
-                title = f"{node.called} {'table' if node.parents else 'prior'}"
-                sections.append(Section(title, *sliders("table", node.name), folded=True))
-        return holder(column(*sections, spacing=2))
+        sections: dict[str, list[QWidget]] = {HEADING: [], "Noise": []}
+        for dial in sorted(dials(network).values(), key=lambda dial: _rank(network, dial)):
+            sections.setdefault(_section(network, dial), []).extend(self._sliders(dial))
+        parts = (
+            Section(title, *inside, folded=title != HEADING) for title, inside in sections.items()
+        )
+        return holder(column(*parts, spacing=2))
 
     def _pick(self, network: Network, chosen: str) -> None:
         """The node in view, if the user has chosen one."""
@@ -157,6 +150,22 @@ class Dials(QWidget):
     def _values(self, dial: Dial) -> tuple[float, ...]:
         value: Value = self._settings.dial(dial.name)
         return value if isinstance(value, tuple) else (value,)
+
+
+def _rank(network: Network, dial: Dial) -> tuple[bool, bool]:
+    """Tables come last, and sensors before hidden nodes."""
+    is_table = dial.shift.kind == "table"
+    return is_table, not (is_table or network[dial.shift.node].observed)
+
+
+def _section(network: Network, dial: Dial) -> str:
+    node = network[dial.shift.node]
+    if isinstance(node, Discrete):
+        name = node.called if len(node.called) <= LONGEST_TITLE else node.name
+        return f"{name} {'table' if node.parents else 'prior'}"
+    if dial.shift.kind == "noise":
+        return "Noise"
+    return "Offsets the model rules out" if dial.name in network.fixed else HEADING
 
 
 def _fits(network: Network) -> bool:

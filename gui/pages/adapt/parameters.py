@@ -26,7 +26,7 @@ class Parameters(QTableWidget):
         if len(columns) <= 5:
             self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         lines = min(len(rows), MOST_ROWS_IN_VIEW) + 1 + 0.5 * (len(columns) > 5)
-        self.setFixedHeight(int(self.verticalHeader().defaultSectionSize() * lines))
+        self.setFixedHeight(int(self.verticalHeader().defaultSectionSize() * lines) + 10)
         describe(
             self, "Parameters", "Type over a number. A row of probabilities keeps its sum of 1."
         )
