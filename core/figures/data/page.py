@@ -17,7 +17,7 @@ from core.figures.data.experiments import (
 )
 from core.figures.data.picture import projection_plot
 from core.figures.detect.null import null_plot
-from core.figures.plot import Plot, Table
+from core.figures.plot import Bars, Plot, Table
 from core.progress import Job, stage
 from core.tables.experiments import Series, over_shares, over_time
 from core.tables.findings import Findings, answer, with_baselines
@@ -80,7 +80,10 @@ def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
 
 def calibration_plot(found: Findings, detector: str) -> Plot:
     name = detector if detector in found.verdicts else DPDDM
-    return replace(null_plot(name, found.verdicts[name], found.alpha), name="data-null")
+    plot = null_plot(name, found.verdicts[name], found.alpha)
+    # A large batch is shuffled in with the reference, so the bars are not of unshifted rows.
+    marks = [replace(m, label="By chance") if isinstance(m, Bars) else m for m in plot.marks]
+    return replace(plot, name="data-null", marks=marks)
 
 
 def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:

@@ -83,7 +83,7 @@ def as_text(found: Findings, settings: DataSettings) -> str:
     parts = (
         f"{wording.headline(found)}.\n{wording.caption(found)}",
         f"{verdicts}\n{wording.truth_sentence(found)}",
-        table(("detector", "statistic", "usual", "p", "verdict"), detectors),
+        table(("detector", "statistic", "by chance", "p", "verdict"), detectors),
         columns and table(("column", "kind", "distance", "corrected p", "changed", ""), columns),
         "\n".join(notes),
     )

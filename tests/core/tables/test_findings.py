@@ -14,6 +14,7 @@ from core.tables.encoding import encode
 from core.tables.experiments import over_shares, over_time
 from core.tables.findings import answer, with_baselines
 from core.tables.saved import load_monitor, save_monitor
+from core.tables.scoring import usual_disagreement
 from core.tables.settings import EXAMPLES, DataSettings
 from core.tables.tuning import TOLERANCES, Tuning, tune
 
@@ -32,6 +33,15 @@ def test_a_harmful_shift_gets_both_alarms_and_the_right_columns(on, frame):
         assert [change.name for change in found.ranked()] == ["x", "height", "site"]
         rises.append(found.scored.errors.rate - found.model.about.errors.rate)
     assert np.mean(rises) > 0.05
+
+
+def test_the_usual_disagreement_is_that_of_the_reference_whatever_the_batch(on, frame):
+    found = finish(answer(on(frame(2000), frame(40, 1, shift=3))))
+    assert usual_disagreement(found.model, 40) == pytest.approx(
+        found.verdicts["dpddm"].typical, abs=0.03
+    )
+    on_held_out = finish(found.model.monitor.rivals.disagreement(found.trained.pool))
+    assert usual_disagreement(found.model, 5000) == pytest.approx(on_held_out.mean(0).max())
 
 
 def test_the_true_error_covers_every_labelled_row(on, frame):
@@ -133,9 +143,16 @@ def test_a_saved_monitor_gives_the_same_verdict_and_takes_any_batch_size(monitor
     assert after.verdicts["dpddm"].p_value == before.verdicts["dpddm"].p_value
     assert after.model.about == before.model.about
     for rows in (5, 2000):
-        found = finish(answer(loaded.changed({"current.path": saved(frame(rows, 2, shift=4))})))
-        assert found.verdicts["dpddm"].batch_rows == rows
-    assert found.worse
+        table = {"current.path": saved(frame(rows, 2, shift=4))}
+        live, kept = (
+            finish(answer(s.changed(table))).verdicts["dpddm"] for s in (settings, loaded)
+        )
+        assert (kept.batch_rows, kept.statistic, kept.p_value) == (
+            rows,
+            live.statistic,
+            live.p_value,
+        )
+        np.testing.assert_array_equal(kept.null, live.null)
     coded = finish(answer(loaded.changed({"current.path": saved(frame(9).assign(x=-200))})))
     assert np.isnan(coded.scored.rows.column("x").values).all()
     with pytest.raises(InputError, match="needs “x”"):
