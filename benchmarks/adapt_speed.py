@@ -15,7 +15,7 @@ import numpy as np
 from core.adapt.experiments import paper_tables
 from core.adapt.formats import read_network
 from core.adapt.network import Network, shipped
-from core.adapt.replay import replay
+from core.adapt.replay import Effort, replay
 from core.adapt.settings import AdaptSettings
 from core.adapt.simulation import conceal, sample
 from core.figures.adapt.page import picture
@@ -55,7 +55,7 @@ def long_stream(events: int) -> Iterator[str]:
     settings, tenth = AdaptSettings(), events // 10
     for stop in range(tenth, events + 1, tenth):
         (spent,) = milliseconds(
-            lambda stop=stop: finish(replay(settings.stream, settings.assumptions, stop))
+            lambda stop=stop: finish(replay(settings.stream, Effort(settings.assumptions), stop))
         )
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         yield f"Events to {stop:,}: {spent / tenth:.2f} ms each, peak memory {peak:.0f} MB"

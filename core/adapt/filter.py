@@ -61,7 +61,11 @@ def start(model: Model, rng: np.random.Generator, trials: int = 1) -> State:
 
 
 def step(
-    model: Model, state: State, events: np.ndarray, rng: np.random.Generator
+    model: Model,
+    state: State,
+    events: np.ndarray,
+    rng: np.random.Generator,
+    move_every: int = MOVE_EVERY,
 ) -> tuple[State, Forecast]:
     """Take in the last of `events` (T, n, nodes), which end with all those that are remembered.
 
@@ -80,7 +84,7 @@ def step(
     hidden = model.plan.sample(update.products, members, rng, last)
     particles = _offspring(model, state, beliefs, members, hidden)
     _observe(model, particles, update, members, hidden, kept, rng)
-    if (state.seen + 1) % MOVE_EVERY == 0 or _has_collapsed(update, model.particles):
+    if (state.seen + 1) % move_every == 0 or _has_collapsed(update, model.particles):
         particles = rejuvenate(model, particles, events, rng)
     return replace(state, particles=particles, seen=state.seen + 1), forecast
 

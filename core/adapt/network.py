@@ -107,6 +107,10 @@ class Network(Settings):
 
     # Private, or pydantic would list these caches among the fields.
     @cached_property
+    def _hash(self) -> int:
+        return hash((self.nodes, self.target, self.fixed))
+
+    @cached_property
     def _by_name(self) -> dict[str, Node]:
         return {node.name: node for node in self.nodes}
 
@@ -114,6 +118,9 @@ class Network(Settings):
     def _ordered(self) -> tuple[Node, ...]:
         graph = TopologicalSorter({node.name: node.parents for node in self.nodes})
         return tuple(self.by_name[name] for name in graph.static_order())
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __getitem__(self, name: str) -> Node:
         return self.by_name[name]

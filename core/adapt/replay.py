@@ -11,7 +11,7 @@ from time import monotonic
 import numpy as np
 
 from core.adapt import sizes
-from core.adapt.filter import MEMORY, ImpossibleEvidence, State, start, step
+from core.adapt.filter import MEMORY, MOVE_EVERY, ImpossibleEvidence, State, start, step
 from core.adapt.inference import Forecast
 from core.adapt.log import Log, Score, Track
 from core.adapt.model import Model, extend
@@ -32,13 +32,22 @@ BREATH = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
 
 
+@dataclass(frozen=True)
+class Effort:
+    """How a stream is filtered. Only a sketch departs from the defaults."""
+
+    assumptions: Assumptions
+    first: int = 0
+    """The events before this one are skipped."""
+    move_every: int = MOVE_EVERY
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """The model after events `first` to `seen` − 1 of a stream."""
 
     stream: Stream
-    assumptions: Assumptions
-    first: int
+    effort: Effort
     seen: int
     network: Network
     """With the remedies so far."""
@@ -51,6 +60,10 @@ class Run:
     log: Log
 
     @property
+    def first(self) -> int:
+        return self.effort.first
+
+    @property
     def nbytes(self) -> int:
         return self.state.particles.nbytes + self.before.particles.nbytes + self.recent.nbytes
 
@@ -60,10 +73,10 @@ class _Checkpoints:
         self._runs: OrderedDict[Run, int] = OrderedDict()
         self._lock = Lock()
 
-    def latest(self, stream: Stream, assumptions: Assumptions, first: int, stop: int) -> Run | None:
+    def latest(self, stream: Stream, effort: Effort, stop: int) -> Run | None:
         with self._lock:
             for run in sorted(self._runs, key=lambda run: -run.seen):
-                alike = run.first == first and run.seen <= stop and run.assumptions == assumptions
+                alike = run.seen <= stop and run.effort == effort
                 if alike and run.stream == stream.until(run.seen):
                     self._runs.move_to_end(run)
                     return run
@@ -83,16 +96,16 @@ class _Checkpoints:
 checkpoints = _Checkpoints()
 
 
-def events_to_go(stream: Stream, assumptions: Assumptions, stop: int) -> int:
-    run = checkpoints.latest(stream, assumptions, 0, stop)
+def events_to_go(stream: Stream, effort: Effort, stop: int) -> int:
+    run = checkpoints.latest(stream, effort, stop)
     return stop - (run.seen if run else 0)
 
 
-def replay(stream: Stream, assumptions: Assumptions, stop: int, first: int = 0) -> Job[Run]:
-    """The model after `stop` events. With `first`, it never saw those before that one."""
-    run = checkpoints.latest(stream, assumptions, first, stop)
+def replay(stream: Stream, effort: Effort, stop: int) -> Job[Run]:
+    """The model after `stop` events."""
+    run = checkpoints.latest(stream, effort, stop)
     if run is None:
-        run = yield from _remedied(_begin(stream, assumptions, first), stream)
+        run = yield from _remedied(_begin(stream, effort), stream)
     resumed = run.seen
     while run.seen < stop:
         changes = (change.at for change in stream.timeline if change.at > run.seen)
@@ -104,14 +117,12 @@ def replay(stream: Stream, assumptions: Assumptions, stop: int, first: int = 0) 
     return run
 
 
-def _begin(stream: Stream, assumptions: Assumptions, first: int) -> Run:
-    network = stream.network
-    model = extend(network, assumptions, sight_of(network, stream.recording))
+def _begin(stream: Stream, effort: Effort) -> Run:
+    network, first = stream.network, effort.first
+    model = extend(network, effort.assumptions, sight_of(network, stream.recording))
     state = start(model, np.random.default_rng([stream.seed, 1]))
     nothing = np.zeros((0, len(network.nodes)))
-    return Run(
-        stream.until(first), assumptions, first, first, network, model, state, state, nothing, Log()
-    )
+    return Run(stream.until(first), effort, first, network, model, state, state, nothing, Log())
 
 
 def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
@@ -122,11 +133,9 @@ def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
     reported = monotonic()
     for i, n in enumerate(range(run.seen, end)):
         rng = np.random.default_rng([stream.seed, 2, n])
+        before, events = state, recent[None, : len(recent) - (end - n - 1)]
         try:
-            before, (state, forecast) = (
-                state,
-                step(run.model, state, recent[None, : len(recent) - (end - n - 1)], rng),
-            )
+            state, forecast = step(run.model, before, events, rng, run.effort.move_every)
         except ImpossibleEvidence:
             raise ImpossibleEvidence(f"Event {n + 1}: This evidence") from None
         forecasts.append(forecast)
@@ -189,7 +198,7 @@ def _remedied(run: Run, stream: Stream) -> Job[Run]:
             network = repaired(run.network, run.model, run.state.particles, [remedy.node])
         else:
             network = switched_off(run.network, remedy.node)
-        model = extend(network, run.assumptions, run.model.sight)
+        model = extend(network, run.effort.assumptions, run.model.sight)
         rng = np.random.default_rng([stream.seed, 3, run.seen])
         before = state = start(model, rng)
         again = min(RELEARNED, int(np.median(run.state.particles.age)))

@@ -11,7 +11,7 @@ from core.adapt.network import Discrete, Network
 from core.adapt.posterior import Posterior, summarise
 from core.adapt.queries import Marginal, fixed_and_corrected, marginals_in, with_evidence
 from core.adapt.remedies import repaired
-from core.adapt.replay import Run, events_to_go, replay
+from core.adapt.replay import Effort, Run, events_to_go, replay
 from core.adapt.settings import AdaptSettings, Move, Remedy
 from core.adapt.shifts import Shift
 from core.adapt.simulation import World, unfixed
@@ -24,6 +24,7 @@ QUICK_EVENTS = 12
 """A replay of no more events than this is never sketched first."""
 SKETCH_EVENTS = 40
 SKETCH_PARTICLES = 64
+SKETCH_MOVE_EVERY = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Result:
 
     @property
     def rough(self) -> bool:
-        return self.run.first > 0 or self.run.assumptions != self.settings.assumptions
+        return self.run.effort != Effort(self.settings.assumptions)
 
     @property
     def posterior(self) -> Posterior:
@@ -118,18 +119,19 @@ def _posterior(run: Run, after: bool) -> Posterior:
 
 
 def infer(settings: AdaptSettings) -> Job[Result]:
-    run = yield from replay(settings.stream, settings.assumptions, settings.events)
+    run = yield from replay(settings.stream, Effort(settings.assumptions), settings.events)
     return Result(settings, run)
 
 
 def sketch(settings: AdaptSettings) -> Job[Result | None]:
     """A rough result from few particles and the last events, if the real one will take a while."""
     stream, assumptions, stop = settings.stream, settings.assumptions, settings.events
-    if events_to_go(stream, assumptions, stop) <= max(QUICK_EVENTS, 0.7 * min(stop, SKETCH_EVENTS)):
+    if events_to_go(stream, Effort(assumptions), stop) <= max(
+        QUICK_EVENTS, 0.7 * min(stop, SKETCH_EVENTS)
+    ):
         return None
     remedies = [max(0, remedy.at - SKETCH_EVENTS) for remedy in settings.remedies()]
     first = min([max(0, stop - SKETCH_EVENTS), *remedies])
     fewer = assumptions.changed({"particles": min(assumptions.particles, SKETCH_PARTICLES)})
-    if (first, fewer) == (0, assumptions):
-        return None
-    return Result(settings, (yield from replay(stream, fewer, stop, first)))
+    effort = Effort(fewer, first, SKETCH_MOVE_EVERY)
+    return Result(settings, (yield from replay(stream, effort, stop)))

@@ -66,7 +66,8 @@ def test_a_slider_moved_while_playing_shifts_the_world_from_then_on(user, page):
     user.click("adapt.play")
     user.settle()
     paused = page.settings.events
-    assert at > 35 and "ΔA and ΔB" in page.scene.plot.title
+    chances = {row.text(): row.level for row in page.suspects.rows}
+    assert at > 35 and min(chances["A offset"], chances["B offset"]) > 0.9
     user.click("adapt.step")
     assert (page.settings.events, page.playback.playing) == (paused + 1, False)
 
