@@ -20,8 +20,9 @@ HISTORY_BYTES = 2**21
 
 
 class ImpossibleEvidence(InputError):
-    def __init__(self, where: str = "This evidence") -> None:
-        super().__init__(f"{where} is impossible: the network gives it probability zero.")
+    def __init__(self, event: int = 0) -> None:
+        where = f"Event {event:,}: " if event else ""
+        super().__init__(f"{where}This evidence is impossible: the network gives it probability 0.")
 
 
 @dataclass(frozen=True, eq=False)

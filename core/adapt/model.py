@@ -23,8 +23,11 @@ SHIFT_RATE = (0.3, 1.2)
 MAX_PATTERNS = 16
 PATTERN_CELLS = 2048
 """Fewer patterns of blank readings are kept if their statistics would exceed this."""
-MAX_CELLS = 2**25
-"""The numbers in all particles together."""
+MAX_WORK = 2**23
+"""For one event and all particles. A large network gets fewer, so that no step takes long."""
+GAUSSIAN_DISCOUNT = 80
+"""Matrix arithmetic is about this much cheaper than a cell of elimination."""
+FEWEST_PARTICLES = 8
 
 
 @dataclass(frozen=True)
@@ -99,14 +102,15 @@ class Model:
         self.parts = parts = compiled(network)
         self.sight = sight
         self.sparse = assumptions.prior == "sparse"
-        self.particles = assumptions.particles if parts.shifts else 1
         self.hazard = assumptions.hazard if parts.shifts else 0.0
         self.plan = parts.plan(sight)
+        self.particles = (
+            min(assumptions.particles, self._affordable_particles()) if parts.shifts else 1
+        )
 
         self.visible = [g for name, g in parts.linear.index.items() if name in sight.ever]
         self.patterns = self._kept_patterns()
         """(Q, visible): which readings each set of statistics covers."""
-        self._check_size()
 
         informed = network.ancestry(sight.ever)
         self.learns = np.array([node.name in informed for node in parts.tables.nodes], float)
@@ -149,15 +153,16 @@ class Model:
         kept = list(dict.fromkeys([(True,) * len(names), *found]))[:room]
         return np.array(kept, bool).reshape(len(kept), len(names))
 
-    def _check_size(self) -> None:
+    def _affordable_particles(self) -> int:
         states, size, offsets = self.parts.linear.effect.shape
-        gaussian = states * size * (size + offsets) + offsets**2
+        gaussian = (states * size**2 * (size + offsets) + offsets**3) // GAUSSIAN_DISCOUNT
         each = self.plan.size + len(self.parts.tables.nominal) + gaussian
-        if each * self.particles > MAX_CELLS:
+        if (most := MAX_WORK // max(each, 1)) < FEWEST_PARTICLES:
             raise InputError(
-                f"This network is too large for {self.particles} particles: "
-                f"it allows at most {MAX_CELLS // each}."
+                f"This network is too large: one event takes {each:,} steps for each particle, "
+                f"and the limit is {MAX_WORK // FEWEST_PARTICLES:,}."
             )
+        return most
 
 
 extend = lru_cache(maxsize=8)(Model)

@@ -30,6 +30,7 @@ RELEARNED = 50
 """After a remedy, the model goes over at most this many events again."""
 BREATH = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
+_REPLAYING = "Replaying events"
 
 
 @dataclass(frozen=True)
@@ -128,33 +129,51 @@ def _begin(stream: Stream, effort: Effort) -> Run:
 def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
     """Take in the events up to `end`, among which the model stays the same."""
     world, complete = events_of(stream, run.seen, end)
-    recent = np.vstack([run.recent[-MEMORY:], conceal(stream.network, complete)])
-    before, state, forecasts, flags, draws = run.before, run.state, [], [], []
-    reported = monotonic()
-    for i, n in enumerate(range(run.seen, end)):
-        rng = np.random.default_rng([stream.seed, 2, n])
-        before, events = state, recent[None, : len(recent) - (end - n - 1)]
+    run = replace(run, recent=np.vstack([run.recent[-MEMORY:], conceal(stream.network, complete)]))
+    if run.model.parts.shifts:
+        run, forecast, flags, draws = yield from _filtered(run, len(complete))
+    else:
+        yield Progress(_REPLAYING, 0)
+        forecast = _fixed_forecast(run, run.network, run.recent[-len(complete) :])
+        flags = draws = np.zeros((len(complete), 0, sizes.TRACED))
+        if len(impossible := np.flatnonzero(np.isinf(forecast.log_evidence))):
+            raise ImpossibleEvidence(run.seen + impossible[0] + 1)
+    log = run.log.extended(
+        _scores(run, world, complete, forecast), _tracks(run, world, flags, draws)
+    )
+    return replace(run, seen=end, log=log)
+
+
+def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.ndarray]]:
+    """Filter the last of `run.recent`. Also returns each event's forecast, flags and sizes."""
+    state, forecasts, flags, draws, reported = run.state, [], [], [], monotonic()
+    for i in range(count):
+        rng = np.random.default_rng([run.stream.seed, 2, run.seen + i])
+        before, events = state, run.recent[None, : len(run.recent) - count + i + 1]
         try:
             state, forecast = step(run.model, before, events, rng, run.effort.move_every)
         except ImpossibleEvidence:
-            raise ImpossibleEvidence(f"Event {n + 1}: This evidence") from None
+            raise ImpossibleEvidence(run.seen + i + 1) from None
         forecasts.append(forecast)
         flags.append(state.particles.on)
         draws.append(sizes.trace(run.model, state.particles, rng))
-        if monotonic() - reported > BREATH or n + 1 == end:
-            yield Progress("Replaying events", (i + 1) / len(complete))
+        if monotonic() - reported > BREATH or i + 1 == count:
+            yield Progress(_REPLAYING, (i + 1) / count)
             reported = monotonic()
-    scores = _scores(run, world, complete, Forecast.joined(forecasts))
-    log = run.log.extended(scores, _tracks(run, world, np.array(flags), np.array(draws)))
-    return replace(run, seen=end, state=state, before=before, recent=recent, log=log)
+    run = replace(run, state=state, before=before)
+    return run, Forecast.joined(forecasts), np.array(flags), np.array(draws)
+
+
+def _fixed_forecast(run: Run, network: Network, events: np.ndarray) -> Forecast:
+    return forecast_knowing(network, World.at_rest(network, len(events)), events, run.model.sight)
 
 
 def _scores(run: Run, world: World | None, complete: np.ndarray, adapting: Forecast) -> np.ndarray:
     given, sight, count = run.stream.network, run.model.sight, len(complete)
     events, truth = conceal(given, complete), complete[:, column(given, given.target)]
-    fixed = remedied = forecast_knowing(given, World.at_rest(given, count), events, sight)
+    fixed = remedied = _fixed_forecast(run, given, events)
     if run.network != given:
-        remedied = forecast_knowing(run.network, World.at_rest(run.network, count), events, sight)
+        remedied = _fixed_forecast(run, run.network, events)
     scores = np.full((count, len(Score)), np.nan)
     scores[:, Score.FIXED] = losses(given, fixed, truth)
     scores[:, Score.ADAPTING] = losses(given, adapting, truth)

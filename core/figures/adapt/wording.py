@@ -70,6 +70,8 @@ def headline(result: Result) -> tuple[str, str]:
         f"at event {r.at:,}."
         for r in settings.remedies()[-2:]
     ]
+    if run.model.particles < run.effort.assumptions.particles:
+        caption += f" A network this large runs on {run.model.particles:,} particles."
     return title, " ".join([*remedies, caption])
 
 

@@ -114,8 +114,10 @@ def test_zeros_stay_zero_unless_they_are_freed(answer, capsys, events, tmp_path)
         nodes = [discrete("a", [[1, 0]], observed=True, free_zeros=free)]
         network = Network.parse({"name": "sure", "target": "a", "nodes": nodes})
         (tmp_path / f"{free}.json").write_bytes(network.to_json())
-    assert run_command(["adapt", str(tmp_path / "False.json"), "--events", str(table)]) == 2
-    assert "Event 2: This evidence is impossible" in capsys.readouterr().err
+    for prior in ("sparse", "none"):
+        words = ["adapt", str(tmp_path / "False.json"), "--events", str(table), "--prior", prior]
+        assert run_command(words) == 2
+        assert "Event 2: This evidence is impossible" in capsys.readouterr().err
     assert (
         answer("adapt", tmp_path / "True.json", "--events", table)["shifts"]["a.table"]["p_shifted"]
         == 1
