@@ -82,4 +82,6 @@ def _causes(sides: Sides, x: np.ndarray) -> np.ndarray:
 
 def _effects(sides: Sides, x: np.ndarray) -> np.ndarray:
     ruled_out = isinstance(sides.causes, np.ndarray) and sides.causes == 0
-    return peaked(np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x)))
+    heights = peaked(np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x)))
+    # With no evidence downstream it is flat, and would only hide the rest.
+    return heights * (heights.min() < 0.999)
