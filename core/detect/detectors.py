@@ -1,7 +1,7 @@
 """Every detector of the catalogue, behind one interface: `prepare`, then test any batch."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -69,7 +69,7 @@ def _deep_mmd(pool: np.ndarray, batch: np.ndarray, rng: np.random.Generator) -> 
     n, m = map(len, unseen)
     statistic = kernels.kernel_mmd(kernel(np.concatenate(unseen)))
     found = yield from stage(_shuffle(statistic, n, m, (n + m) ** 2, rng), 0.8, 1)
-    return Verdict(found.statistic, found.p_value, found.null, len(reference), len(batch))
+    return replace(found, reference_rows=len(reference), batch_rows=len(batch))
 
 
 def _samples(

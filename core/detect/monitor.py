@@ -1,6 +1,6 @@
 """D-PDDM: Algorithm 1 (calibrate Φ) and Algorithm 2 (test), over a fixed set of rivals."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -32,7 +32,8 @@ class Calibration:
         return np.floor(self.scores) / self.rows.shape[1]
 
     def judge(self, score: float, pool_size: int, rng: np.random.Generator) -> Verdict:
-        return _verdict(score, self.scores, pool_size, self.rows.shape[1], rng)
+        verdict = _verdict(score, self.scores, pool_size, self.rows.shape[1], rng)
+        return replace(verdict, shuffled=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,10 +16,12 @@ class Verdict:
     statistic: float
     p_value: float
     null: np.ndarray
-    """The statistic on batches that did not shift. For D-PDDM this is Φ."""
+    """What the statistic is compared with. For D-PDDM this is Φ."""
     reference_rows: int
     batch_rows: int
     """The rows that were used. Fewer than were given means a seeded subsample."""
+    shuffled: bool = True
+    """`null` comes from shuffling batch and reference together, so a shift can show in it too."""
 
     def alarms(self, alpha: float) -> bool:
         return self.p_value <= alpha

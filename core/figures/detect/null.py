@@ -1,5 +1,7 @@
 """A detector's null distribution, with its threshold and this batch."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.detect.catalog import CATALOG, DPDDM
@@ -22,6 +24,7 @@ def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
         x = Axis(entry.statistic, (low - 0.3 * span, low + 2 * span), percent=is_rate)
         counts, edges = np.histogram(null, _BINS // 2, (low, low + span))
         bars = _bars(edges, counts)
+    bars = replace(bars, label="Rows shuffled" if verdict.shuffled else "No shift")
     # A batch far out would squeeze the null into one bar, so it stops at the edge and says so.
     room = 0.01 * np.ptp(x.range)
     at = float(np.clip(verdict.statistic, x.range[0] + room, x.range[1] - room))
@@ -40,7 +43,7 @@ def count_axis(bars: Bars, least: float = 1.0) -> Axis:
     return Axis("", (0, 1.25 * max(least, bars.length.max(initial=0))), ticks=())
 
 
-def rate_bars(rates: np.ndarray, m: int, ink: Ink = Ink.TRAINING, label: str = "No shift") -> Bars:
+def rate_bars(rates: np.ndarray, m: int, ink: Ink = Ink.TRAINING, label: str = "") -> Bars:
     """A histogram of multiples of 1/m, with equally many of them in each bar."""
     step = -(-m // (2 * _BINS))
     edges = (np.arange(0, m + step + 1, step) - 0.5) / m
@@ -54,9 +57,7 @@ def threshold_rule(null: np.ndarray, alpha: float) -> list[Mark]:
     return [rule] if np.isfinite(at) else []
 
 
-def _bars(
-    edges: np.ndarray, counts: np.ndarray, ink: Ink = Ink.TRAINING, label: str = "No shift"
-) -> Bars:
+def _bars(edges: np.ndarray, counts: np.ndarray, ink: Ink = Ink.TRAINING, label: str = "") -> Bars:
     centres, filled = (edges[1:] + edges[:-1]) / 2, counts > 0
     width = 0.88 * (edges[1] - edges[0])
     return Bars(centres[filled], counts[filled], width, ink=ink, opacity=0.65, label=label)

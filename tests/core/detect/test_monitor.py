@@ -146,6 +146,7 @@ def test_a_stored_monitor_gives_the_same_verdicts_and_holds_no_rows(fitted):
             finish(monitor.test(batch, np.random.default_rng(0)))
             for monitor in (fitted.monitor, from_arrays(arrays))
         )
+        assert ours.shuffled == (m == 700)
         assert (ours.statistic, ours.p_value) == (again.statistic, again.p_value)
     assert not any(np.isin(array, fitted.model.training.x).any() for array in arrays.values())
 
