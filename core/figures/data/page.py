@@ -21,6 +21,7 @@ from core.figures.plot import Bars, Plot, Table
 from core.progress import Job, stage
 from core.tables.experiments import Series, over_shares, over_time
 from core.tables.findings import Findings, answer, with_baselines
+from core.tables.scoring import usual_disagreement
 from core.tables.settings import DataSettings
 from core.tables.tuning import Tuning, has_control, tune
 
@@ -81,8 +82,14 @@ def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
 def calibration_plot(found: Findings, detector: str) -> Plot:
     name = detector if detector in found.verdicts else DPDDM
     plot = null_plot(name, found.verdicts[name], found.alpha)
-    # A large batch is shuffled in with the reference, so the bars are not of unshifted rows.
-    marks = [replace(m, label="By chance") if isinstance(m, Bars) else m for m in plot.marks]
+    verdict = found.verdicts[DPDDM]
+    # A large batch is shuffled in with the reference, which lifts Φ above the reference's own rate.
+    lifted = (
+        verdict.typical
+        > usual_disagreement(found.model, verdict.batch_rows) + 1.5 / verdict.batch_rows
+    )
+    label = "Rows shuffled" if lifted or name != DPDDM else "By chance"
+    marks = [replace(m, label=label) if isinstance(m, Bars) else m for m in plot.marks]
     return replace(plot, name="data-null", marks=marks)
 
 
