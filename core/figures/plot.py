@@ -198,7 +198,9 @@ class Axis:
         low, high = visible
         if self.ticks is not None:
             return [(at, text) for at, text in self.ticks if low <= at <= high]
-        rough = (high - low) / max(most, 3)
+        if self.percent and high < 1.5:
+            high = min(high, 1)  # What lies beyond is room for labels.
+        rough = max(high - low, 1e-300) / max(most, 3)
         power = 10.0 ** np.floor(np.log10(rough))
         step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
         step = max(step, 1) if self.log or self.whole else step

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.figures.palette import Ink
@@ -133,7 +133,9 @@ class Page(QWidget, Generic[S]):
         if self.guide:
             self._side.removeWidget(self.guide)
         self.guide = guide
-        self.verdicts.setAlignment(Qt.AlignmentFlag.AlignTop if guide else Qt.AlignmentFlag(0))
+        # A card that is left alone in its column should not stretch to fill it.
+        self._verdict_column.setStretch(0, 0 if guide else 1)
+        self._verdict_column.setStretch(1, 1 if guide else 0)
         if guide:
             self._side.insertWidget(0, guide, 1)
             guide.show()
@@ -154,7 +156,10 @@ class Page(QWidget, Generic[S]):
         self._sliders = scrolled(sliders)
         self.control_panel = Card("", self._sliders, self.footer)
         self.control_panel.body.setContentsMargins(14, 12, 6, 12)
-        self.verdict_panel = scrolled(self.verdicts)
+        self._verdict_column = column(spacing=0)
+        self._verdict_column.addLayout(self.verdicts, 1)
+        self._verdict_column.addStretch(0)
+        self.verdict_panel = scrolled(self._verdict_column)
         self.support_panel = holder(self.support)
         upper = row(self.main, self.verdict_panel, spacing=GAP)
         upper.setStretch(0, 1)
