@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from core.adapt.filter import start, step
+from core.adapt.inference import Update
 from core.adapt.model import Model, Sight, extend
 from core.adapt.network import Network, shipped
 from core.adapt.settings import Assumptions
@@ -122,10 +123,12 @@ def _mistakes(
     ]
     for length in EVENTS:
         state, recent = start(model, rng, trials), events[:, -length:]
-        for n in range(1, length + 1):
-            state, forecast = step(model, state, recent[:, :n], rng)
+        for n in range(1, length):
+            state, _ = step(model, state, recent[:, :n], rng)
             yield Progress(_RUNNING, 0)
-        forecasts.append(forecast)
+        # The last event is only classified: nothing comes after it to learn for.
+        last = Update(model.parts, model.plan, state.beliefs(model), recent[:, -1], [])
+        forecasts.append(last.forecast())
     forecasts.append(forecast_knowing(network, world, events[:, -1], model.sight))
     truth = complete[:, -1, column(network, network.target)]
     return np.array([losses(network, forecast, truth).sum() for forecast in forecasts])
