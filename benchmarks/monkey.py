@@ -15,7 +15,7 @@ import psutil
 from benchmarks.driving import launch
 from tests.gui.monkey import Monkey
 
-CHECK_EVERY, HANG_SECONDS = 50, 120
+CHECK_EVERY, HANG_SECONDS = 25, 120
 
 
 def main(actions: int = 20_000, seed: int = 0) -> None:
@@ -34,7 +34,7 @@ def main(actions: int = 20_000, seed: int = 0) -> None:
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         monkey.act()
         if done % CHECK_EVERY == 0:
-            monkey.check_nothing_is_stale(patience=2)
+            monkey.check_nothing_is_stale(patience=1)
         if done % max(actions // 20, 1) == 0:
             megabytes = psutil.Process().memory_info().rss / 1e6
             print(

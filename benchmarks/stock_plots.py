@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 
 import pyqtgraph as pg
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
 from core.figures import plot as marks
@@ -24,6 +25,7 @@ def repaint_times(plots: Sequence[Plot], size: tuple[int, int], frames: int = 10
             axes.addItem(_item(mark))
     window.ci.layout.setRowStretchFactor(0, 2)
     window.show()
+    assert QTest.qWaitForWindowExposed(window)
     times = []
     for _ in range(frames + 10):
         QApplication.processEvents()

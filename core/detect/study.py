@@ -112,7 +112,7 @@ def detector(name: str, study: Study) -> Detector:
     return prepare(name, Reference(*known, study.monitor.test))
 
 
-@lru_cache(256)
+@lru_cache(32)
 def truth(model: Model, shift: Shift) -> Truth:
     population = model.population(shift)
     logits = model.network.logits(population.x)[:, 0]

@@ -28,7 +28,7 @@ def render_page(template: str, **values: object) -> bytes:
     return environment.get_template(template).render(values).encode()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=48)
 def picture(plot: Plot, size: str) -> str:
     """The plot, without its titles, as the `src` of an image. A job can draw it ahead."""
     drawing = render(plot, "svg", SIZES[size], titles=False)

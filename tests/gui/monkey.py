@@ -80,19 +80,20 @@ class Monkey:
         )
 
     def check_nothing_is_stale(self, patience):
-        """Once all is quiet, each undimmed plot must be the one that the scenario gives."""
+        """A plot whose work has ended must be the one that the scenario gives."""
         page, deadline = self.window.page, time.monotonic() + patience
-        for _ in range(3):
-            pause(60)
-            wait_until(lambda: not self._busy() or time.monotonic() > deadline)
-        unsettled = any(lane.busy or lane.stopped or lane.error for lane in page.lanes)
-        if (
-            unsettled
-            or not page.isVisible()
-            or getattr(getattr(page, "playback", None), "playing", False)
-        ):
+        for _ in range(2):
+            pause(30)
+            wait_until(lambda: not self._busy(background=False) or time.monotonic() > deadline)
+        halted = any(lane.stopped or lane.error for lane in page.lanes)
+        playing = page.name == "adapt" and page.playback.playing
+        if halted or playing or self._busy(background=False) or not page.isVisible():
             return
-        shown = {plot.name: plot for plot in page.plots()}
+        cards = page.plot_cards()
+        if self._busy(background=True):
+            cards = [card for card in cards if card.headline and page.name != "data"]
+        if not (shown := {card.plot.name: card.plot for card in cards}):
+            return
         try:
             fresh = finish(plots_of(self.window.session.scenario, list(shown)))
         except InputError:
@@ -108,8 +109,8 @@ class Monkey:
             dialog.reject()
         self.window.exporter.cancel()
 
-    def _busy(self):
-        return any(lane.busy for lane in self.window.page.lanes)
+    def _busy(self, background):
+        return any(lane.busy for lane in self.window.page.lanes if lane.background == background)
 
     def _top(self):
         for popup in iter(QApplication.activePopupWidget, None):

@@ -78,7 +78,7 @@ def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> P
     return Points(x, y, shape="ring", size=size, ink=ink, label=label)
 
 
-@cached_job(3)
+@cached_job(2)
 def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
     grid, rivals = plane(fitted.model, shift), (yield from _prepared(fitted))
     margins = (yield from rivals.margins(grid.probes)).astype(np.float32, copy=False)
