@@ -8,7 +8,7 @@ from core.adapt.settings import AdaptSettings
 from core.figures.palette import Ink
 from gui.pages.adapt import work
 from gui.pages.page import Page
-from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -27,7 +27,7 @@ class TablesView(QWidget):
         heading = named(Card("", self.headline, self.caption), "adapt.tables-headline")
         heading.body.setSpacing(2)
         self.cards = [named(PlotCard(), f"table-{n}") for n in range(1, 5)]
-        pairs = (row(*self.cards[i : i + 2], spacing=GAP) for i in (0, 2))
+        pairs = (holder(row(*self.cards[i : i + 2], spacing=GAP)) for i in (0, 2))
         layout = column(heading, *pairs, spacing=GAP)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
