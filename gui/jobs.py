@@ -16,6 +16,8 @@ from core.progress import Progress, finish
 
 PATIENCE = 0.6
 """Seconds that an outdated job may go on for, so that a drag keeps showing results."""
+PAINT_SECONDS = 0.03
+"""In a drag, a rough result is painted before the worker takes the interpreter back to refine it."""
 SETTLE_MS = 150
 STALE_MS = 200
 SLOW_MS = 500
@@ -29,13 +31,13 @@ class _Cancelled(Exception):
 class _Run:
     request: tuple[Any, ...]
     started: float = field(default_factory=time.monotonic)
-    outdated: bool = False
+    outdated: Event = field(default_factory=Event)
     has_shown: bool = False
     stop: Event = field(default_factory=Event)
 
     def should_stop(self) -> bool:
         had_its_turn = self.has_shown or time.monotonic() - self.started > PATIENCE
-        return self.stop.is_set() or (self.outdated and had_its_turn)
+        return self.stop.is_set() or (self.outdated.is_set() and had_its_turn)
 
 
 class Lane(QObject):
@@ -96,7 +98,7 @@ class Lane(QObject):
             self.status_changed.emit()
         self._await_answer()
         if self._run:
-            self._run.outdated = True
+            self._run.outdated.set()
         if self.background:
             self._stop_run()
             self._settle.start()
@@ -144,6 +146,8 @@ class Lane(QObject):
                     break
             run.has_shown |= step.partial is not None
             self._stepped.emit(run, step)
+            if step.partial is not None and time.monotonic() < Lane._dragging_until:
+                run.outdated.wait(PAINT_SECONDS)
             if run.should_stop():
                 raise _Cancelled
 

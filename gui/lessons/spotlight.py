@@ -72,6 +72,7 @@ class Spotlight(QObject):
 
     def _hide_the_rest(self, page: Page[Any], kept: list[QWidget]) -> None:
         self._unfold(page, kept)
+        # The main card takes its plot's name only with the first result of a view.
         waiting = [card for card in page.findChildren(PlotCard) if card.headline and not card.plot]
         kept = [*kept, *waiting, *filter(None, [page.guide])]
         needed = {widget for part in kept for widget in lineage_of(part)}

@@ -1,5 +1,7 @@
 """Detect: shift the sine data, and watch the detectors answer."""
 
+from PySide6.QtCore import Qt
+
 from core.detect.catalog import BASELINES
 from core.detect.settings import DetectSettings
 from core.detect.views import MAX_DRAWS
@@ -38,6 +40,7 @@ class DetectPage(Page[DetectSettings]):
         self.panel = self.lane(self.below.show_panel, self.below.panel, background=True)
         self.baselines.stale_changed.connect(self.below.dim_baseline_null)
         self.live.finished.connect(self._start_the_rest)
+        self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
 
         self._grabbed_at = 0.0
         self.scene.view.grabbed.connect(self._grab)
@@ -98,7 +101,12 @@ class DetectPage(Page[DetectSettings]):
         self.below.show_null(tests.null)
 
     def _start_the_rest(self) -> None:
-        """Only now, so that no two lanes train the same classifier."""
+        """Only after the main picture, so that no two lanes train the same classifier."""
+        if self.live.busy or not self.scene.plot:
+            return
         self.baselines.submit(*baselines_request(self.settings))
-        if request := panel_request(self.settings, self.reveal):
+        request = panel_request(self.settings, self.reveal)
+        if request and self.below.panel.isVisibleTo(self):  # A lesson may have hidden it.
             self.panel.submit(*request)
+        else:
+            self.panel.clear()

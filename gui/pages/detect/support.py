@@ -1,5 +1,7 @@
 """The lower row of the Detect page: its tabs, and the plots of the open one."""
 
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.detect.catalog import CATALOG, DPDDM
@@ -14,8 +16,23 @@ from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
-_CARDS = {"alarms": 2, "columns": 2, "rounds": 2, "tally": 2, "theory": 3, "quality": 3}
-"""How many plots to leave room for while a tab is computed. The others start with one."""
+_PLOTS = {
+    "alarms": ("alarms-over-zeta", "alarms-over-gap"),
+    "columns": ("column-1", "column-2"),
+    "rounds": ("round", "phi-so-far"),
+    "tally": ("tally-p-values", "tally"),
+    "theory": ("theory-rivals", "theory-proposition", "theory-batch-size"),
+    "quality": ("figure-7", "figure-8a", "figure-8b"),
+    "remedy": ("remedy-boundary", "remedy-errors"),
+}
+"""The cards that wait for a tab's plots. The other tabs have one, of their own name."""
+
+
+class _Panel(QWidget):
+    appeared = Signal()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.appeared.emit()
 
 
 class Support(QWidget):
@@ -31,7 +48,8 @@ class Support(QWidget):
         self._cards = row(spacing=GAP)
         self.cards: list[PlotCard] = []
         self._shown: list[tuple[Plot, tuple[float, ...]]] = []
-        self.panel = holder(self._cards)
+        self.panel = _Panel()
+        self.panel.setLayout(self._cards)
         plots = row(self._controls, self.null, self.panel, spacing=GAP)
         plots.setStretch(1, 1)
         plots.setStretch(2, 2)
@@ -75,7 +93,9 @@ class Support(QWidget):
     def _open(self, tab: str) -> None:
         self._tab, self._shown = tab, []
         self._make_room(0)
-        self._make_room(_CARDS.get(tab, 1))
+        self._make_room(len(names := _PLOTS.get(tab, (tab,))))
+        for card, name in zip(self.cards, names, strict=True):
+            named(card, name)
         self.note.setText("")
         first = self._settings.view.tab == "alarms"
         self.note.setVisible(not first)
