@@ -67,7 +67,7 @@ class _PaintWatch(QObject):
 def drag_latencies(
     user: User, slider: NumberSlider, values: list[float], patience: float = 5
 ) -> list[float]:
-    """Seconds from each move of the mouse to the painted result, with a move at most every frame."""
+    """Seconds from each move of the mouse to the painted result, at a move a frame at most."""
     handle, watch, latencies = user.window.windowHandle(), _PaintWatch(user), []
     give_up = QTimer(watch, singleShot=True, interval=round(1000 * patience))
     give_up.timeout.connect(watch.loop.quit)

@@ -1,6 +1,7 @@
 """Times every slider, command and export, at the default size and at ten times that.
 
-`python -m benchmarks.everything [sliders] [commands] [exports]`. The sliders need a display.
+`python -m benchmarks.everything [sliders] [commands] [exports]`. The sliders need a display, and
+are dragged while the page's sweeps are still running.
 """
 
 import subprocess
@@ -37,7 +38,11 @@ TABS = {
 def time_sliders(user: User, page: str, changes: dict[str, object]) -> Iterator[list[object]]:
     timed = set()
     for tab in TABS[page]:
-        shown = user.start(page, changes | {"view.tab": tab})
+        paths = {f"{page}.{path}": value for path, value in (changes | {"view.tab": tab}).items()}
+        user.window.session.change({"page": page, **paths})
+        shown = user.window.page
+        user.settle([lane for lane in shown.lanes if not lane.background])
+        pause(100)
         base = user.window.session.scenario
         names = {s.objectName() for s in shown.findChildren(NumberSlider)} - timed - {""}
         for name in sorted(names):
@@ -46,23 +51,24 @@ def time_sliders(user: User, page: str, changes: dict[str, object]) -> Iterator[
                 timed.add(name)
                 yield [name, *_time_slider(user, slider)]
                 user.window.session.show(base)
-                user.settle()
+                user.settle([lane for lane in shown.lanes if not lane.background])
     user.window.session.show(Scenario())
 
 
 def _time_slider(user: User, slider: NumberSlider) -> list[str]:
-    """Twelve moves of the mouse over a fifth of the slider's length."""
+    """Six moves of the mouse over a fifth of the slider's length."""
     stops, here = slider.stops, slider.track.value()
     reach = max(1, len(stops) // 5) * (1 if here < len(stops) * 0.7 else -1)
-    values = stops[np.linspace(here, here + reach, 13).round().astype(int)[1:]].tolist()
+    values = stops[np.linspace(here, here + reach, 7).round().astype(int)[1:]].tolist()
     pulse = Pulse()
     latencies = 1000 * np.array(drag_latencies(user, slider, values) or [0])
-    pause(400)
+    pause(200)
     return [f"{ms:.0f}" for ms in (np.median(latencies), latencies.max(), 1000 * pulse.longest)]
 
 
 def sliders() -> None:
     user = launch()
+    user.start()
     for size in ("default", "ten times"):
         for page, larger in TEN_TIMES.items():
             if size == "default" or larger:

@@ -15,7 +15,7 @@ def main(names: list[str]) -> int:
         findings = finish(check_claims(find_lesson(name), SEEDS))
         weakest = min(findings, key=lambda finding: finding.holds_on)
         print(
-            f"{name:<13}{len(findings):>3} claims; the weakest holds on {weakest.holds_on} of {SEEDS}",
+            f"{name:<13}{len(findings):>3} claims; the weakest: {weakest.holds_on}/{SEEDS}",
             flush=True,
         )
         for finding in findings:

@@ -17,7 +17,7 @@ from core.progress import Progress, finish
 PATIENCE = 0.6
 """Seconds that an outdated job may go on for, so that a drag keeps showing results."""
 PAINT_SECONDS = 0.03
-"""In a drag, a rough result is painted before the worker takes the interpreter back to refine it."""
+"""In a drag, a worker leaves the interpreter free this long for a rough result to be painted."""
 SETTLE_MS = 150
 STALE_MS = 200
 SLOW_MS = 500

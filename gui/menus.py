@@ -44,8 +44,8 @@ def _file_menu(window: "MainWindow", menu: QMenu) -> None:
     menu.addAction("&Save", Keys.Save, window.files.save)
     menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), window.files.save_as)
     menu.addSeparator()
-    menu.addAction("&Export…", QKeySequence("Ctrl+E"), lambda: window.export())
-    menu.addAction("Export an a&nimation…", window.animate)
+    menu.addAction("&Export…", QKeySequence("Ctrl+E"), lambda: window.plot_actions.export())
+    menu.addAction("Export an a&nimation…", window.plot_actions.animate)
     menu.addSeparator()
     menu.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close).setMenuRole(
         QAction.MenuRole.QuitRole
@@ -67,7 +67,7 @@ def _edit_menu(window: "MainWindow", menu: QMenu) -> None:
     redo.setShortcuts(list({*QKeySequence.keyBindings(Keys.Redo), QKeySequence("Ctrl+Shift+Z")}))
     menu.addActions([undo, redo])
     menu.addSeparator()
-    menu.addAction("&Copy plot", Keys.Copy, lambda: window.copy_plot())
+    menu.addAction("&Copy plot", Keys.Copy, lambda: window.plot_actions.copy())
 
 
 def _view_menu(window: "MainWindow", menu: QMenu) -> None:
@@ -101,7 +101,7 @@ def _teach_menu(window: "MainWindow", menu: QMenu) -> None:
 
 
 def _help_menu(window: "MainWindow", menu: QMenu) -> None:
-    menu.addAction("&Explain this", QKeySequence("F1"), window.explain_focus)
+    menu.addAction("&Explain this", QKeySequence("F1"), window.plot_actions.explain_focus)
     menu.addAction("&Glossary", lambda: show_glossary(window))
     menu.addAction(
         "&Mouse and keys",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
+from pydantic import Field
 from PySide6.QtCore import QStandardPaths
 
 from core.documents import Format
@@ -24,7 +25,7 @@ class Preferences(Settings):
     """Where file dialogs open."""
     export: ExportOptions = ExportOptions(formats=("png", "pdf"))
     welcomed: bool = False
-    progress: dict[str, int] = {}
+    progress: dict[str, int] = Field(default_factory=dict)
     """By lesson, how many steps are done."""
 
 

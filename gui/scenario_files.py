@@ -1,5 +1,6 @@
 """Opening and saving scenarios, and keeping the last one in case of a crash."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,8 +22,9 @@ class ScenarioFiles(QObject):
     failed = Signal(str)
     done = Signal(str)
 
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def __init__(self, window: QWidget, session: Session, may_share: Callable[[], bool]) -> None:
         super().__init__(window)
+        self._may_share = may_share
         self._window, self._session = window, session
         self.path: Path | None = None
         self._saved = session.scenario
@@ -47,10 +49,13 @@ class ScenarioFiles(QObject):
         self.done.emit(f"Opened {path.name}")
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        return self._write(self.path) if self.path and not self._session.lent else self.save_as()
 
     def save_as(self) -> bool:
-        name = self.path.name if self.path else "scenario.json"
+        """During a lesson this saves its view, as a copy beside the user's own work."""
+        if self._session.lent and not self._may_share():
+            return False
+        name = self.path.name if self.path and not self._session.lent else "scenario.json"
         path = dialogs.ask_save(self._window, "Save the scenario", name, "Scenarios (*.json)")
         return path is not None and self._write(path)
 
@@ -65,11 +70,12 @@ class ScenarioFiles(QObject):
 
     def _write(self, path: Path) -> bool:
         try:
-            save_scenario(self._session.own, path)
+            save_scenario(self._session.scenario, path)
         except OSError as error:
             self.failed.emit(f"Nothing was saved. {explain(error)}")
             return False
-        self._adopt(path)
+        if not self._session.lent:
+            self._adopt(path)
         self.done.emit(f"Saved {path.name}")
         return True
 

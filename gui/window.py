@@ -6,10 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWhatsThis
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWhatsThis
 
 from core.figures.palette import Ink
-from core.figures.plot import Plot
 from core.lessons.files import SUFFIX as LESSON_SUFFIX
 from core.scenario import PAGES, Scenario
 from core.settings import Choice
@@ -17,10 +16,11 @@ from gui import dialogs
 from gui.exporting import Exporter
 from gui.jobs import Lane
 from gui.lessons.classroom import Classroom
-from gui.lessons.explain import HELP_EVENTS, answer_help, define_in_tooltips, explain
+from gui.lessons.explain import HELP_EVENTS, answer_help, define_in_tooltips
 from gui.lessons.library import Library
 from gui.menus import build_menus
 from gui.pages.page import Page
+from gui.plot_actions import PlotActions
 from gui.preferences import recall, remember
 from gui.scenario_files import Recovery, ScenarioFiles
 from gui.session import Session
@@ -28,8 +28,9 @@ from gui.theme import theme
 from gui.widgets.choices import Tabs, Toggle
 from gui.widgets.form import bind
 from gui.widgets.layout import GAP, button, column, holder, row
-from gui.widgets.plot_card import MenuRequest, PlotCard
+from gui.widgets.plot_card import MenuRequest
 from gui.widgets.status import Activity, Banner
+from gui.widgets.tab_order import move_focus
 from gui.widgets.text import Label
 
 LESSONS = "lessons"
@@ -42,8 +43,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.set_theme(recall().theme)
         self.session = Session(self)
-        self.files = ScenarioFiles(self, self.session)
+        self.files = ScenarioFiles(self, self.session, self.may_share)
         self.exporter = Exporter(self)
+        self.plot_actions = PlotActions(self)
         self.recovery = Recovery(self.session)
         self.pages: dict[str, Page[Any]] = {}
         self._stack = QStackedWidget()
@@ -56,7 +58,7 @@ class MainWindow(QMainWindow):
         )
         self.activity = Activity()
         self.export_button = button(
-            "Export…", self.export, help="Save plots as files.", primary=True
+            "Export…", self.plot_actions.export, help="Save plots as files.", primary=True
         )
         self.problem = Banner(problem=True)
         self.restore_button = button("Restore it", self._restore, primary=True)
@@ -81,16 +83,7 @@ class MainWindow(QMainWindow):
         for lane in self.exporter.lanes:
             self.problem.report_errors_of(lane)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        if self.recovery.left_behind:
-            self.offer_recovery.say(
-                "Shift Lab did not close properly. Your last scenario was kept."
-            )
-        elif not recall().welcomed:
-            self.welcome.say(
-                "New to distribution shift? Lesson 1 takes five minutes. Or drag a slider and see."
-            )
-        for choice in (self.first_lesson_button, self.welcome.dismiss):
-            choice.clicked.connect(self._end_welcome)
+        self._greet()
         self.setFocus()
         self._follow()
 
@@ -102,7 +95,10 @@ class MainWindow(QMainWindow):
         """The user asks for a page, or for the lessons. That ends a lesson."""
         self.classroom.end()
         self._in_library = name == LESSONS
-        self._follow() if self._in_library else self.show_page(name)
+        if self._in_library:
+            self._follow()
+        else:
+            self.show_page(name)
 
     def show_page(self, name: str) -> None:
         self._in_library = False
@@ -136,21 +132,6 @@ class MainWindow(QMainWindow):
         else:
             self.files.open(paths[0])
 
-    def export(self, chosen: Plot | None = None) -> None:
-        if self._has_current_plots():
-            self.exporter.ask(self.session.scenario, self.page.plots(), chosen)
-
-    def animate(self) -> None:
-        if self._has_current_plots():
-            self.exporter.ask_animation(self.page)
-
-    def explain_focus(self) -> None:
-        focus = QApplication.focusWidget()
-        main = next(iter(self.page.plot_cards()), None)
-        inside = focus if focus and self.page.isAncestorOf(focus) else main
-        if inside and not self._in_library:
-            explain(self.page.name, inside)
-
     def may_share(self) -> bool:
         """Whether the view may leave the window. A file would give a mystery away."""
         if self._in_library:
@@ -159,14 +140,8 @@ class MainWindow(QMainWindow):
             self.activity.flash("Answer the mystery first")
         return not (self._in_library or self.classroom.secret)
 
-    def copy_plot(self, chosen: Plot | None = None) -> None:
-        """Copy the chosen plot, or the one with the focus, or the main one."""
-        if self._has_current_plots():
-            cards, focus = self.page.plot_cards(), QApplication.focusWidget()
-            focused = next(
-                (card.plot for card in cards if focus and card.isAncestorOf(focus)), None
-            )
-            self.exporter.copy(chosen or focused or self.page.plots()[0])
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self.centralWidget(), forwards)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint and not self._started:
@@ -174,7 +149,7 @@ class MainWindow(QMainWindow):
             self._started = True
             QTimer.singleShot(0, self, self._follow)
         elif isinstance(event, MenuRequest):
-            self._extend_menu(event.card)
+            self.plot_actions.extend_menu(event.card)
         elif event.type() in HELP_EVENTS:
             event.setAccepted(answer_help(self, self.session.scenario.page, event))
             return True
@@ -189,12 +164,26 @@ class MainWindow(QMainWindow):
         self.open_files([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.files.modified:
+            self.classroom.end()  # The question is about the user's own scenario.
         event.setAccepted(self.files.may_close())
         if event.isAccepted():
             self.exporter.cancel()
             for lane in self.findChildren(Lane):
                 lane.clear()
             self.recovery.close()
+
+    def _greet(self) -> None:
+        if self.recovery.left_behind:
+            self.offer_recovery.say(
+                "Shift Lab did not close properly. Your last scenario was kept."
+            )
+        elif not recall().welcomed:
+            self.welcome.say(
+                "New to distribution shift? Lesson 1 takes five minutes. Or drag a slider and see."
+            )
+        for choice in (self.first_lesson_button, self.welcome.dismiss):
+            choice.clicked.connect(self._end_welcome)
 
     def _lay_out(self) -> None:
         bar = row(
@@ -208,13 +197,11 @@ class MainWindow(QMainWindow):
         )
         bar.setContentsMargins(20, 0, GAP, 0)
         bar.setStretch(2, 1)
-        self.top_bar = holder(bar)
-        self.top_bar.setObjectName("top-bar")
-        self.desk = column(
-            self.welcome, self.offer_recovery, self.problem, self._stack, spacing=GAP
-        )
-        self.desk.setContentsMargins(GAP, GAP, GAP, GAP)
-        self.setCentralWidget(holder(column(self.top_bar, self.desk, spacing=0)))
+        top_bar = holder(bar)
+        top_bar.setObjectName("top-bar")
+        desk = column(self.welcome, self.offer_recovery, self.problem, self._stack, spacing=GAP)
+        desk.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.setCentralWidget(holder(column(top_bar, desk, spacing=0)))
 
     def _page_named(self, name: str) -> Page[Any]:
         if name not in self.pages:
@@ -249,21 +236,3 @@ class MainWindow(QMainWindow):
     def _restore(self) -> None:
         if self.recovery.left_behind:
             self.session.replace(self.recovery.left_behind)
-
-    def _has_current_plots(self) -> bool:
-        """A figure carries the current scenario, so it must be that scenario's picture."""
-        if not self.may_share():
-            return False
-        if not self.page.plots():
-            self.activity.flash("There is no plot yet")
-        elif any(lane.stale for lane in self.page.lanes):
-            self.activity.flash("Some plots are out of date. Try again when they have caught up.")
-        else:
-            return True
-        return False
-
-    def _extend_menu(self, card: PlotCard) -> None:
-        card.menu.addAction("E&xplain this", lambda: explain(self.page.name, card))
-        card.menu.addSeparator()
-        card.menu.addAction("&Copy", lambda: self.copy_plot(card.plot))
-        card.menu.addAction("&Export…", lambda: self.export(card.plot))

@@ -1,6 +1,7 @@
 """Self-contained HTML pages, such as reports and handouts."""
 
 import base64
+from dataclasses import replace
 from functools import lru_cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,6 +11,9 @@ from core.figures.options import SIZES
 from core.figures.palette import LIGHT
 from core.figures.plot import Plot
 from core.files import ASSETS
+
+_FIELD_DPI = 72
+"""Only shaded fields are pixels, and they are smooth."""
 
 
 def render_page(template: str, **values: object) -> bytes:
@@ -31,5 +35,5 @@ def render_page(template: str, **values: object) -> bytes:
 @lru_cache(maxsize=48)
 def picture(plot: Plot, size: str) -> str:
     """The plot, without its titles, as the `src` of an image. A job can draw it ahead."""
-    drawing = render(plot, "svg", SIZES[size], titles=False)
+    drawing = render(plot, "svg", replace(SIZES[size], dpi=_FIELD_DPI), titles=False)
     return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()

@@ -4,9 +4,10 @@ import numpy as np
 
 from core.adapt.result import infer
 from core.adapt.settings import AdaptSettings
+from core.adapt.shifts import all_shifts
 from core.adapt.simulation import World, column, conceal, forecast_knowing, losses, simulate
 from core.adapt.timeline import sight_of, world_of
-from core.lessons.mystery import NO, NOWHERE, UNKNOWABLE, YES, Mystery, is_clear, questions
+from core.lessons.mystery import NO, NOWHERE, UNLOCATABLE, YES, Mystery, is_clear, questions
 from core.progress import Job, stage
 from core.scenario import Scenario
 from core.settings import MAX_SEED
@@ -35,11 +36,17 @@ def pose(number: int) -> Job[Mystery]:
             if kind == "ridge" or {found.shift.name for found in culprits} == set(shifts):
                 break
 
-    truth = ", ".join(f"{name} = {size:+g}" for name, size in shifts.items()) or "Nothing shifted"
+    named = all_shifts(calm.network)
+    truth = (
+        ", ".join(f"{named[n].symbol} = {size:+g}" for n, size in shifts.items())
+        or "Nothing shifted"
+    )
     solution = f"{truth}. The fixed model's error went from {before:.1%} to {after:.1%}."
     if kind == "ridge":
         solution += " Moving all three sensors, or E in all three classes, gives the same readings."
-    asked = questions(YES if shifts else NO, YES if harmful else NO, where, tuple(_PLACES.values()))
+    asked = questions(
+        YES if shifts else NO, YES if harmful else NO, where, tuple(_PLACES.values()), UNLOCATABLE
+    )
     scenario = Scenario(page="adapt", reveal_truth=False, adapt=settings)
     return Mystery(scenario, _SHOW, _BRIEF, asked, solution)
 
@@ -57,7 +64,7 @@ def _draw(kind: str, rng: np.random.Generator) -> tuple[dict[str, float], str]:
             return {classes[which]: sign * float(rng.integers(5, 8))}, _PLACES["E"]
         case "ridge":
             moved = (sensors, classes)[rng.integers(2)]
-            return dict.fromkeys(moved, sign * float(rng.integers(5, 8))), UNKNOWABLE
+            return dict.fromkeys(moved, sign * float(rng.integers(5, 8))), UNLOCATABLE
     return {}, NOWHERE
 
 

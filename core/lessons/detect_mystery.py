@@ -67,4 +67,6 @@ def pose(number: int) -> Job[Mystery]:
         answers = (UNKNOWABLE,) * 3
         solution += " A moved rule and no shift at all give exactly the same unlabelled points."
     scenario = Scenario(reveal_truth=False, detect=settings)
-    return Mystery(scenario, _SHOW, brief, questions(*answers, tuple(_PLACES.values())), solution)
+    return Mystery(
+        scenario, _SHOW, brief, questions(*answers, tuple(_PLACES.values()), UNKNOWABLE), solution
+    )

@@ -28,7 +28,7 @@ class Staging(Settings):
 
     page: str | None = None
     reveal: bool | None = None
-    set: dict[str, Any] = {}
+    set: dict[str, Any] = Field(default_factory=dict)
     show: tuple[str, ...] | None = None
     """The parts of the page to leave on screen. Without it, all are."""
 
@@ -119,7 +119,7 @@ def _build_step(lesson: LessonFields, step: StepFields) -> Step:
         raise InputError("answer: should be one of the options, which need a question.")
     _check_words(step, scene)
     if show is not None:
-        show = (*show, *filter(None, [step.point, step.move and step.move.setting]))
+        show = (*show, *filter(None, [step.point, step.move.setting if step.move else ""]))
     return Step(step, scene, show)
 
 

@@ -8,7 +8,7 @@ from core.scenario import Scenario
 
 PAGES = ("detect", "adapt")
 YES, NO, UNKNOWABLE = "Yes", "No", "Cannot tell without labels"
-NOWHERE = "Nowhere"
+NOWHERE, UNLOCATABLE = "Nowhere", "No data could tell"
 CLEARLY_HARMFUL, CLEARLY_HARMLESS = 0.08, 0.005
 """Rises in error. A mystery is drawn again until it is well to one side of the 2 points of harm."""
 
@@ -34,12 +34,12 @@ def pose(page: str, number: int) -> Job[Mystery]:
 
 
 def questions(
-    shifted: str, harmful: str, where: str, places: tuple[str, ...]
+    shifted: str, harmful: str, where: str, places: tuple[str, ...], unsure: str
 ) -> tuple[Question, ...]:
     return (
         Question("Is there a shift?", (YES, NO, UNKNOWABLE), shifted),
         Question("Is it harmful?", (YES, NO, UNKNOWABLE), harmful),
-        Question("Where is it?", (*places, NOWHERE, UNKNOWABLE), where),
+        Question("Where is it?", (*places, NOWHERE, unsure), where),
     )
 
 

@@ -82,4 +82,7 @@ class Detective(Guide):
         self.options.offer(())
         self.back_button.setEnabled(False)
         self.next_button.setText("Finish")
-        self.classroom.stage(self.session.scenario.changed({"reveal_truth": True}), None)
+        self.classroom.stage(
+            self.session.scenario.changed({"reveal_truth": True}),
+            (*self.mystery.show, "true-error", "errors"),
+        )

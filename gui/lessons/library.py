@@ -80,10 +80,14 @@ class Library(QWidget):
         self.number.setRange(0, MAX_SEED)
         self.number.setValue(1)
         describe(self.number, "Mystery number", "Any number, such as your student number.")
+
+        def solve(page: str) -> None:
+            classroom.start_mystery(page, self.number.value())
+
         self.mysteries = {
             page: button(
                 PAGES[page],
-                lambda page=page: classroom.start_mystery(page, self.number.value()),
+                partial(solve, page),
                 primary=True,
             )
             for page in ("detect", "adapt")

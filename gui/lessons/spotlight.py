@@ -27,6 +27,7 @@ class Spotlight(QObject):
         self._hidden: dict[QWidget, bool] = {}
         """Each with whether the page itself wants it shown."""
         self._unfolded: list[QAbstractButton] = []
+        self._mains: set[PlotCard] = set()
         self._ring: _Ring | None = None
         # Plots get their names with their first result, and some controls are made late.
         self._again = QTimer(self, singleShot=True, interval=0)
@@ -34,7 +35,7 @@ class Spotlight(QObject):
         naming.happened.connect(self._again.start)
 
     def light(self, page: Page[Any], show: Collection[str] | None) -> None:
-        self._page, self._show = page, show
+        self._page, self._show, self._mains = page, show, set()
         self._apply()
 
     def point_at(self, name: str, goal: Any = None) -> None:
@@ -72,9 +73,14 @@ class Spotlight(QObject):
 
     def _hide_the_rest(self, page: Page[Any], kept: list[QWidget]) -> None:
         self._unfold(page, kept)
+        # A click can open another view in the main card. Then its tabs show the way back.
+        mains = [card for card in page.findChildren(PlotCard) if card.headline]
+        self._mains |= {card for card in mains if card in kept}
+        strayed = [card for card in self._mains if card not in kept]
+        tabs = self._named(page, ["view.tab"]) if strayed else []
         # The main card takes its plot's name only with the first result of a view.
-        waiting = [card for card in page.findChildren(PlotCard) if card.headline and not card.plot]
-        kept = [*kept, *waiting, *filter(None, [page.guide])]
+        waiting = [card for card in mains if not card.plot]
+        kept = [*kept, *strayed, *tabs, *waiting, *filter(None, [page.guide])]
         needed = {widget for part in kept for widget in lineage_of(part)}
         for unwanted in {*parts_of(page), *page.findChildren(Card)}:
             lineage = list(lineage_of(unwanted))

@@ -74,7 +74,6 @@ class Dropdown(QWidget):
         )
         describe(self.box, choice.label, choice.help)
         self.setLayout(column(FittedLabel(choice.label), self.box, spacing=3))
-        self.setFocusProxy(self.box)
         self.set_options(choice.options)
         self.box.activated.connect(lambda: self.edited.emit(self.box.currentData()))
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from core.figures.palette import Ink
 from gui.theme import theme
+from gui.widgets.parts import lineage_of
 from gui.widgets.text import Heading, describe
 
 GAP = 10
@@ -145,3 +146,11 @@ class Veil(Overlay):
         assert covered is not None
         with QPainter(self) as painter:
             painter.fillRect(covered.rect().adjusted(3, 3, -3, -3), theme.colour(Ink.PAPER, 0.55))
+
+
+def is_dimmed(widget: QWidget) -> bool:
+    direct = Qt.FindChildOption.FindDirectChildrenOnly
+    veils = (
+        veil for each in lineage_of(widget) for veil in each.findChildren(Veil, options=direct)
+    )
+    return any(veil.isVisible() for veil in veils)

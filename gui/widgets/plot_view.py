@@ -1,21 +1,19 @@
 """A live plot: pyqtgraph's axes, zoom and pan around our marks."""
 
-import html
-from collections import deque
-from dataclasses import replace
-from itertools import takewhile
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsItem, QToolTip
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QToolTip
 
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Box, Plot
+from core.figures.plot import Box, Plot
 from gui.theme import theme
-from gui.widgets.canvas import Canvas, Frame
+from gui.widgets.canvas import Frame
+from gui.widgets.marks_layer import MarksLayer
 from gui.widgets.probe import key_at, reading_at
+from gui.widgets.scale import Scale
 from gui.widgets.text import plain_tip
 
 _Key = Qt.Key
@@ -45,8 +43,8 @@ class PlotView(pg.GraphicsView):
         self.focused_key = ""
         self._zoomed = False
         self.box = _ViewBox(self)
-        self._scales = {"bottom": _Scale("bottom"), "left": _Scale("left")}
-        self._layer = _MarksLayer(self)
+        self._scales = {"bottom": Scale("bottom"), "left": Scale("left")}
+        self._layer = MarksLayer(self)
         grid = pg.GraphicsLayout()
         grid.setSpacing(0)
         grid.addItem(self._scales["left"], 0, 0)
@@ -57,6 +55,7 @@ class PlotView(pg.GraphicsView):
         self.setCentralItem(grid)
         self._grid = grid
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Plot")
         self.setMinimumSize(120, 80)
         self.box.sigRangeChangedManually.connect(self._on_zoom)
         self.box.sigResized.connect(self._fit)
@@ -191,108 +190,3 @@ class _ViewBox(pg.ViewBox):
             self._view.dragged.emit(self._held, moved.x(), moved.y())
         else:
             super().mouseDragEvent(event, axis)
-
-
-class _Scale(pg.AxisItem):
-    def __init__(self, side: str) -> None:
-        super().__init__(side, maxTickLength=4)
-        self._axis: Axis | None = None
-        self._look: object = None
-        self.enableAutoSIPrefix(False)
-        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255)
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-
-    def show_axis(self, axis: Axis | None) -> None:
-        self._axis, self.picture = axis, None
-        self.setVisible(axis is not None)
-        metrics, upright = QFontMetrics(theme.font(11.5)), self.orientation == "left"
-        texts = [text for _, text in axis.marked(axis.range, 6)] if axis else []
-        ticks = (
-            max(map(metrics.horizontalAdvance, texts), default=0) if upright else metrics.height()
-        )
-        label = axis.label if axis else ""
-        gap = 12 if upright else 5
-        room = (ticks + gap if texts else gap) + (metrics.height() if label else 0) if axis else 0
-        if self._look != (look := (label, room, theme.dark, theme.scale)):
-            self._look = look
-            self.setPen(theme.tint(Ink.MUTED, 0.45))
-            self.setTextPen(theme.colour(Ink.MUTED))
-            self.setTickFont(theme.font(11.5))
-            self.label.setFont(theme.font(12))
-            self.setLabel(html.escape(label), color=theme.palette[Ink.MUTED])
-            (self.setWidth if upright else self.setHeight)(room)
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        """Wider than pyqtgraph's, which drops the tick labels at either end."""
-        overhang = 0 if self.orientation == "left" else 20
-        return super().boundingRect().adjusted(-overhang, 0, overhang, 0)
-
-    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        spacing = (30 if self.orientation == "left" else 48) * theme.scale
-        marked = self._axis.marked((low, high), int(pixels / spacing)) if self._axis else []
-        self._texts = dict(marked)
-        return [(1.0, list(self._texts))]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [self._texts[value] for value in values]
-
-
-class _MarksLayer(pg.GraphicsObject):
-    """Paints all marks. Those at the back that have stopped changing are kept as one picture."""
-
-    def __init__(self, view: PlotView) -> None:
-        super().__init__()
-        self._view = view
-        self._recent: deque[int] = deque(maxlen=8)
-        self._unchanged = 0
-        self._pictured = 0
-        self._picture = QPixmap()
-        self._picture_of: object = None
-        self.setParentItem(view.box)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        view.box.sigResized.connect(self._on_new_frame)
-        view.box.sigRangeChanged.connect(self._on_new_frame)
-
-    def replace(self, old: Plot | None, new: Plot) -> None:
-        pairs = zip(old.marks if old else (), new.marks, strict=False)
-        same = sum(1 for _ in takewhile(lambda pair: pair[0].looks_like(pair[1]), pairs))
-        if old and same == len(old.marks) == len(new.marks):
-            return
-        # Marks join the picture once they have stayed for a few frames running.
-        self._recent.append(same)
-        self._unchanged = min(self._recent) if self._pictured else same
-        if same < self._pictured or self._unchanged > self._pictured:
-            self._picture_of = None
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(QPointF(), self._view.box.size())
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        plot, frame = self._view.plot, self._view.data_frame()
-        if plot is None:
-            return
-        ratio, notes = self._view.devicePixelRatioF(), plot.note_rows()
-        if self._picture_of != (subject := (frame, ratio, theme.dark, theme.scale)):
-            self._picture_of, self._pictured = subject, self._unchanged
-            self._picture = QPixmap(round(frame.width * ratio), round(frame.height * ratio))
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(theme.colour(Ink.PAPER))
-            with QPainter(self._picture) as still:
-                Canvas(still, frame, notes).draw(plot.marks[: self._pictured])
-        painter.drawPixmap(0, 0, self._picture)
-        Canvas(painter, frame, notes).draw([*plot.marks[self._pictured :], *self._focus_ring(plot)])
-
-    def _focus_ring(self, plot: Plot) -> list[Box]:
-        if not self._view.hasFocus():
-            return []
-        key = self._view.focused_key
-        boxes = [
-            mark for mark in plot.marks if isinstance(mark, Box) and mark.key and mark.key == key
-        ]
-        return [replace(box, ink=Ink.TEXT, width=3, dash="dotted", tint=None) for box in boxes[:1]]
-
-    def _on_new_frame(self) -> None:
-        self.prepareGeometryChange()
-        self.update()

@@ -53,7 +53,6 @@ class NumberSlider(QWidget):
         top = row(label, self.box, spacing=2)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.track, spacing=0))
-        self.setFocusProxy(self.track)
         self._display(default)
         self.track.valueChanged.connect(lambda stop: self._choose(self.stops[stop]))
         self.track.reset.connect(lambda: self._choose(self.default))

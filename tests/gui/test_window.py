@@ -5,7 +5,8 @@ import sys
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider
 
 from core.figures.data_table import data_table
 from core.figures.export import plots_of
@@ -14,8 +15,10 @@ from core.scenario import Scenario, open_scenario
 from gui import dialogs
 from gui.exporting import ExportDialog
 from gui.preferences import home, recall
+from gui.widgets.layout import Section
 from gui.window import MainWindow
-from tests.gui.user import LEFT, User, wait_until
+from tests.gui.closing import close_during
+from tests.gui.user import LEFT, User, pause, wait_until
 
 ZETA = "detect.shift.zeta"
 QUICK = {"detectors.running": [], "view.tab": "rounds"}
@@ -117,46 +120,53 @@ def test_an_unexpected_error_shows_details_to_copy(user, window):
     assert "KeyError: 'lost'" in QApplication.clipboard().text()
 
 
-CLOSE_WHILE_BUSY = """
-import sys, main
-from PySide6.QtCore import QTimer
-from gui.window import MainWindow
-
-show = MainWindow.show
-def show_then_close(window):
-    def close_if_busy():
-        if any(lane.progress for lane in window.page.lanes):
-            print("busy", flush=True)
-            window.close()
-    show(window)
-    window.session.change(eval(changes))
-    timer = QTimer(window)
-    timer.timeout.connect(close_if_busy)
-    timer.start(20)
-
-MainWindow.show, changes = show_then_close, sys.argv.pop()
-main.main()
-"""
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [{"detect.data.size": 10_000}, {"page": "adapt", "adapt.events": 100_000}],
-    ids=["training", "replaying"],
-)
-def test_closing_in_the_middle_of_a_job_exits_cleanly(changes, tmp_path):
-    run = subprocess.run(
-        [sys.executable, "-c", CLOSE_WHILE_BUSY, repr(changes)],
-        env=os.environ | {"SHIFTLAB_HOME": str(tmp_path)},
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert (run.returncode, run.stdout) == (0, "busy\n")
-    assert "Traceback" not in run.stderr
+@pytest.mark.parametrize("job", ["training", "replaying", "exporting"])
+def test_closing_in_the_middle_of_a_job_exits_cleanly(job, tmp_path):
+    run, _ = close_during(job, tmp_path)
+    assert run.returncode == 0 and run.stdout and "Traceback" not in run.stderr
+    assert not [*tmp_path.glob("*.gif"), *tmp_path.glob(".*.tmp"), *tmp_path.glob("recovery.*")]
 
 
 def test_a_missing_platform_names_the_packages():
     broken = os.environ | {"QT_QPA_PLATFORM": "absent"}
     run = subprocess.run([sys.executable, "main.py"], env=broken, capture_output=True, text=True)
     assert run.returncode == 2 and "libxcb-cursor0" in run.stderr
+
+
+@pytest.mark.parametrize("name", ["detect", "adapt", "data", "lessons"])
+def test_tab_visits_every_control_from_left_to_right_and_each_has_a_name(user, window, name):
+    window.session.change({f"detect.{path}": value for path, value in QUICK.items()})
+    window.go_to(name)
+    window.show()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    for section in window.findChildren(Section):
+        if section.fold:
+            section.fold.setChecked(True)
+    pause(20)
+    window.tabs.setFocus()
+    visited = []
+    while not visited or visited[-1] is not window.tabs:
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget())
+        assert len(visited) < 500
+    controls = [
+        w for kind in (QAbstractButton, QSlider, QComboBox) for w in window.findChildren(kind)
+    ]
+    usable = {
+        w
+        for w in controls
+        if w.isVisible() and w.isEnabled() and w.focusPolicy() != Qt.FocusPolicy.NoFocus
+    }
+    assert len(usable) > 20 and usable <= set(visited)
+    assert [
+        w
+        for w in visited
+        if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))
+    ] == []
+    if name != "lessons":
+        panels = [window.page.control_panel, window.page.verdict_panel, window.page.support_panel]
+        order = [
+            n for widget in visited for n, panel in enumerate(panels) if panel.isAncestorOf(widget)
+        ]
+        assert order == sorted(order)

@@ -7,7 +7,7 @@ from core.detect.settings import Shift
 from core.errors import InputError
 from core.lessons import adapt_measures, detect_measures
 from core.lessons.answer_key import parse_numbers
-from core.lessons.mystery import NO, UNKNOWABLE, YES, pose
+from core.lessons.mystery import NO, UNKNOWABLE, UNLOCATABLE, YES, pose
 from core.progress import finish
 
 NUMBERS = range(1, 17)
@@ -46,7 +46,7 @@ def test_adapt_answers_follow_from_the_hidden_scenario():
         long_run = settings.changed({"events": 600, "assumptions.prior": "none"})
         assert shifted == (YES if nodes else NO)
         assert harmful == (YES if finish(adapt_measures.fixed_error(long_run)) > 0.04 else NO)
-        assert (where == UNKNOWABLE) == (len(nodes) == 3)
+        assert (where == UNLOCATABLE) == (len(nodes) == 3)
         assert len(nodes) != 1 or nodes[0] in where
         seen.add((harmful, len(nodes)))
     assert len(seen) >= 3

@@ -129,7 +129,7 @@ def test_a_handout_and_an_answer_key_are_saved_from_the_library(user, window, tm
 
 def test_a_sliders_sweep_is_saved_as_a_gif(user, window, tmp_path):
     user.start("detect", QUICK)
-    window.animate()
+    window.plot_actions.animate()
     dialog = window.findChild(AnimationDialog)
     user.type(dialog.frames, 3)
     with user.picking(tmp_path / "sweep.gif"):
@@ -154,7 +154,7 @@ def test_explain_shows_a_numbers_formula_and_source(user, window):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_plot_and_number_has_an_explanation(user, window, name):
-    page = user.start(name)
+    page = user.start(name, {"test.batch_size": 10} if name == "detect" else {})
     explained = [*page.findChildren(PlotCard), *parts_of(page.verdict_panel)]
     assert len(explained) > 5
     assert [
@@ -162,3 +162,26 @@ def test_every_plot_and_number_has_an_explanation(user, window, name):
         for part in explained
         if part.isVisible() and not entry_for(name, part.objectName())
     ] == []
+
+
+def test_a_click_on_a_node_in_a_lesson_shows_it_and_the_way_back(user, window):
+    user.click(open_library(user).cards["one-sensor"].start)
+    wait_until(window.page.plots)
+    assert "adapt.view.tab" not in visible_parts(window.page)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(user.part("network").view, key)
+    user.settle()
+    pause(20)
+    assert {"close-up", "adapt.view.tab"} <= visible_parts(window.page)
+
+
+def test_saving_in_a_lesson_never_touches_the_users_own_file(user, window, tmp_path):
+    user.start("detect", QUICK)
+    with user.picking(tmp_path / "own.json"):
+        user.press("Ctrl+S")
+    own = (tmp_path / "own.json").read_bytes()
+    user.click(open_library(user).cards["accuracy"].start)
+    with user.picking(tmp_path / "step.json"):
+        user.press("Ctrl+S")
+    assert (tmp_path / "own.json").read_bytes() == own
+    assert (tmp_path / "step.json").read_bytes() == window.session.scenario.to_bytes() != own
