@@ -91,7 +91,7 @@ def stalls(user: User) -> list[list[str]]:
 
     def switch_tabs(page: str) -> list[Callable[[], object]]:
         tabs = Scenario.control(f"{page}.view.tab").options
-        return [
+        return [partial(window.go_to, page)] + [
             partial(window.session.change, {"page": page, f"{page}.view.tab": tab}) for tab in tabs
         ]
 

@@ -29,6 +29,8 @@ class Theme(QObject):
         super().__init__()
         self.dark = False
         self.scale = 1.0
+        self.sheet = ""
+        """For the main window. Set on the application, a sheet takes five times as long."""
 
     @property
     def palette(self) -> Palette:
@@ -58,7 +60,7 @@ class Theme(QObject):
                 palette.setColor(role, self.colour(ink))
         for role in _ROLES[Ink.TEXT]:
             palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour(Ink.MUTED))
-        sheet = Template((ASSETS / "window.qss").read_text("utf-8")).substitute(
+        self.sheet = Template((ASSETS / "window.qss").read_text("utf-8")).substitute(
             {str(ink): colour for ink, colour in self.palette.items()},
             assets=ASSETS.as_posix(),
             edge=tinted(self.palette, Ink.MUTED, 0.45),
@@ -69,7 +71,6 @@ class Theme(QObject):
         assert isinstance(application, QApplication)
         application.setPalette(palette)
         application.setFont(self.font())
-        application.setStyleSheet(sheet)
         self.changed.emit()
 
 

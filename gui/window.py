@@ -41,6 +41,7 @@ SCENARIO_SUFFIXES = (".json", ".png")
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        theme.changed.connect(self._restyle)
         self.set_theme(recall().theme)
         self.session = Session(self)
         self.files = ScenarioFiles(self, self.session, self.may_share)
@@ -229,6 +230,9 @@ class MainWindow(QMainWindow):
     def _end_welcome(self) -> None:
         self.welcome.hide()
         remember(welcomed=True)
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(theme.sheet)
 
     def _follow_system_theme(self) -> None:
         self.set_theme(recall().theme)

@@ -40,11 +40,13 @@ class Spotlight(QObject):
 
     def point_at(self, name: str, goal: Any = None) -> None:
         """A slider also gets a mark at its `goal`."""
-        self._target, self._goal = name, goal
-        self._apply()
+        if (name, goal) != (self._target, self._goal):
+            self._target, self._goal = name, goal
+            self._point()
 
     def release(self) -> None:
         self._restore()
+        self._remove_ring()
         for fold in filter(isValid, self._unfolded):
             fold.setChecked(False)
         self._page, self._target, self._unfolded = None, "", []
@@ -56,11 +58,15 @@ class Spotlight(QObject):
         return False
 
     def _apply(self) -> None:
-        self._restore()
+        self._again.stop()
+        if self._page and self._show is not None:
+            self._hide_the_rest(self._page, self._named(self._page, self._show))
+        self._point()
+
+    def _point(self) -> None:
+        self._remove_ring()
         if (page := self._page) is None:
             return
-        if self._show is not None:
-            self._hide_the_rest(page, self._named(page, self._show))
         for target in self._named(page, [self._target])[:1]:
             self._unfold(page, [target])
             self._ring = _Ring(target, self._goal)
@@ -82,12 +88,16 @@ class Spotlight(QObject):
         waiting = [card for card in mains if not card.plot]
         kept = [*kept, *strayed, *tabs, *waiting, *filter(None, [page.guide])]
         needed = {widget for part in kept for widget in lineage_of(part)}
-        for unwanted in {*parts_of(page), *page.findChildren(Card)}:
-            lineage = list(lineage_of(unwanted))
+        unwanted = set()
+        for part in {*parts_of(page), *page.findChildren(Card)}:
+            lineage = list(lineage_of(part))
             # Hide the outermost widget that holds nothing kept, so that its room is given up.
             spare = list(takewhile(lambda widget: widget not in needed, lineage))
             if spare and not set(lineage).intersection(kept):
-                self._hide(spare[-1])
+                unwanted.add(spare[-1])
+        self._restore(but=unwanted)
+        for widget in unwanted:
+            self._hide(widget)
 
     def _hide(self, widget: QWidget) -> None:
         # A stack decides for itself which of its views is shown.
@@ -107,14 +117,17 @@ class Spotlight(QObject):
                 section.fold.setChecked(True)
                 self._unfolded.append(section.fold)
 
-    def _restore(self) -> None:
-        for widget, wanted in self._hidden.items():
+    def _restore(self, but: Collection[QWidget] = ()) -> None:
+        for widget in [widget for widget in self._hidden if widget not in but]:
+            wanted = self._hidden.pop(widget)
             if isValid(widget):
                 widget.removeEventFilter(self)
                 widget.setVisible(wanted)
+
+    def _remove_ring(self) -> None:
         if self._ring and isValid(self._ring):
             self._ring.remove()
-        self._hidden, self._ring = {}, None
+        self._ring = None
 
     @staticmethod
     def _named(page: Page[Any], names: Collection[str]) -> list[QWidget]:

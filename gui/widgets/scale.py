@@ -5,7 +5,6 @@ import html
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QGraphicsItem
 
 from core.figures.palette import Ink
 from core.figures.plot import Axis
@@ -19,7 +18,6 @@ class Scale(pg.AxisItem):
         self._look: object = None
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255)
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def show_axis(self, axis: Axis | None) -> None:
         self._axis, self.picture = axis, None
