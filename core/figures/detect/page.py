@@ -5,7 +5,7 @@ from collections.abc import Collection
 from core.detect.settings import DetectSettings
 from core.figures.detect.live import baselines, live
 from core.figures.detect.requests import panel_request
-from core.figures.detect.view import marked, position
+from core.figures.detect.view import PANEL_PLOTS, marked, position
 from core.figures.plot import Plot
 from core.progress import Job, stage
 
@@ -18,7 +18,7 @@ def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) ->
         job = baselines(settings.experiment(), settings.sample, (), settings.view.detector)
         null = now.tests.null or (yield from stage(job, 0.2, 0.2)).null
         found += [null] if null else []
-    if only and set(only) <= {plot.name for plot in found}:
+    if only and set(only).isdisjoint(PANEL_PLOTS[settings.view.panel]):
         return found
     if request := panel_request(settings, reveal):
         panel = yield from stage(request[0](*request[1:]), 0.2, 1)

@@ -11,6 +11,18 @@ from core.figures.plot import Mark, Plot, Points, Rule
 
 CLOUD = "deployed"
 """The key of the points that can be dragged."""
+PANEL_PLOTS = {
+    "alarms": ("alarms-over-zeta", "alarms-over-gap"),
+    "columns": ("column-1", "column-2"),
+    "rounds": ("round", "phi-so-far"),
+    "tally": ("tally-p-values", "tally"),
+    "theory": ("theory-rivals", "theory-proposition", "theory-batch-size"),
+    "sweep": ("sweep",),
+    "map": ("map",),
+    "quality": ("figure-7", "figure-8a", "figure-8b"),
+    "remedy": ("remedy-boundary", "remedy-errors"),
+}
+"""The names of the plots in each lower row."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.detect.catalog import CATALOG, DPDDM
 from core.detect.settings import DetectSettings
-from core.figures.detect.view import Live, Panel, marked, position
+from core.figures.detect.view import PANEL_PLOTS, Live, Panel, marked, position
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from gui.pages.detect.tab_controls import TabControls
@@ -15,17 +15,6 @@ from gui.widgets.layout import GAP, Veil, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
-
-_PLOTS = {
-    "alarms": ("alarms-over-zeta", "alarms-over-gap"),
-    "columns": ("column-1", "column-2"),
-    "rounds": ("round", "phi-so-far"),
-    "tally": ("tally-p-values", "tally"),
-    "theory": ("theory-rivals", "theory-proposition", "theory-batch-size"),
-    "quality": ("figure-7", "figure-8a", "figure-8b"),
-    "remedy": ("remedy-boundary", "remedy-errors"),
-}
-"""The cards that wait for a tab's plots. The other tabs have one, of their own name."""
 
 
 class _Panel(QWidget):
@@ -93,7 +82,7 @@ class Support(QWidget):
     def _open(self, tab: str) -> None:
         self._tab, self._shown = tab, []
         self._make_room(0)
-        self._make_room(len(names := _PLOTS.get(tab, (tab,))))
+        self._make_room(len(names := PANEL_PLOTS[tab]))
         for card, name in zip(self.cards, names, strict=True):
             named(card, name)
         self.note.setText("")
