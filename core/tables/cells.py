@@ -77,7 +77,7 @@ def _check_size(path: Path, rows: int, columns: int) -> None:
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff")
+    return pc.utf8_trim(cells, " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff")
 
 
 def _text(path: Path) -> io.TextIOWrapper:

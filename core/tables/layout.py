@@ -12,8 +12,10 @@ from core.errors import InputError
 from core.progress import Job, Progress
 from core.tables.cells import HEAD_ROWS, Grid
 from core.tables.headers import Row, find_header, given_header, is_word
+from core.tables.spelling import numbers
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|avg):?", re.IGNORECASE)
+_FEWEST_SUMMED = 10
 _NOTE = re.compile(r"[#*(©].*|.*: .*|\S+( \S+){3,}")
 
 
@@ -49,16 +51,17 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         return Sheet(_unique(list(grid.names)), _taken(used, body), grid.rows[body], 0)
 
     head = _rows(used, body[:HEAD_ROWS])
-    numbers = grid.rows[body[:HEAD_ROWS]].tolist()
+    in_file = grid.rows[body[:HEAD_ROWS]].tolist()
     if header_row is None:
-        header, start = find_header(head, numbers)
+        header, start = find_header(head, in_file)
     else:
-        header, start = given_header(numbers, header_row, file)
+        header, start = given_header(in_file, header_row, file)
     names = [""] * len(used) if header is None else head[header]
     named_at = 0 if header is None else int(grid.rows[body[header]])
     if dict(grid.ragged).get(named_at) == len(used) - 1 == len(grid.columns) - 1:
         names = ["", *names[:-1]]  # R writes no name above its row names.
-    data = _without_repeats(used, _without_footer(used, body[start:], counts), names)
+    data = _without_footer(used, _without_comments(grid, body[start:]), counts)
+    data = _without_sums(used, _without_repeats(used, data, names))
     if len(data) == 0:
         raise InputError(f"{file} has column names but no rows.")
     _refuse_ragged(grid, data, named_at, file)
@@ -108,6 +111,31 @@ def _without_footer(
     return data
 
 
+def _without_comments(grid: Grid, data: np.ndarray) -> np.ndarray:
+    """Drops lines that start with # and have no separator."""
+    lone = data[np.isin(grid.rows[data], [row for row, cells in grid.ragged if cells == 1])]
+    comments = pc.starts_with(grid.columns[0].take(lone), "#").to_numpy().astype(bool)
+    return data[~np.isin(data, lone[comments])]
+
+
+def _without_sums(columns: list[pa.ChunkedArray], data: np.ndarray) -> np.ndarray:
+    """Drops a totals row that has no label: each of its cells is the sum of those above."""
+
+    def is_sum(column: pa.ChunkedArray) -> bool:
+        cells = column.take(data).combine_chunks()
+        readings = (numbers(cells, mark) for mark in ("point", "comma"))
+        return any(
+            np.count_nonzero(np.nan_to_num(v[:-1])) > 2
+            and np.isclose(v[-1], np.nansum(v[:-1]), rtol=1e-4)
+            for v in readings
+        )
+
+    if len(data) <= _FEWEST_SUMMED:
+        return data
+    filled = [column for column in columns if column[int(data[-1])].as_py()]
+    return data[:-1] if len(filled) > 1 and all(map(is_sum, filled)) else data
+
+
 def _occurs_once(column: pa.ChunkedArray, cell: str) -> bool:
     return pc.sum(pc.equal(column, cell)).as_py() == 1
 
@@ -127,8 +155,8 @@ def _refuse_ragged(grid: Grid, data: np.ndarray, header_row: int, file: str) -> 
     for row, cells in grid.ragged:
         if row in kept or (row == header_row and cells > width):
             raise InputError(
-                f"Row {row} of {file} has {cells} cells, where most rows have {width}. "
-                "Look for a missing separator, or one inside text that has no quotes."
+                f"Row {row} of {file} has {cells} cell{'s' * (cells != 1)}, where most rows have "
+                f"{width}. Look for a missing separator, or one inside text that has no quotes."
             )
 
 

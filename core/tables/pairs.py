@@ -17,6 +17,7 @@ from core.tables.table import Column, Table
 
 MIN_REFERENCE = 20
 MIN_CURRENT = 5
+_USUAL_CODES = (-99, -200, -999, -9999, -99999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +126,36 @@ def _pair(inputs: Inputs, stamps: tuple[Stamp, Stamp]) -> Job[Pair]:
         reasons = "; ".join(f"“{name}”: {why}" for name, why in list(omitted.items())[:6])
         raise InputError(f"No column is left to predict the label from ({reasons}).")
     for name in features:
-        table.column(name).checked()
-        current.table.column(name).checked()
+        before, after = (each.column(name).checked() for each in (table, current.table))
+        _require_one_unit(before, after)
+        notes += _suspect_codes(before, after)
     once = tuple(dict.fromkeys(notes))
     return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
+
+
+def _require_one_unit(*sides: Column) -> None:
+    """A bare number takes the other table's unit, unless it looks like that percentage's share."""
+    bare, marked = sorted(sides, key=lambda column: column.unit)
+    if bare.unit.lower() == marked.unit.lower():
+        return
+    if bare.unit or (marked.unit == "%" and not _passes_one(bare) and _passes_one(marked)):
+        raise InputError(
+            f"Column “{bare.name}” is in {marked.unit} in one table and in "
+            f"{bare.unit or 'fractions'} in the other. Write both in one unit, or leave it out."
+        )
+
+
+def _passes_one(column: Column) -> bool:
+    return bool((np.abs(column.values) > 1).any() or np.isnan(column.values).all())
+
+
+def _suspect_codes(*sides: Column) -> list[str]:
+    """A round negative number far below all others may be data, so it is only remarked on."""
+    for column in sides:
+        low = np.fmin.reduce(column.values)
+        if low in _USUAL_CODES and not ((column.values > low) & (column.values < low / 2)).any():
+            return [f"If {low:g} stands for “missing”, name it as a missing-value code."]
+    return []
 
 
 def _require_matching(reference: Table, current: Table, label: str) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from core.progress import Job, Progress, cached_job, stage
 from core.tables.cells import read_grid
-from core.tables.columns import Context, decimal_mark, typed
+from core.tables.columns import typed
+from core.tables.context import Context, decimal_mark
 from core.tables.layout import Sheet, lay_out
 from core.tables.settings import Source, Spelling
 from core.tables.spelling import name_key
@@ -58,7 +59,7 @@ def typed_table(sheet: Sheet, file: str, spelling: Spelling) -> Job[Table]:
     kinds = {name_key(name): kind for name, kind in spelling.kinds if kind != "ignored"}
     columns = []
     for name, cells in zip(sheet.names, sheet.columns, strict=True):
-        context = Context(file, sheet.rows, _for_column(spelling, name), decimal)
+        context = Context(file, sheet.rows, _for_column(spelling, name), decimal, sheet.delimiter)
         columns.append(typed(name, cells.combine_chunks(), kinds.get(name_key(name)), context))
         yield Progress(f"Reading {file}", len(columns) / len(sheet.names))
     cells = tuple(sheet.columns)

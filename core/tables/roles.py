@@ -5,12 +5,13 @@ import re
 import numpy as np
 
 from core.tables.settings import Inputs
-from core.tables.spelling import name_key
+from core.tables.spelling import name_key, name_words
 from core.tables.table import Column, Table
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "unnamed"}
 _TIME_WORDS = {"timestamp", "date", "datetime", "unixtime"}
 _COUNTER_WORDS = {"time", "index", "row", "epoch", "ts", "day"}
+_NUMBERED = re.compile(r".*((?<!pa)id|number|mrn|key)|.* (no|nr|num)")
 _FEW = 20
 
 
@@ -39,28 +40,35 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
 
 
 def _giveaway(column: Column) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
-    words = set(re.findall(r"[^\W\d_]+", spaced.lower()))
+    in_order = name_words(column.name)
+    words = set(in_order)
     present = column.values[~np.isnan(column.values)]
     if column.kind == "categorical":
         many = len(column.levels) > _FEW
         if many and words & _ID_WORDS:
             return "an id"
         return "an id or free text" if many and len(column.levels) > len(present) / 2 else ""
-    if len(present) == 0:
+    if len(present) == 0 or _is_flag(present):
         return ""
     rising = len(present) > _FEW and (np.diff(present) >= 0).all() and present[-1] > present[0]
-    serial_dates = present.min() > 25_000 and present.max() < 55_000  # As spreadsheets count days.
-    if words & _TIME_WORDS or ((rising or serial_dates) and words and words <= _COUNTER_WORDS):
+    if words & _TIME_WORDS or (rising and words and words <= _COUNTER_WORDS):
         return "a date or time"
     if (present % 1).any():
         return ""
-    return "an id" if words & _ID_WORDS or _counts_rows(present) else ""
+    numbered = _NUMBERED.fullmatch(" ".join(in_order)) and _never_repeats(present)
+    return "an id" if words & _ID_WORDS or numbered or _counts_rows(present) else ""
+
+
+def _is_flag(values: np.ndarray) -> bool:
+    """Such as "id_verified" or "up_to_date", whatever its name suggests."""
+    return (values.min(), values.max()) == (0, 1) and not (values % 1).any()
+
+
+def _never_repeats(values: np.ndarray) -> bool:
+    return len(values) > _FEW and len(np.unique(values)) == len(values)
 
 
 def _counts_rows(values: np.ndarray) -> bool:
     """Whole numbers, all different, that rise or leave few gaps."""
     dense = np.ptp(values) < 3 * len(values)
-    if len(values) <= _FEW or not (dense or (np.diff(values) > 0).all()):
-        return False
-    return len(np.unique(values)) == len(values)
+    return bool(dense or (np.diff(values) > 0).all()) and _never_repeats(values)

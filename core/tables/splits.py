@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.errors import InputError
-from core.tables import spelling
+from core.tables import spelling, times
 from core.tables.settings import Split
 from core.tables.table import DAY, Column, Table
 
@@ -110,7 +110,7 @@ def _value(column: Column, text: str) -> float:
         return keys.index(key) if key in keys else np.nan
     if column.kind == "numeric":
         return spelling.numbers(pa.array([text.strip()]), "point")[0]
-    readings = np.array([spelling.seconds([text.strip()], first)[0] for first in (True, False)])
+    readings = np.array([times.seconds([text.strip()], first)[0] for first in (True, False)])
     known = np.unique(readings[~np.isnan(readings)])
     return known[0] if len(known) == 1 else np.nan
 

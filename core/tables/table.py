@@ -25,6 +25,8 @@ class Column:
     levels: tuple[str, ...] = ()
     problem: str = ""
     """Why `values` cannot be trusted. It matters only if the column is used."""
+    unit: str = ""
+    """What was written beside its numbers, such as "%" or "kg"."""
 
     def checked(self) -> Self:
         if self.problem:

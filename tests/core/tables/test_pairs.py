@@ -47,6 +47,7 @@ def test_splits(on, dated, split, reference, current):
 def test_what_gives_the_split_away_is_left_out_unless_asked_for(on, dated):
     table = dated.assign(
         patientId=np.arange(400) % 90,
+        case_no=np.random.default_rng(0).permutation(400) * 977,
         serial=np.random.default_rng(0).permutation(400),
         code=[f"P{n}x" for n in range(400)],
         timestamp=np.linspace(1.6e9, 1.7e9, 400),
@@ -73,6 +74,26 @@ def test_columns_are_matched_by_name_and_take_the_references_kind(on, frame):
     assert set(pair.left_out) == {"sick", "only_old", "ONLY_NEW"}
 
 
+def test_true_and_1_are_one_value_whichever_table_has_which(on, frame):
+    truths = (table := frame()).assign(sick=table.sick == "yes", id_shown=table.x > 0)
+    digits = truths.astype({"sick": int, "id_shown": int})
+    for tables in ((truths, digits), (digits, truths)):
+        pair = pair_of(on(*tables))
+        assert pair.classes.of(pair.current.table).tolist() == digits.sick.tolist()
+        (old, new) = (
+            encode(learn_features(pair.reference.table, pair.features), side.table)
+            for side in (pair.reference, pair.current)
+        )
+        assert "id_shown" in pair.features
+        assert (old == new).all()
+
+
+def test_a_likely_code_for_missing_is_remarked_on_until_it_is_named(on, frame):
+    table = frame().assign(dose=[-999, 1, 2, -3] * 100)
+    assert "-999" in pair_of(on(table)).notes[0]
+    assert pair_of(on(table, spelling__missing=("-999",))).notes == ()
+
+
 def test_labels(on, frame):
     new = frame(5).assign(sick=["YES", "no", "", "maybe", "no"])
     pair = pair_of(on(frame(), new))
@@ -97,6 +118,8 @@ def test_a_numeric_class_is_matched_by_value(on, frame):
         (lambda t: (t[:3], t), {}, "has 3 rows; it needs 20"),
         (lambda t: (t, t[:3]), {}, "has 3 rows; it needs 5"),
         (lambda t: (t, t.add_prefix("other ")), {}, "share no columns"),
+        (lambda t: (t.assign(v="2 kg"), t.assign(v="4 lb")), {}, "in lb in one .* in kg"),
+        (lambda t: (t.assign(v="20%"), t.assign(v=0.2)), {}, "in % in one .* in fractions"),
         (lambda t: (t[["sick"]],), {}, "No column is left"),
         (lambda t: (t,), {"label__column": "sik"}, "Did you mean “sick”"),
         (lambda t: (t,), {"label__cut": 1.0}, "holds no numbers"),

@@ -57,6 +57,9 @@ SAME_TABLE = {
     "group names": ",measured,\n" + CLEAN,
     "units": f"{HEADER}\n,mg,n\n{BODY}",
     "totals": CLEAN + "Total,-0.25,1218\n",
+    "averages": CLEAN + "Average,-0.08,304.5\n",
+    "comment": CLEAN.replace("South", "# second day\nSouth"),
+    "end-of-file mark": CLEAN + "\x1a",
     "footnote": CLEAN + "\nSource: our own records\n",
     "empty rows": CLEAN.replace("\nSouth", "\n\n  \n,,\nSouth") + ",,\n\n",
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -87,6 +90,7 @@ def test_two_numeric_columns_with_decimal_commas(read):
         ("film,n\nUp,1\nTotal Recall,2\n", {"film": ["Up", "Total Recall"], "n": ["1", "2"]}),
         ("7,?\n3,4\n", {"column 1": ["7", "3"], "column 2": ["", "4"]}),
         ("0,1,2\n5,3,4\n", {"0": ["5"], "1": ["3"], "2": ["4"]}),
+        ("test,n\n+,45322\n-,45323\n", {"test": ["+", "-"], "n": ["45322", "45323"]}),
         ("a,a\n1,2\n", {"a": ["1"], "a (2)": ["2"]}),
         (
             '"v"\t"w"\n"r"\t1\t2\n"s"\t3\t4\n',
@@ -135,6 +139,10 @@ def test_overrides(read):
         ("2024/01/31", "2024/02/01"),
         ("31 Jan 2024", "1 Feb 2024"),
         ("31/01/24", "01/02/24"),
+        ("20240131", "20240201"),
+        ("45322", "45323"),
+        ("1706659200", "1706745600"),
+        ("1706659200000", "1706745600000"),
         ("2024-01-31T01:00:00+01:00", "2024-02-01T00:00:00Z"),
     ],
 )
@@ -147,6 +155,7 @@ def test_dates(read, dates):
     ("cell", "cause", "fix", "value"),
     [
         ("01/02/2024", "day or its month", Spelling(dates="day"), "2024-02-01"),
+        ("1.234", "decimals or thousands", Spelling(decimal="comma"), "1234"),
         ("1,234", "decimals or thousands", Spelling(decimal="comma"), "1.234"),
     ],
 )
@@ -160,6 +169,21 @@ def test_an_ambiguous_cell_is_named_until_the_user_chooses(read, cell, cause, fi
 def test_times_of_day_and_far_dates(read):
     table = read("clock,day\n18.00.00,0001-01-01\n19.10.00,9999-12-31\n")
     assert values(table) == {"clock": ["18:00:00", "19:10:00"], "day": ["0001-01-01", "9999-12-31"]}
+
+
+@pytest.mark.parametrize(
+    ("odd", "usual", "cause"),
+    [("0.1", "{}%", "beside values in %"), ("€3", "${}", "one unit"), ("<0.5", "{}.5", "among")],
+)
+def test_numbers_of_two_kinds_in_one_column_are_named(read, odd, usual, cause):
+    rows = (f"{usual.format(n) if n % 4 else odd},1\n" for n in range(1, 30))
+    with pytest.raises(InputError, match=f"Row 5 .*{odd}.*{cause}"):
+        values(read("v,n\n" + "".join(rows)))
+
+
+@pytest.mark.parametrize(("last", "rows"), [("66,24", 12), ("66,25", 13)])
+def test_sums_without_a_label_are_no_data(read, last, rows):
+    assert len(read("v,n\n" + "".join(f"{n},2\n" for n in range(12)) + last)) == rows
 
 
 def test_a_word_among_numbers_is_named_and_spoils_only_its_column(read):
