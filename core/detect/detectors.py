@@ -1,4 +1,4 @@
-"""Every detector of the catalogue, behind one interface: `prepare`, then test any batch."""
+"""The baselines, behind the interface of `Monitor.test`: `prepare`, then test any batch."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from core.detect.baselines import deep_kernel, gaussians, kernels, ranks
-from core.detect.catalog import DPDDM
 from core.detect.network import Network
 from core.detect.streams import stream, subsample
 from core.detect.verdict import Detector, Statistic, Verdict, p_value, permuted
@@ -30,8 +29,6 @@ class Reference:
     pool: np.ndarray
     """Other rows, which it never saw."""
     network: Network
-    dpddm: Detector
-    """The `test` of its monitor."""
 
 
 def prepare(name: str, reference: Reference) -> Detector:
@@ -118,7 +115,6 @@ def _mahalanobis(reference: Reference) -> Detector:
 
 
 _REGISTRY: dict[str, Callable[[Reference], Detector]] = {
-    DPDDM: lambda reference: reference.dpddm,
     "mmd": partial(_kernel_test, kernels.mmd),
     "deep-mmd": lambda reference: partial(_deep_mmd, reference.pool),
     "h-divergence": partial(_kernel_test, kernels.h_divergence),

@@ -4,7 +4,7 @@ A rival's weights differ from f's by δ ~ N(0, (βG + I/s²)⁻¹), where G is t
 of the training loss. β is set so that the median draw lies on the edge of H_p.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -14,9 +14,11 @@ from core.detect.network import Network, class_logits, jacobian, normal
 from core.detect.rivals import LinearRivals
 from core.detect.settings import Search
 from core.detect.streams import stream, subsample
-from core.progress import Job, Progress, stage
+from core.progress import Job, Progress, cached_job, stage
 
 _MOST_EXACT_WEIGHTS = 2200
+_MOST_DOUBLE_WEIGHTS = 1500
+"""A larger G is decomposed in single precision, since that one step cannot be cancelled."""
 _MOST_ROWS = 2500
 """Training rows on which a draw's error is measured."""
 _BASIS = 128
@@ -53,7 +55,7 @@ def laplace_rivals(
     network: Network, x: np.ndarray, y: np.ndarray, search: Search, seed: int
 ) -> Job[LinearRivals]:
     rng = stream(seed, "rivals")
-    spectrum = yield from stage(curvature(network, x), 0, 0.2)
+    spectrum = yield from stage(_kept_curvature(_Fit(network, x)), 0, 0.2)
     rows = subsample(np.arange(len(y)), _MOST_ROWS, rng)
     limit = np.mean(network.predict(x[rows]) != y[rows]) + scaled_tolerance(search.tolerance, y)
     x, y = x[rows], y[rows]
@@ -73,6 +75,19 @@ def laplace_rivals(
     candidates = LinearRivals(network, spectrum.shape(noise, 10**high, search.prior_sd), mix)
     errors = yield from stage(candidates.errors(x, y), 0.8, 1)
     return candidates.select(np.flatnonzero(errors <= max(limit, errors.min()))[: search.count])
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """A network has one training set, so it alone is the key of a cache."""
+
+    network: Network
+    x: np.ndarray = field(compare=False)
+
+
+@cached_job(2)
+def _kept_curvature(fit: _Fit) -> Job[Curvature]:
+    return curvature(fit.network, fit.x)
 
 
 def curvature(network: Network, x: np.ndarray) -> Job[Curvature]:
@@ -109,7 +124,8 @@ def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """Most of the work is saved by leaving out the weights of units that decay has silenced."""
     (used,) = torch.where(matrix.diagonal() > 1e-9)
     values, vectors = torch.zeros(len(matrix)), torch.eye(len(matrix))
-    found = torch.linalg.eigh(matrix[used[:, None], used].double())
+    precision = torch.float64 if len(used) <= _MOST_DOUBLE_WEIGHTS else torch.float32
+    found = torch.linalg.eigh(matrix[used[:, None], used].to(precision))
     values[used] = found.eigenvalues.clamp_min(0).float()
     vectors[used[:, None], used] = found.eigenvectors.float()
     return values, vectors

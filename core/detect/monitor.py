@@ -1,6 +1,6 @@
 """D-PDDM: Algorithm 1 (calibrate Φ) and Algorithm 2 (test), over a fixed set of rivals."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -32,8 +32,8 @@ class Calibration:
         return np.floor(self.scores) / self.rows.shape[1]
 
     def judge(self, score: float, pool_size: int, rng: np.random.Generator) -> Verdict:
-        verdict = _verdict(score, self.scores, pool_size, self.rows.shape[1], rng)
-        return replace(verdict, shuffled=False)
+        m, p = self.rows.shape[1], p_value(score, self.scores, rng)
+        return Verdict(int(score) / m, p, self.phi, pool_size, m, shuffled=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +62,10 @@ class Monitor:
     def judge(self, disagreement: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
         """The verdict on a batch, from its (m, K) disagreement."""
         n, m = len(self.pool), len(disagreement)
-        if m * _URN_SHARE <= n:
-            calibration = yield from self.calibrate(m)
-            return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
-        rows = np.concatenate([self.pool, disagreement], dtype=np.float32)
-        scores = yield from permuted(
-            lambda splits: score(splits @ rows, m), n, m, self.rounds, rows.size, rng
-        )
-        return _verdict(scores[0], scores[1:], n, m, rng)
+        if m * _URN_SHARE > n:
+            return (yield from _shuffled_verdict(self.pool, disagreement, self.rounds, rng))
+        calibration = yield from self.calibrate(m)
+        return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
 
     def calibrate(self, m: int) -> Job[Calibration]:
         """Algorithm 1. Rounds grow a row at a time, so one pass serves every smaller m too."""
@@ -139,5 +135,28 @@ def _growing_scores(pool: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
     return largest + totals / pool.shape[1] / np.arange(2, m + 2)[:, None]
 
 
-def _verdict(own: float, null: np.ndarray, n: int, m: int, rng: np.random.Generator) -> Verdict:
-    return Verdict(int(own) / m, p_value(own, null, rng), np.floor(null) / m, n, m)
+def _shuffled_verdict(
+    pool: np.ndarray, batch: np.ndarray, rounds: int, rng: np.random.Generator
+) -> Job[Verdict]:
+    """An exact test of how far the batch's largest disagreement rate leads the pool's.
+
+    The batch's rate alone would not do: it also stands out among shuffles when the batch is merely
+    disputed by other rivals than the pool, and no more often.
+    """
+    n, m = len(pool), len(batch)
+    rows = np.concatenate([pool, batch])
+    (disputed,) = np.nonzero(rows.max(1))
+    rows = rows[disputed].astype(np.float32)
+    totals = rows.sum(0)
+
+    def lead(splits: np.ndarray) -> np.ndarray:
+        """In units of 1/(nm), with ties broken as in `score`."""
+        counts = splits.take(disputed, axis=1) @ rows
+        own, rest = counts.max(1).astype(float), (totals - counts).max(1).astype(float)
+        return n * own - m * rest + counts.mean(1, dtype=float) / (m + 1)
+
+    leads = yield from permuted(lead, n, m, rounds, rows.size + n + m, rng)
+    own = float(rows[disputed >= n].sum(0).max())
+    # Added to the pool's own rate, the leads are on the scale of the batch's.
+    phi = (n * own + np.floor(leads[1:]) - np.floor(leads[0])) / (n * m)
+    return Verdict(own / m, p_value(leads[0], leads[1:], rng), phi.clip(0, 1), n, m)

@@ -152,6 +152,11 @@ class Search(Settings):
         ),
     ] = 999
 
+    def for_rivals(self) -> "Search":
+        """With the rounds at their default. Only constrained optimisation finds rivals in them."""
+        usual = {} if self.method == "optimised" else {"rounds": Search().rounds}
+        return self.model_copy(update=usual)
+
 
 class Detectors(Settings):
     running: Annotated[

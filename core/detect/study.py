@@ -1,11 +1,12 @@
 """The stages of an experiment on the sine data, each cached on the settings that it reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 
+from core.detect.catalog import DPDDM
 from core.detect.detectors import Reference, prepare
 from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.network import Network
@@ -91,6 +92,10 @@ def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
 
 @cached_job(16)
 def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) -> Job[Study]:
+    if search != search.for_rivals():
+        usual = yield from _study(data, classifier, seed, search.for_rivals(), m)
+        assert isinstance(usual.monitor, Monitor)
+        return Study(usual.model, replace(usual.monitor, rounds=search.rounds))
     model = yield from stage(trained(data, classifier, seed), 0, 0.6)
     known = model.network, model.training.x, model.training.y, model.pool.x
     if search.method == "laplace":
@@ -107,9 +112,11 @@ def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) 
 
 @lru_cache(16)
 def detector(name: str, study: Study) -> Detector:
+    if name == DPDDM:
+        return study.monitor.test
     model = study.model
     known = model.training.x, model.training.y, model.pool.x, model.network
-    return prepare(name, Reference(*known, study.monitor.test))
+    return prepare(name, Reference(*known))
 
 
 @lru_cache(32)

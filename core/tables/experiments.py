@@ -8,6 +8,7 @@ import numpy as np
 from core.detect.catalog import DPDDM
 from core.detect.detectors import prepare
 from core.detect.streams import stream
+from core.detect.verdict import Detector
 from core.progress import Job, Progress, cached_job, stage
 from core.tables.labels import UNLABELLED
 from core.tables.model import Errors, Model, Trained
@@ -100,17 +101,18 @@ def measure(
         rng, ties = stream(seed, "batches", start), stream(seed, name, start)
         held = rng.permutation(len(trained.pool))
         unseen, pool = np.split(held, [max(m, len(held) // 4)])
-        monitor = replace(model.monitor, pool=model.monitor.pool[pool])
-        test = prepare(name, replace(trained.reference(monitor), pool=trained.pool[pool]))
-        old, new = (
-            (model.monitor.pool, scored.disagreement) if name == DPDDM else (trained.pool, scored.x)
-        )
+        if name == DPDDM:
+            old, new = model.monitor.pool, scored.disagreement
+            test: Detector = replace(model.monitor, pool=old[pool]).judge
+        else:
+            old, new = trained.pool, scored.x
+            test = prepare(name, replace(trained.reference, pool=old[pool]))
         for trial in range(start, min(start + _TRIALS_PER_SPLIT, trials.count)):
             for point, (mix, size) in enumerate(zip(mixtures, sizes, strict=True)):
                 outside = round(mix.share * size)
                 inside = rng.choice(unseen, size - outside, replace=False)
                 batch = np.r_[old[inside], new[rng.choice(mix.source, outside, replace=False)]]
-                job = (monitor.judge if name == DPDDM else test)(batch, ties)
+                job = test(batch, ties)
                 verdict = yield from stage(job, done / len(steps), done / len(steps))
                 found[name][point, trial] = verdict.p_value
             yield Progress("Testing batches", done / len(steps))

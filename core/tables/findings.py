@@ -17,6 +17,8 @@ from core.tables.saved import load_monitor, rows_for
 from core.tables.scoring import Scored, score_rows
 from core.tables.settings import JOINT, DataSettings
 
+_ROUGH_JOINT_ROWS = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Findings:
@@ -60,7 +62,7 @@ def model_of(settings: DataSettings) -> Job[tuple[Model, Pair | None, Trained | 
 
 
 def answer(settings: DataSettings) -> Job[Findings]:
-    """Both verdicts, from only the detectors that they need."""
+    """Both verdicts, from only the detectors that they need. Rough ones are its partial result."""
     model, pair, trained = yield from stage(model_of(settings), 0, 0.7)
     if pair:
         rows = pair.current
@@ -70,7 +72,8 @@ def answer(settings: DataSettings) -> Job[Findings]:
         )
     else:
         raise InputError("The monitor is open. Now choose a current table for it to test.")
-    return (yield from stage(answer_for(model, rows, pair, trained, settings), 0.7, 1))
+    job = answer_for(model, rows, pair, trained, settings)
+    return (yield from stage(job, 0.7, 1, lambda rough: rough))
 
 
 def answer_for(
@@ -78,12 +81,23 @@ def answer_for(
 ) -> Job[Findings]:
     seed = settings.seed
     scored = yield from stage(score_rows(model, rows, seed), 0, 0.5)
+    changes = (yield from stage(column_changes(pair, seed), 0.5, 0.8)) if pair else ()
     m = min(settings.test.batch_size, len(scored.sample))
-    verdicts = {}
-    for name in (DPDDM, JOINT) if pair else (DPDDM,):
-        verdicts[name] = yield from stage(_verdict(name, model, trained, scored, m, seed), 0.5, 0.7)
-    changes = (yield from stage(column_changes(pair, seed), 0.7, 1)) if pair else ()
-    return Findings(model, scored, settings.test.alpha, verdicts, pair, trained, changes)
+
+    def findings(model: Model, joint_rows: int) -> Job[Findings]:
+        verdicts = {DPDDM: (yield from _verdict(DPDDM, model, trained, scored, m, seed))}
+        if pair:
+            verdicts[JOINT] = yield from _verdict(JOINT, model, trained, scored, joint_rows, seed)
+        return Findings(model, scored, settings.test.alpha, verdicts, pair, trained, changes)
+
+    exact = findings(model, m)
+    try:
+        next(exact)
+    except StopIteration as cached:
+        return cached.value
+    rough = yield from stage(findings(model.rough, min(m, _ROUGH_JOINT_ROWS)), 0.8, 0.8)
+    yield Progress("Testing", 0.8, rough)
+    return (yield from stage(exact, 0.8, 1))
 
 
 def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
@@ -101,17 +115,13 @@ def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
 def _verdict(
     name: str, model: Model, trained: Trained | None, scored: Scored, m: int, seed: int
 ) -> Job[Verdict]:
-    return _cached_verdict(
-        name, ref(model), ref(trained) if trained else None, ref(scored), m, seed
-    )
+    """Weak references keep the cache from holding old tables in memory."""
+    return _cached_verdict(name, ref(model if name == DPDDM else trained), ref(scored), m, seed)
 
 
 @cached_job(20 * len(CATALOG))
-def _cached_verdict(
-    name: str, model: Callable, trained: Callable | None, rows: Callable, m: int, seed: int
-) -> Job[Verdict]:
-    """Weak references keep this cache from holding old tables in memory."""
-    monitor, scored, rng = model().monitor, rows(), stream(seed, name)
-    if name == DPDDM or trained is None:
-        return (yield from monitor.judge(scored.disagreement[:m], rng))
-    return (yield from prepare(name, trained().reference(monitor))(scored.x[:m], rng))
+def _cached_verdict(name: str, known: Callable, rows: Callable, m: int, seed: int) -> Job[Verdict]:
+    yield Progress("Testing", 0.0)
+    if name == DPDDM:
+        return (yield from known().monitor.judge(rows().disagreement[:m], stream(seed, name)))
+    return (yield from prepare(name, known().reference)(rows().x[:m], stream(seed, name)))

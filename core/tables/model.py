@@ -1,6 +1,7 @@
 """Trains a classifier on the reference rows, and calibrates its monitor on rows held out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from pydantic import NonNegativeInt
@@ -19,6 +20,7 @@ from core.tables.labels import UNLABELLED, Classes
 from core.tables.pairs import Pair, Rows
 
 HELD_OUT = 0.4
+_ROUGH_ROUNDS = 99
 MOST_TRAINING_ROWS = 20_000
 _MOST_TRAINING_CELLS = 8_000_000
 _FEWEST_TRAINING_ROWS = 8
@@ -67,6 +69,14 @@ class Model:
     about: About
     monitor: Monitor
 
+    def with_rounds(self, rounds: int) -> "Model":
+        return Model(self.about, replace(self.monitor, rounds=rounds))
+
+    @cached_property
+    def rough(self) -> "Model":
+        """Quick to calibrate, and still able to reach the smallest α."""
+        return self.with_rounds(_ROUGH_ROUNDS)
+
 
 @dataclass(frozen=True, eq=False)
 class Trained:
@@ -78,8 +88,9 @@ class Trained:
     """Held-out rows. Like the current ones, they shaped neither the encoding nor the network."""
     pool_truth: np.ndarray
 
-    def reference(self, monitor: Monitor) -> Reference:
-        return Reference(self.x, self.y, self.pool, self.network, monitor.test)
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.x, self.y, self.pool, self.network)
 
 
 @cached_job(2)
@@ -124,6 +135,8 @@ def _hold_out(
 
 @cached_job(8)
 def monitored(trained: Trained, search: Search, seed: int) -> Job[Model]:
+    if search != search.for_rivals():
+        return (yield from monitored(trained, search.for_rivals(), seed)).with_rounds(search.rounds)
     monitor = yield from fit_monitor(
         trained.network, trained.x, trained.y, trained.pool, search, seed
     )

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.tables.model import Model, Trained
+from core.tables.encoding import Feature
+from core.tables.model import Trained
 from core.tables.scoring import Scored
 
 MOST_POINTS = 1200
@@ -23,7 +24,7 @@ class Projection:
 
 
 @lru_cache(2)
-def project(model: Model, trained: Trained | None, scored: Scored) -> Projection:
+def project(features: tuple[Feature, ...], trained: Trained | None, scored: Scored) -> Projection:
     current = scored.x[:MOST_POINTS]
     reference = trained.pool[:MOST_POINTS] if trained else current[:0]
     rows = np.concatenate([reference, current], dtype=float)
@@ -31,7 +32,6 @@ def project(model: Model, trained: Trained | None, scored: Scored) -> Projection
     rows = (rows - np.median(rows, axis=0)).clip(-_FARTHEST, _FARTHEST)
     rows -= rows.mean(0)
     directions = _principal(rows)
-    features = model.about.features
     starts = np.cumsum([0, *(feature.width for feature in features[:-1])])
     weights = np.add.reduceat(directions[:-1] ** 2, starts)
     leaders = tuple(features[w.argmax()].name if w.max() > 0.1 else "" for w in weights.T)

@@ -1,15 +1,16 @@
 """What a model and its rivals make of the current rows."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from core.detect.streams import stream, subsample
+from core.detect.rivals import Rivals
+from core.detect.streams import stream
 from core.progress import Job, Progress, cached_job, stage
 from core.tables.encoding import encode
 from core.tables.labels import UNLABELLED
-from core.tables.model import Errors, Model, chunks, encoded
+from core.tables.model import About, Errors, Model, chunks, encoded
 from core.tables.pairs import Rows
 from core.tables.settings import MAX_TESTED
 
@@ -36,10 +37,13 @@ class Scored:
         return self.disagreement.mean(1)
 
 
-@cached_job(3)
 def score_rows(model: Model, rows: Rows, seed: int) -> Job[Scored]:
-    features, rivals = model.about.features, model.monitor.rivals
-    truth = model.about.classes.of(rows.table)[rows.places]
+    return _scored(model.about, model.monitor.rivals, rows, seed)
+
+
+@cached_job(3)
+def _scored(about: About, rivals: Rivals, rows: Rows, seed: int) -> Job[Scored]:
+    features, truth = about.features, about.classes.of(rows.table)[rows.places]
     sample = stream(seed, "current rows").permutation(len(rows))[:MAX_TESTED]
     x = yield from encoded(features, rows, sample)
     disagreement = yield from stage(rivals.disagreement(x), 0, 0.8)
@@ -50,14 +54,3 @@ def score_rows(model: Model, rows: Rows, seed: int) -> Job[Scored]:
         yield Progress("Measuring the true error", 0.8 + 0.2 * done / len(parts))
         predicted[chunk] = rivals.network.predict(encode(features, rows.take(chunk)))
     return Scored(rows, truth, predicted, sample, x, disagreement)
-
-
-@lru_cache(8)
-def usual_disagreement(model: Model, m: int) -> float:
-    """The strongest rival's rate on m held-out rows, or on all of them if there are fewer.
-
-    Φ's median will not do: a large batch is shuffled in with them, and pulls Φ towards itself.
-    """
-    pool, rng = model.monitor.pool, stream(0, "usual")
-    batches = (subsample(pool, m, rng) for _ in range(int(np.clip(10_000 // m, 1, 101))))
-    return float(np.median([batch.sum(0, dtype=np.int32).max() / len(batch) for batch in batches]))

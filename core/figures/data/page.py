@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
-from core.detect.catalog import DPDDM
+from core.detect.catalog import DPDDM, LABELS
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
 from core.figures.data.disputed import disputed_rows
@@ -17,11 +18,10 @@ from core.figures.data.experiments import (
 )
 from core.figures.data.picture import projection_plot
 from core.figures.detect.null import null_plot
-from core.figures.plot import Bars, Plot, Table
+from core.figures.plot import Plot, Table
 from core.progress import Job, stage
 from core.tables.experiments import Series, over_shares, over_time
 from core.tables.findings import Findings, answer, with_baselines
-from core.tables.scoring import usual_disagreement
 from core.tables.settings import DataSettings
 from core.tables.tuning import Tuning, has_control, tune
 
@@ -53,10 +53,15 @@ class Tuned:
 
 
 def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
-    found = yield from stage(answer(settings), 0, 0.95)
+    show = partial(_screen, settings, reveal)
+    found = yield from stage(answer(settings), 0, 0.95, show)
     if settings.view.detector in set(settings.listed_detectors()) - set(found.verdicts):
         chosen = settings.changed({"detectors.running": (settings.view.detector,)})
         found = yield from stage(with_baselines(found, chosen), 0.95, 1)
+    return show(found)
+
+
+def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
     ranked = found.ranked()
     change = next(
         (c for c in ranked if c.name == settings.view.column), ranked[0] if ranked else None
@@ -65,7 +70,8 @@ def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
         evidence = [ranking_plot(found), distribution_plot(found.pair, change)]
     else:
         evidence = []
-    evidence.append(calibration_plot(found, settings.view.detector))
+    listed = settings.view.detector in settings.listed_detectors()
+    evidence.append(calibration_plot(found, settings.view.detector if listed else DPDDM))
     return Screen(
         found,
         projection_plot(found, reveal),
@@ -80,17 +86,9 @@ def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
 
 
 def calibration_plot(found: Findings, detector: str) -> Plot:
-    name = detector if detector in found.verdicts else DPDDM
-    plot = null_plot(name, found.verdicts[name], found.alpha)
-    verdict = found.verdicts[DPDDM]
-    # A large batch is shuffled in with the reference, which lifts Φ above the reference's own rate.
-    lifted = (
-        verdict.typical
-        > usual_disagreement(found.model, verdict.batch_rows) + 1.5 / verdict.batch_rows
-    )
-    label = "Rows shuffled" if lifted or name != DPDDM else "By chance"
-    marks = [replace(m, label=label) if isinstance(m, Bars) else m for m in plot.marks]
-    return replace(plot, name="data-null", marks=marks)
+    if detector not in found.verdicts:
+        return notice("data-null", LABELS[detector], "Testing…")
+    return replace(null_plot(detector, found.verdicts[detector], found.alpha), name="data-null")
 
 
 def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:

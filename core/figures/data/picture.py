@@ -14,7 +14,8 @@ _MOST_RINGS = 80
 
 
 def projection_plot(found: Findings, reveal: bool) -> Plot:
-    scored, view = found.scored, project(found.model, found.trained, found.scored)
+    scored = found.scored
+    view = project(found.model.about.features, found.trained, scored)
     shown = len(view.current)
     share, rows = scored.disputed[:shown], scored.sample[:shown]
     size = float(np.interp(shown, (100, 1200), (8, 5)))

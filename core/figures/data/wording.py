@@ -11,7 +11,6 @@ from core.tables.findings import Findings
 from core.tables.labels import NEW_CLASS
 from core.tables.model import Errors
 from core.tables.projection import MOST_POINTS
-from core.tables.scoring import usual_disagreement
 from core.tables.settings import JOINT, DataSettings
 
 FEW_ROWS = 30
@@ -87,11 +86,10 @@ def caption(found: Findings) -> str:
 
 def answers(found: Findings) -> list[Answer]:
     verdict = found.verdicts[DPDDM]
-    usual = usual_disagreement(found.model, verdict.batch_rows)
     sampled = " sampled" * (verdict.batch_rows < len(found.scored.rows))
     evidence = (
         f"The strongest rival disputes {verdict.statistic:.1%} of {verdict.batch_rows:,}{sampled} "
-        f"rows, against {usual:.1%} on the reference."
+        f"rows, against {verdict.typical:.1%} on the reference."
     )
     if verdict.batch_rows < FEW_ROWS:
         evidence += " Power is low with so few."

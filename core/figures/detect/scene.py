@@ -1,6 +1,7 @@
 """The main picture: the data, the classifier, its rivals and the truth."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from core.detect.inspection import Inspection
 from core.detect.rivals import LinearRivals, Rivals
 from core.detect.shifts import Shift
 from core.detect.sine import NO_SHIFT
-from core.detect.study import Study
+from core.detect.study import Model, Study
 from core.detect.views import Layers
 from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, true_boundary
 from core.figures.detect.view import CLOUD
@@ -42,7 +43,7 @@ def scene(
 ) -> Job[Plot]:
     """`seen` is the deployed batch or, without `deployed`, that of a calibration round."""
     model, dims = fitted.model, fitted.model.data.dims
-    back = yield from _backdrop(fitted, NO_SHIFT if dims == 2 else shift)
+    back = yield from _backdrop(model, fitted.monitor.rivals, NO_SHIFT if dims == 2 else shift)
     faint = 0.5 if deployed else 0.22
     training = cloud(model.training[:_TRAINING_SHOWN], Ink.TRAINING, "Training", 4.5, opacity=faint)
     still: list[tuple[bool, list[Mark]]] = [
@@ -79,10 +80,10 @@ def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> P
 
 
 @cached_job(2)
-def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
-    grid, rivals = plane(fitted.model, shift), (yield from _prepared(fitted))
+def _backdrop(model: Model, found: Rivals, shift: Shift) -> Job[_Backdrop]:
+    grid, rivals = plane(model, shift), _prepared(found)
     margins = (yield from rivals.margins(grid.probes)).astype(np.float32, copy=False)
-    own, others = grid.logits(fitted.model.network), grid.spread(margins[:, :300])
+    own, others = grid.logits(model.network), grid.spread(margins[:, :300])
     dissent = ((others > 0) != (own > 0)).mean(0)
     fan, line = grid.zero_lines(others[:_FAN]), grid.zero_lines(own[None])
     return _Backdrop(
@@ -95,13 +96,11 @@ def _backdrop(fitted: Study, shift: Shift) -> Job[_Backdrop]:
     )
 
 
-@cached_job(1)
-def _prepared(fitted: Study) -> Job[Rivals]:
+@lru_cache(1)
+def _prepared(rivals: Rivals) -> Rivals:
     """The rivals whose boundaries are worked out ahead: as many as can be afforded."""
-    yield from ()
-    rivals = fitted.monitor.rivals
     # Above two dimensions the backdrop follows the drag. Linear rivals share most of their work.
-    most = _FAN if fitted.model.data.dims > 2 else 1000 if isinstance(rivals, LinearRivals) else 200
+    most = _FAN if rivals.network.columns > 2 else 1000 if isinstance(rivals, LinearRivals) else 200
     return rivals.select(np.arange(min(most, len(rivals))))
 
 

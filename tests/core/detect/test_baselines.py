@@ -39,7 +39,7 @@ def unbiased_mmd(kernel):
 
 def reference_of(pool, rng):
     y = np.arange(len(pool)) % 2
-    return Reference(pool, y, pool, Network.untrained(pool, 8, 2, rng), None)
+    return Reference(pool, y, pool, Network.untrained(pool, 8, 2, rng))
 
 
 def test_mmd(rows):

@@ -114,6 +114,17 @@ def test_a_batch_larger_than_a_pool_of_duplicates_keeps_the_level(fitted, rng):
     assert stats.kstest(p, "uniform").pvalue > 0.001
 
 
+def test_a_large_batch_must_be_disputed_more_than_the_pool_not_just_by_other_rivals(fitted, rng):
+    def disputed(*rates):
+        return (np.arange(2000)[:, None] < 2000 * np.array(rates)).astype(np.uint8)
+
+    monitor = Monitor(fitted.monitor.rivals, disputed(0.1, 0), 199, 0)
+    same, more = (finish(monitor.judge(disputed(0, rate), rng)) for rate in (0.1, 0.15))
+    assert same.p_value > 0.3
+    assert (more.statistic, more.p_value) == (0.15, 0.005)
+    assert more.typical == pytest.approx(0.1, abs=0.005)
+
+
 def test_ten_classes(rng):
     x, y = load_digits(return_X_y=True)
     fit, pool, rest = np.split(rng.permutation(len(y)), [700, 1300])

@@ -14,7 +14,6 @@ from core.tables.encoding import encode
 from core.tables.experiments import over_shares, over_time
 from core.tables.findings import answer, with_baselines
 from core.tables.saved import load_monitor, save_monitor
-from core.tables.scoring import usual_disagreement
 from core.tables.settings import EXAMPLES, DataSettings
 from core.tables.tuning import TOLERANCES, Tuning, tune
 
@@ -35,13 +34,17 @@ def test_a_harmful_shift_gets_both_alarms_and_the_right_columns(on, frame):
     assert np.mean(rises) > 0.05
 
 
-def test_the_usual_disagreement_is_that_of_the_reference_whatever_the_batch(on, frame):
-    found = finish(answer(on(frame(2000), frame(40, 1, shift=3))))
-    assert usual_disagreement(found.model, 40) == pytest.approx(
-        found.verdicts["dpddm"].typical, abs=0.03
-    )
-    on_held_out = finish(found.model.monitor.rivals.disagreement(found.trained.pool))
-    assert usual_disagreement(found.model, 5000) == pytest.approx(on_held_out.mean(0).max())
+def test_a_rough_answer_comes_first_unless_the_exact_one_is_known(on, frame):
+    settings, steps = on(frame(), frame(300, 1, shift=1)), []
+    exact = finish(answer(settings), steps.append)
+    (rough,) = (step.partial for step in steps if step.partial)
+    assert [len(each.verdicts["dpddm"].null) for each in (rough, exact)] == [99, 999]
+    assert rough.verdicts["dpddm"].statistic == exact.verdicts["dpddm"].statistic
+    assert list(answer(settings.changed({"test.alpha": 0.1}))) == []
+
+    longer = finish(answer(settings.changed({"rivals.rounds": 1099})))
+    assert len(longer.verdicts["dpddm"].null) == 1099
+    assert longer.scored is exact.scored
 
 
 def test_the_true_error_covers_every_labelled_row(on, frame):
