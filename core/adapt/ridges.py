@@ -31,9 +31,20 @@ def _shortened(basis: np.ndarray) -> np.ndarray:
     while improved:
         improved = False
         for ridge, other in permutations(basis, 2):
-            if len(shared := np.flatnonzero(ridge * other)):
-                options = _cleaned(ridge - np.outer(ridge[shared] / other[shared], other))
-                best = min(options, key=np.count_nonzero)
-                if np.count_nonzero(best) < np.count_nonzero(ridge):
-                    ridge[:], improved = best, True
+            if (shorter := _less(ridge, other)) is not None:
+                ridge[:], improved = shorter, True
     return basis
+
+
+def _less(ridge: np.ndarray, other: np.ndarray) -> np.ndarray | None:
+    """`ridge` less the multiple of `other` that cancels most of it, if that makes it shorter."""
+    shared = np.flatnonzero(ridge * other)
+    if not len(shared):
+        return None
+    ratios = ridge[shared] / other[shared]
+    ordered, slack = np.sort(ratios), NEGLIGIBLE * np.abs(ratios)
+    agreeing = ordered.searchsorted(ratios + slack) - ordered.searchsorted(ratios - slack)
+    rest = ridge - ratios[agreeing.argmax()] * other
+    # Only what cancels is dropped. Dropping all that is small could make two ridges one.
+    rest[np.abs(rest) < NEGLIGIBLE * np.abs(ridge)] = 0
+    return rest / np.abs(rest).max() if np.count_nonzero(rest) < np.count_nonzero(ridge) else None

@@ -14,6 +14,7 @@ from core.adapt.model import Sight, extend
 from core.adapt.network import Network, shipped
 from core.adapt.queries import marginals_in, two_sides
 from core.adapt.result import infer
+from core.adapt.ridges import null_directions
 from core.adapt.settings import AdaptSettings, Assumptions
 from core.adapt.simulation import World, sample, unfixed
 from core.errors import InputError
@@ -123,3 +124,12 @@ def test_each_hidden_link_of_a_chain_has_its_own_short_ridge():
     assert ridges @ [16, 8, 4, 2, 1] == pytest.approx(np.zeros(4))
     assert np.linalg.matrix_rank(ridges) == 4
     assert np.count_nonzero(ridges, axis=1).tolist() == [2] * 4
+
+
+def test_ridges_span_the_null_space_even_where_effects_differ_by_orders_of_magnitude():
+    random = np.random.default_rng(0)
+    effect = random.normal(size=(12, 30)) * 10 ** random.uniform(-6, 0, (12, 30))
+    effect *= random.random(effect.shape) < 0.3
+    ridges = null_directions(effect)
+    assert np.linalg.matrix_rank(ridges) == 30 - np.linalg.matrix_rank(effect)
+    np.testing.assert_allclose(effect @ ridges.T, 0, atol=1e-5)
