@@ -49,7 +49,9 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
         starts = [given] * (not afresh) + [scrambled(given, data, rng) for _ in range(STARTS)]
         few = Data(network, rng.permutation(events)[:TRIAL_EVENTS])
         start = yield from stage(_most_promising(starts, given, few), 0, 0.3)
-    end = yield from stage(climb(start, data, MOST_STEPS, by_pgmpy=suits_pgmpy(start, data)), 0.3, 1)
+    end = yield from stage(
+        climb(start, data, MOST_STEPS, by_pgmpy=suits_pgmpy(start, data)), 0.3, 1
+    )
     fitted = yield from stage(aligned(end.network, given, data), 1, 1)
     expected = yield from stage(expect(fitted, data), 1, 1)
     return replace(end, network=settled(given, expected, data))

@@ -38,7 +38,9 @@ def pgmpy_step(network: Network, data: Data) -> Network:
         parents = [alias[parent] for parent in node.parents]
         model.add_node(name)
         model.add_edges_from((parent, name) for parent in parents)
-        start[name] = TabularCPD(name, sizes[name], np.transpose(node.table), parents, [sizes[p] for p in parents])
+        start[name] = TabularCPD(
+            name, sizes[name], np.transpose(node.table), parents, [sizes[p] for p in parents]
+        )
     model.latents = {alias[name] for name in data.hidden}
     distinct = np.vstack([batch.events for batch in data.batches])
     events = pd.DataFrame(distinct.repeat(data.weights.astype(int), axis=0), columns=list(nodes))

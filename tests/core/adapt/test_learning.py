@@ -1,15 +1,14 @@
 from itertools import product
+from unittest import mock
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pgmpy.factors.discrete import TabularCPD
-from pgmpy.models import DiscreteBayesianNetwork
 from pgmpy.parameter_estimator import DiscreteEM
 from scipy.stats import multivariate_normal
 
+from core.adapt import learning
 from core.adapt.learning import climb, expectation, learn
 from core.adapt.learning.expectation import Data, expect
 from core.adapt.learning.parameters import scrambled
@@ -112,22 +111,31 @@ def test_expected_counts_with_blanks_equal_enumeration():
     np.testing.assert_allclose(finish(expect(DIAMOND, Data(DIAMOND, events))).counts, counts)
 
 
-def test_steps_on_a_discrete_network_equal_pgmpys():
-    events = seen(DIAMOND, 300)
-    model = DiscreteBayesianNetwork(
-        [(p, node.name) for node in DIAMOND.nodes for p in node.parents], latents={"H", "K"}
-    )
-    start = {
-        n.name: TabularCPD(n.name, 2, np.transpose(n.table), n.parents, [2] * len(n.parents))
-        for n in DIAMOND.nodes
-    }
-    frame = pd.DataFrame(events[:, 2:].astype(int), columns=list("XYZ"))
-    theirs = DiscreteEM(max_iter=3, init_cpds=start, show_progress=False).fit(model, frame)
-    ours = finish(climb(DIAMOND, Data(DIAMOND, events), 3)).network
-    for cpd in theirs.parameters_:
-        node = ours[cpd.variable]
-        table = cpd.values.transpose([cpd.variables.index(v) for v in (*node.parents, node.name)])
-        np.testing.assert_allclose(node.table, table.reshape(-1, 2), atol=1e-9)
+CERTAIN = DIAMOND.with_node("Y", table=((1, 0), (0.6, 0.4), (0.4, 0.6), (0.1, 0.9)))
+LONELY = DIAMOND.changed({"nodes": [*DIAMOND.nodes, discrete("W", "", [0.4])]})
+RARE = DIAMOND.with_node("H", table=((1, 0),))
+
+
+@pytest.mark.parametrize("network", [DIAMOND, CERTAIN, LONELY, RARE, RARE.observing("HKXYZ")])
+def test_pgmpy_learns_a_discrete_network_and_agrees_with_the_general_em(network, monkeypatch):
+    events = seen(network, 300)
+    monkeypatch.setattr(learning, "STARTS", 0)
+    monkeypatch.setattr(learning, "MOST_STEPS", 3)
+    with mock.patch.object(DiscreteEM, "fit", autospec=True, side_effect=DiscreteEM.fit) as fit:
+        theirs = finish(learn(network, events, 0))
+        assert fit.call_count == len(theirs.log_likelihoods) - 1 > 0
+        fit.reset_mock()
+        monkeypatch.setattr(learning, "suits_pgmpy", lambda *_: False)
+        ours = finish(learn(network, events, 0))
+        fit.assert_not_called()
+    np.testing.assert_allclose(theirs.log_likelihoods, ours.log_likelihoods, atol=1e-8)
+    for one, other in zip(theirs.network.nodes, ours.network.nodes, strict=True):
+        np.testing.assert_allclose(one.table, other.table, atol=1e-8)
+
+
+def test_pgmpy_is_not_given_blank_cells_or_continuous_nodes():
+    for network, blank in ((DIAMOND, 0.2), (shipped(), 0)):
+        assert not learning.suits_pgmpy(network, Data(network, seen(network, 50, blank=blank)))
 
 
 def test_complete_events_give_least_squares():
