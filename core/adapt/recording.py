@@ -1,5 +1,6 @@
 """A user's table as events: one row per event, and one column per observed node."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from core.errors import InputError
 from core.progress import Job, Progress
 from core.tables.reading import read_table
 from core.tables.settings import Source, Spelling
-from core.tables.spelling import category_key, is_missing
+from core.tables.spelling import category_key, is_missing, name_key
 from core.tables.table import Column, Table
 
 MAX_CELLS = 4_000_000
@@ -19,10 +20,7 @@ MAX_CELLS = 4_000_000
 
 
 def read_events(path: Path, network: Network) -> Job[Recording]:
-    kinds = [
-        (n.name, "categorical" if isinstance(n, Discrete) else "numeric") for n in network.nodes
-    ]
-    table = yield from read_table(Source(path=str(path)), Spelling.parse({"kinds": kinds}))
+    table = yield from read_table(Source(path=str(path)), _spelling(network))
     columns = _columns_of_nodes(table, network)
     if not len(table) or len(table) > MAX_EVENTS or len(table) * len(columns) > MAX_CELLS:
         raise InputError(
@@ -33,33 +31,66 @@ def read_events(path: Path, network: Network) -> Job[Recording]:
     for i, (name, column) in enumerate(columns.items()):
         yield Progress("Reading events", i / len(columns))
         node = network[name]
-        cells[:, i] = (
-            _states(table, column, node) if isinstance(node, Discrete) else column.checked().values
-        )
+        if isinstance(node, Discrete):
+            cells[:, i] = _states(table, column, node)
+        elif column.kind == "numeric":
+            cells[:, i] = column.checked().values
+        else:
+            raise InputError(f"Column “{column.name}” of {table.name} needs numbers for {name}.")
     unused = tuple(c.name for c in table.columns if c not in columns.values())
     return Recording(
         source=table.name, nodes=tuple(columns), unused=unused, cells=b64encode(cells.tobytes())
     )
 
 
+def _spelling(network: Network) -> Spelling:
+    """A column is of its node's kind. The reader ignores case, so X and x may leave that open."""
+    kinds: dict[str, set[str]] = {}
+    for node in network.nodes:
+        for header in (node.name, node.called):
+            kind = "categorical" if isinstance(node, Discrete) else "numeric"
+            kinds.setdefault(name_key(header), set()).add(kind)
+    return Spelling.parse({"kinds": [(key, *own) for key, own in kinds.items() if len(own) == 1]})
+
+
 def _columns_of_nodes(table: Table, network: Network) -> dict[str, Column]:
-    """A column that has one node's exact name is never taken for another's."""
-    columns = {
-        name: column
-        for name in network.by_name
-        if (column := table.find(name))
-        and (column.name == name or column.name not in network.by_name)
-    }
-    if not columns:
+    """Each node's column. An exact name wins over one in another case, and that over a title."""
+    found: dict[str, list[Column]] = {}
+    for column in table.columns:
+        owners = _nodes_named(network, column.name) or _nodes_named(
+            network, _first_of(column, table)
+        )
+        if len(owners) > 1:
+            raise InputError(
+                f"Column “{column.name}” of {table.name} could be {' or '.join(owners)}."
+            )
+        for name in owners:
+            found.setdefault(name, []).append(column)
+    if not found:
         raise InputError(
             f"No column of {table.name} is named after a node. Its columns are "
             f"{_some(table.names)}; the nodes are {_some(list(network.by_name))}."
         )
-    owners: dict[str, str] = {}
-    for name, column in columns.items():
-        if (other := owners.setdefault(column.name, name)) != name:
-            raise InputError(f"Column “{column.name}” of {table.name} could be {other} or {name}.")
-    return columns
+    for name, columns in found.items():
+        if len(columns) > 1:
+            both = " and ".join(f"“{column.name}”" for column in columns[:2])
+            raise InputError(f"{table.name} has two columns for {name}: {both}. Remove one.")
+    return {name: found[name][0] for name in network.by_name if name in found}
+
+
+def _nodes_named(network: Network, header: str) -> list[str]:
+    key = name_key(header)
+    return (
+        [header] * (header in network.by_name)
+        or [name for name in network.by_name if name_key(name) == key]
+        or [node.name for node in network.nodes if name_key(node.called) == key]
+    )
+
+
+def _first_of(column: Column, table: Table) -> str:
+    """The table reader numbers a repeated header: "A (2)"."""
+    first = re.sub(r" \(\d+\)$", "", column.name)
+    return first if first in table.names else column.name
 
 
 def _states(table: Table, column: Column, node: Discrete) -> np.ndarray:

@@ -1,12 +1,15 @@
 """Infer what has shifted in a Bayesian network, from a table of events or simulated ones."""
 
 import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.adapt.network import Discrete, Network, shipped, shipped_names
 from core.adapt.settings import AdaptSettings, Move
-from core.adapt.shifts import Value, check_value
+from core.adapt.shifts import Value, check_value, dials
 from core.commandline import Report, add_setting, table
 from core.errors import InputError
 from core.progress import Job, stage
@@ -64,8 +67,19 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
         from core.adapt.formats import write_network
 
         write_network(result.repaired(), arguments.save)
+    for warning in _warnings(settings):
+        print(warning, file=sys.stderr)
     found = _json(result)
     return Report(found, _text(result, found))
+
+
+def _warnings(settings: AdaptSettings) -> Iterator[str]:
+    if settings.recording and settings.recording.unused:
+        yield f"Columns that name no node: {', '.join(settings.recording.unused)}."
+    network = settings.network
+    for name, dial in dials(network).items():
+        if dial.shift.name in network.fixed and settings.dial(name) != dial.rest:
+            yield f"The network holds {dial.shift.name} at zero, so the model cannot find it."
 
 
 def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
@@ -73,6 +87,9 @@ def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
         raise InputError("--shift is for simulated events, so it cannot go with --events.")
     network = _network(arguments.network)
     shifts = tuple(_shift(network, text) for text in arguments.shift)
+    for name, count in Counter(name for name, _ in shifts).items():
+        if count > 1:
+            raise InputError(f"--shift sets {name} twice.")
     settings = AdaptSettings.parse(
         {
             "network": network,
@@ -107,8 +124,19 @@ def _shift(network: Network, text: str) -> tuple[str, Value]:
     if not (name and numbers):
         raise InputError(f'--shift needs NAME=NUMBER, such as A.offset=14, not "{text}".')
     value = numbers if len(numbers) > 1 else numbers[0]
+    name = _dial_named(network, name)
     check_value(network, name, value)
     return name, value
+
+
+def _dial_named(network: Network, typed: str) -> str:
+    """Letter case and spaces are forgiven where they leave no doubt."""
+    if typed in dials(network):
+        return typed
+    from core.tables.spelling import name_key
+
+    alike = [name for name in dials(network) if name_key(name) == name_key(typed)]
+    return alike[0] if len(alike) == 1 else typed
 
 
 def _json(result: "Result") -> dict[str, Any]:
@@ -131,8 +159,6 @@ def _text(result: "Result", found: dict[str, Any]) -> str:
     from core.figures.adapt.wording import headline, interval, size_text
 
     parts = ["\n".join(headline(result))]
-    if (recording := result.settings.recording) and recording.unused:
-        parts.append(f"Columns that name no node: {', '.join(recording.unused)}.")
     if ranked := result.posterior.ranked():
         rows = [(e.shift.name, f"{e.p_shifted:.0%}", size_text(e), interval(e)) for e in ranked]
         parts.append(table(("shift", "shifted", "mean", "90% interval"), rows))

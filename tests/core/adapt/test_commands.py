@@ -11,7 +11,7 @@ from core.adapt.formats import read_network
 from core.adapt.network import Network
 from core.cli import run_command
 from core.progress import finish
-from tests.core.adapt.engine import discrete
+from tests.core.adapt.engine import discrete, gaussian
 
 CLEAN = "A,B,C,O,R\n15.5,1.5,0.5,a,a\n24.5,,10.5,b,\n33.5,20.5,19.5,c,c\n,8.5,,b,a\n"
 
@@ -67,7 +67,7 @@ def test_the_fixed_model_reads_the_last_row_exactly(answer, events):
 
 def test_a_table_as_users_save_it_gives_the_same_result(answer, events):
     untidy = (
-        "My events\n\nr;id;o;c;b;a\nA;1;A;0,5;1,5;15,5\nNA;2; B;10,5;;24,5\n"
+        "My events\n\nr;id;o;Sensor C;b;a\nA;1;A;0,5;1,5;15,5\nNA;2; B;10,5;;24,5\n"
         "C;3;C;19,5;20,5;33,5\nA;4;B;?;8,5;\n"
     )
     assert answer("adapt", "--events", events(untidy, "untidy.csv")) == answer(
@@ -81,6 +81,8 @@ def test_a_table_as_users_save_it_gives_the_same_result(answer, events):
         (CLEAN.replace("c,c", "d,c"), "Row 4 of events.csv has “d” in column “O”"),
         (CLEAN.replace("33.5", "high"), "Row 4 of events.csv has “high” in column “A”"),
         (CLEAN.replace("33.5", "1e300"), "Event 3 of events.csv has 1e+300 for A"),
+        ("A,a,B\n1,20,3\n", "two columns for A: “A” and “a”"),
+        ("A,A,B\n1,20,3\n", "two columns for A"),
         ("x,y\n1,2\n3,4\n", "No column of events.csv is named after a node"),
     ],
 )
@@ -97,6 +99,7 @@ def test_a_bad_table_is_refused_with_its_cause(capsys, events, text, cause):
         ("--shift E.offset=3", "E.offset[a]"),
         ("--shift O.table[a]=0.5,0.5", "each of a, b, c"),
         ("--shift O.table[a]=0.5,0.6,0.5", "sum to 1"),
+        ("--shift A.offset=1 --shift a.Offset=2", "sets A.offset twice"),
         ("--count -1", "events"),
         ("--hazard 2", "hazard"),
         ("missing.bif", "missing.bif"),
@@ -106,6 +109,22 @@ def test_a_bad_table_is_refused_with_its_cause(capsys, events, text, cause):
 def test_bad_arguments_are_refused_with_their_cause(capsys, words, cause):
     assert run_command(["adapt", *words.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_nodes_that_differ_only_in_case_keep_their_own_columns(answer, events, tmp_path):
+    nodes = [gaussian("x", [0, 9], [1, 1], ["X"]), discrete("X", [[0.5, 0.5]])]
+    network = Network.parse({"name": "cases", "target": "X", "nodes": nodes})
+    (tmp_path / "cases.json").write_bytes(network.to_json())
+    table = events("X,x\ns0,0.5\n,8.5\n")
+    found = answer("adapt", tmp_path / "cases.json", "--events", table, "--prior", "none")
+    assert found["posterior"]["X"]["s1"] == pytest.approx(1)
+
+
+def test_what_the_model_cannot_use_is_named_beside_the_json(capsys, events):
+    run_command(["adapt", "--events", str(events("A,Bb\n1,2\n")), "--json"])
+    assert "name no node: Bb" in capsys.readouterr().err
+    run_command(["adapt", "--shift", "E.noise=3", "--count", "1", "--json"])
+    assert "holds E.noise at zero" in capsys.readouterr().err
 
 
 def test_zeros_stay_zero_unless_they_are_freed(answer, capsys, events, tmp_path):
