@@ -100,10 +100,16 @@ class Classroom(QObject):
         self._host = None
 
     def _forward(self) -> None:
-        self.guide.forward() if self.guide else self._turn_page(1)
+        if self.guide:
+            self.guide.forward()
+        else:
+            self._turn_page(1)
 
     def _back(self) -> None:
-        self.guide.back() if self.guide else self._turn_page(-1)
+        if self.guide:
+            self.guide.back()
+        else:
+            self._turn_page(-1)
 
     def _turn_page(self, by: int) -> None:
         names = list(PAGES)

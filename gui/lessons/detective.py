@@ -40,7 +40,7 @@ class Detective(Guide):
             self.classroom.show_library()
         elif self.options.choice:
             self.answers.append(self.options.choice)
-            self._ask() if self.secret else self._solve()
+            (self._ask if self.secret else self._solve)()
 
     def back(self) -> None:
         if self.secret and self.answers:

@@ -52,11 +52,11 @@ class Tutor(Guide):
         self._glide.setDuration(GLIDE_MS)
         self._glide.valueChanged.connect(self._turn)
         self._glide.finished.connect(self._arrive)
-        self._release = QTimer(self, singleShot=True, interval=40)
-        self._release.timeout.connect(self._notice)
+        self._watch = QTimer(self, singleShot=True, interval=40)
+        self._watch.timeout.connect(self._notice)
         self.options.chosen.connect(self._write)
         self.lane.result.connect(self._take_words)
-        self.session.changed.connect(self._notice)
+        self.session.changed.connect(self._watch.start)
 
     @property
     def step(self) -> Step:
@@ -90,7 +90,6 @@ class Tutor(Guide):
 
     def dismiss(self) -> None:
         self._glide.stop()
-        self.session.changed.disconnect(self._notice)
         self.beat = Beat.EXPLAINING
         super().dismiss()
 
@@ -112,15 +111,12 @@ class Tutor(Guide):
             self.session.show(self.step.scene.before.turned({self.step.control: value}))
 
     def _notice(self) -> None:
+        """Arrive once the control is at its goal and the hand has let go of it."""
         if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
             if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
-                QTimer.singleShot(0, self, self._arrive_if_reached)
+                self._arrive()
             else:
-                self._release.start()
-
-    def _arrive_if_reached(self) -> None:
-        if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
-            self._arrive()
+                self._watch.start()
 
     def _arrive(self) -> None:
         """Land exactly on the goal, so that the explanation describes the picture."""

@@ -1,10 +1,11 @@
 import csv
 import io
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
@@ -20,6 +21,7 @@ from core.figures.plot import Axis, Curve, Plot
 from core.progress import finish
 from core.scenario import Scenario, open_scenario
 from tests.sample_plots import AWKWARD, CHART_INKS, chart, diagram
+from tests.strategies import damaged
 
 
 def content(plot, kind, scenario=None, **options):
@@ -96,3 +98,14 @@ def test_ticks_are_few_even_and_in_view(low, span, most):
     assert 0 < len(ticks) <= max(most, 3) + 1
     assert low - 1e-6 * span <= ticks[0] and ticks[-1] <= low + span * (1 + 1e-6)
     assert np.allclose(np.diff(ticks, 2), 0, atol=1e-6 * span)
+
+
+PICTURE = content(diagram(), "png", Scenario(page="adapt"), size="column")
+
+
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(damaged(PICTURE[:6000]))
+def test_a_damaged_picture_gives_a_message_or_its_own_scenario(tmp_path, start):
+    (tmp_path / "figure.png").write_bytes(start + PICTURE[6000:])
+    with suppress(InputError):
+        assert open_scenario(tmp_path / "figure.png") == Scenario(page="adapt")
