@@ -7,6 +7,7 @@ from core.adapt.network import Discrete, Network
 from core.documents import opening, read_bytes
 from core.errors import InputError
 from core.files import write_atomically
+from core.progress import Job, finish
 
 _READERS = {
     ".bif": "bif",
@@ -23,6 +24,10 @@ LARGEST_FILE = 5_000_000
 
 def read_network(path: Path) -> Network:
     """The whole network in a file, or an `InputError` that names the cause."""
+    return finish(reading_network(path))
+
+
+def reading_network(path: Path) -> Job[Network]:
     with opening(path):
         if (reader := _READERS.get(path.suffix.lower())) is None:
             raise InputError(f"The name of a network file ends in one of {', '.join(READABLE)}.")
@@ -31,7 +36,9 @@ def read_network(path: Path) -> Network:
             raise InputError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
         if not content.strip():
             raise InputError("It is empty.")
-        return import_module(f"{__name__}.{reader}").read(content, path.stem)
+        found = import_module(f"{__name__}.{reader}").read(content, path.stem)
+        # The readers of text formats are slow enough to be jobs.
+        return found if isinstance(found, Network) else (yield from found)
 
 
 def writable(network: Network) -> tuple[str, ...]:

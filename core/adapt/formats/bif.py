@@ -11,6 +11,7 @@ from core.adapt.formats import assembly
 from core.adapt.formats.syntax import parse_text
 from core.adapt.network import Discrete, Network
 from core.errors import InputError
+from core.progress import Job
 
 _GRAMMAR = Lark(
     r"""
@@ -37,8 +38,9 @@ _GRAMMAR = Lark(
 )
 
 
-def read(content: bytes, name: str) -> Network:
-    header, *blocks = _parse(content)
+def read(content: bytes, name: str) -> Job[Network]:
+    top: Any = yield from parse_text(content, _GRAMMAR, "BIF")
+    header, *blocks = top.children
     variables = assembly.keyed(
         ((_text(b.children[0]), b) for b in blocks if b.data == "variable"), "declarations"
     )
@@ -61,10 +63,6 @@ def read(content: bytes, name: str) -> Network:
     target = next((key for key, block in variables.items() if _marked(block, "target")), "")
     title = _text(header.children[0]) if header and header.children[0] else "unknown"
     return assembly.assemble(name if title == "unknown" else title, nodes, target=target)
-
-
-def _parse(content: bytes) -> list[Any]:
-    return parse_text(content, _GRAMMAR, "BIF").children
 
 
 def _text(phrase: Any) -> str:

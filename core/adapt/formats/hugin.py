@@ -10,6 +10,7 @@ from core.adapt.formats import assembly
 from core.adapt.formats.syntax import parse_text
 from core.adapt.network import Discrete, Network, Node
 from core.errors import InputError
+from core.progress import Job
 
 _GRAMMAR = Lark(
     r"""
@@ -35,8 +36,8 @@ _TERM = re.compile(rf"([-+]*)(?:({_NUMBER})(?:\*(\w+))?|(\w+))(?=[-+]|$)")
 _NORMAL = re.compile(r"normal\(([^(),]+),([^(),]+)\)")
 
 
-def read(content: bytes, name: str) -> Network:
-    top: Any = parse_text(content, _GRAMMAR, "Hugin NET")
+def read(content: bytes, name: str) -> Job[Network]:
+    top: Any = yield from parse_text(content, _GRAMMAR, "Hugin NET")
     header = next(child for child in top.children if not isinstance(child, str))
     for instance in top.find_data("instance"):
         raise assembly.unsupported(instance.children[-2], "instance")

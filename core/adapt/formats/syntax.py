@@ -7,6 +7,11 @@ from defusedxml import DefusedXmlException, ElementTree
 from lark import Lark, Tree, UnexpectedInput
 
 from core.errors import InputError
+from core.progress import Job, Progress
+
+TOKENS_A_STEP = 2000
+MOST_WORDS = 1000
+"""In a row. No list of nodes or states is as long."""
 
 
 def decoded(content: bytes) -> str:
@@ -16,10 +21,17 @@ def decoded(content: bytes) -> str:
     return content.decode(encoding, errors="replace")
 
 
-def parse_text(content: bytes, grammar: Lark, kind: str) -> Tree:
+def parse_text(content: bytes, grammar: Lark, kind: str) -> Job[Tree]:
     text = decoded(content)
     try:
-        return grammar.parse(text)
+        parser, run, token = grammar.parse_interactive(text), 0, None
+        for count, token in enumerate(parser.iter_parse()):
+            run = run + 1 if token.type == "WORD" else 0
+            if run > MOST_WORDS:
+                raise InputError(f"It is not valid {kind}: line {token.line} reads like prose.")
+            if count % TOKENS_A_STEP == 0:
+                yield Progress("Reading the network", (token.start_pos or 0) / len(text))
+        return parser.feed_eof(token)
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         found = (

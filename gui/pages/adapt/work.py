@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.adapt.formats import read_network, write_network
+from core.adapt.formats import reading_network, write_network
 from core.adapt.network import Network
 from core.adapt.settings import AdaptSettings, Experiments, Recording
 from core.figures.plot import Plot
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 TRAINING_EVENTS = 2000
 
 
-def picture(settings: AdaptSettings, reveal: bool) -> "Job[Picture]":
+def picture(settings: AdaptSettings, reveal: bool, dragging: bool) -> "Job[Picture]":
     from core.figures.adapt.page import picture
 
-    return picture(settings, reveal)
+    return picture(settings, reveal, dragging)
 
 
 def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
@@ -34,11 +34,11 @@ def tables(size: Experiments, seed: int) -> "Job[Tables]":
     return tables(size, seed)
 
 
-def open_network(path: Path, settings: AdaptSettings) -> Network:
+def open_network(path: Path, settings: AdaptSettings) -> Job[Network]:
     """A network that the engine cannot run is refused here, before it replaces the current one."""
     from core.adapt.model import Sight, extend
 
-    network = read_network(path)
+    network = yield from reading_network(path)
     extend(network, settings.assumptions, Sight.of(network))
     return network
 

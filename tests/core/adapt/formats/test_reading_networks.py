@@ -1,12 +1,13 @@
 import re
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.adapt.formats import READABLE
+from core.adapt.formats import READABLE, reading_network
 from core.adapt.network import shipped
 from core.errors import InputError
 
@@ -98,6 +99,14 @@ def test_a_fault_is_named(read, files, name, old, new, cause):
 def test_garbage_is_refused(read, extension, content):
     with pytest.raises(InputError, match="Cannot open junk"):
         read(f"junk{extension}", content)
+
+
+def test_a_long_file_is_read_in_steps_and_prose_is_refused_at_once(read, folder):
+    (folder / "long.bif").write_text("variable x { type discrete [2] { " + "a, " * 10**5)
+    fractions = [step.fraction for step in islice(reading_network(folder / "long.bif"), 3)]
+    assert 0 <= fractions[0] < fractions[1] < fractions[2] < 0.1
+    with pytest.raises(InputError, match="line 1 reads like prose"):
+        read("prose.bif", "network " + "lorem ipsum " * 1000)
 
 
 def test_xml_entities_are_not_followed(read, files, folder):
