@@ -27,6 +27,8 @@ MAX_WORK = 2**23
 """For one event and all particles. A large network gets fewer, so that no step takes long."""
 GAUSSIAN_DISCOUNT = 80
 """Matrix arithmetic is about this much cheaper than a cell of elimination."""
+TABLE_SURCHARGE = 8
+"""And a cell of a table, which every move draws and scores, this much dearer."""
 FEWEST_PARTICLES = 8
 
 
@@ -104,9 +106,8 @@ class Model:
         self.sparse = assumptions.prior == "sparse"
         self.hazard = assumptions.hazard if parts.shifts else 0.0
         self.plan = parts.plan(sight)
-        self.particles = (
-            min(assumptions.particles, self._affordable_particles()) if parts.shifts else 1
-        )
+        self.affordable = self._affordable_particles() if parts.shifts else 1
+        self.particles = min(assumptions.particles, self.affordable)
 
         self.visible = [g for name, g in parts.linear.index.items() if name in sight.ever]
         self.patterns = self._kept_patterns()
@@ -157,12 +158,13 @@ class Model:
         states, size, offsets = self.parts.linear.effect.shape
         gaussian = (states * size**2 * (size + offsets) + offsets**3) // GAUSSIAN_DISCOUNT
         each = self.plan.size + len(self.parts.tables.nominal) + gaussian
-        if (most := MAX_WORK // max(each, 1)) < FEWEST_PARTICLES:
+        if each > MAX_WORK // FEWEST_PARTICLES:
             raise InputError(
                 f"This network is too large: one event takes {each:,} steps for each particle, "
                 f"and the limit is {MAX_WORK // FEWEST_PARTICLES:,}."
             )
-        return most
+        each += TABLE_SURCHARGE * len(self.parts.tables.nominal)
+        return max(FEWEST_PARTICLES, MAX_WORK // max(each, 1))
 
 
 extend = lru_cache(maxsize=8)(Model)

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.adapt.inference import Beliefs
 from core.adapt.log import Score, Track
+from core.adapt.model import FEWEST_PARTICLES, extend
 from core.adapt.network import Discrete, Network
 from core.adapt.posterior import Posterior, summarise
 from core.adapt.queries import Marginal, fixed_and_corrected, marginals_in, with_evidence
@@ -16,7 +17,7 @@ from core.adapt.settings import AdaptSettings, Move, Remedy
 from core.adapt.shifts import Shift
 from core.adapt.simulation import World, unfixed
 from core.adapt.sizes import true_sizes
-from core.adapt.timeline import events_of
+from core.adapt.timeline import events_of, sight_of
 from core.progress import Job
 
 GAUGED_EVENTS = 30
@@ -132,6 +133,8 @@ def sketch(settings: AdaptSettings) -> Job[Result | None]:
         return None
     remedies = [max(0, remedy.at - SKETCH_EVENTS) for remedy in settings.remedies()]
     first = min([max(0, stop - SKETCH_EVENTS), *remedies])
-    fewer = assumptions.changed({"particles": min(assumptions.particles, SKETCH_PARTICLES)})
+    model = extend(stream.network, assumptions, sight_of(stream.network, stream.recording))
+    few = min(assumptions.particles, SKETCH_PARTICLES, max(FEWEST_PARTICLES, model.affordable // 8))
+    fewer = assumptions.changed({"particles": few})
     effort = Effort(fewer, first, SKETCH_MOVE_EVERY)
     return Result(settings, (yield from replay(stream, effort, stop)))

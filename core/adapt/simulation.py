@@ -34,6 +34,10 @@ class World:
             np.repeat(parts.tables.nominal[:, None], count, axis=1),
         )
 
+    def lasting(self, count: int) -> "World":
+        """One event's world as that of many, in no more memory. It cannot be written to."""
+        return World(*(np.broadcast_to(a, (len(a), count)) for a in vars(self).values()))
+
     def beliefs(self, network: Network, events: np.ndarray | slice = slice(None)) -> Beliefs:
         offsets = self.offsets[:, events] / unfixed(network).linear.offset_sd[:, None]
         return Beliefs.certain(offsets, self.log_noise[:, events], self.cells[:, events])
@@ -75,7 +79,8 @@ def simulate(network: Network, world: World, seed: int, first: int = 0) -> np.nd
 def sample(network: Network, count: int, seed: int) -> np.ndarray:
     """Complete events (count, nodes) of the unshifted network."""
     sizes = [(first, min(16 * BLOCK, count - first)) for first in range(0, count, 16 * BLOCK)]
-    return np.vstack([simulate(network, World.at_rest(network, n), seed, i) for i, n in sizes])
+    world = World.at_rest(network, 1)
+    return np.vstack([simulate(network, world.lasting(n), seed, i) for i, n in sizes])
 
 
 def conceal(network: Network, events: np.ndarray) -> np.ndarray:

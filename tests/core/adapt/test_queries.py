@@ -1,5 +1,7 @@
 """Posteriors of a network's own nodes, against pgmpy and closed forms."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -133,3 +135,14 @@ def test_ridges_span_the_null_space_even_where_effects_differ_by_orders_of_magni
     ridges = null_directions(effect)
     assert np.linalg.matrix_rank(ridges) == 30 - np.linalg.matrix_rank(effect)
     np.testing.assert_allclose(effect @ ridges.T, 0, atol=1e-5)
+
+
+def test_sampling_takes_no_memory_for_each_event_and_table_cell():
+    rows = np.full((100, 100), 0.01).tolist()
+    nodes = [discrete("h", rows[:1]), discrete("y", rows, ["h"])]
+    network = Network.parse({"name": "wide", "target": "h", "nodes": nodes})
+    tracemalloc.start()
+    sample(network, 1000, 0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * 1000 * 100 * 100 / 4
