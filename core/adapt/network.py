@@ -44,6 +44,8 @@ class BaseNode(Settings):
     """What sentences call it, such as "Sensor A"."""
     parents: tuple[str, ...] = ()
     observed: bool = False
+    slice: Annotated[int, Field(ge=0, le=MAX_NODES)] = 0
+    """Its time slice. Slices are drawn side by side."""
 
     @property
     def called(self) -> str:

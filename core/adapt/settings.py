@@ -12,6 +12,10 @@ from core.errors import InputError
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_EVENTS = 200_000
+MOST_NODES_WITH_SHIFTS = 10
+"""In a network with more, the Δ nodes fold to badges."""
+MOST_FULL_BOXES = 16
+"""A network with more nodes opens with compact boxes."""
 
 PRIORS = {"sparse": "Few things shift", "paper": "All shift (the paper)", "none": "Nothing shifts"}
 PACES = {"abrupt": "At once", "gradual": "Gradually", "recurring": "On and off"}
@@ -125,6 +129,10 @@ class View(Settings):
         str,
         Choice("Slow motion", PHASES, help="How far the last event has passed through the network"),
     ] = "posterior"
+    compact: Annotated[
+        bool,
+        Switch("Compact boxes", help="Large names, and a cell for each state. Scroll to zoom."),
+    ] = False
     chosen: str = ""
     """The node or shift to look at. By default, the likeliest shift."""
     pair: tuple[str, str] = ("", "")
@@ -209,7 +217,8 @@ class AdaptSettings(Settings):
 
     def opened(self, network: Network) -> Self:
         """A clean start on another network."""
-        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View(), "events": 30}
+        view = View(compact=len(network.nodes) > MOST_FULL_BOXES)
+        fresh = {"recording": None, "timeline": (), "evidence": (), "view": view, "events": 30}
         return self.changed({"network": network, **fresh})
 
     def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:

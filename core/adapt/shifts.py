@@ -81,6 +81,18 @@ def free_shifts(network: Network) -> list[Shift]:
     return [shift for name, shift in all_shifts(network).items() if name not in network.fixed]
 
 
+def first_shift(network: Network) -> Shift:
+    """The one to offer first: a sensor's offset, or else an observed table with room to move."""
+
+    def drawbacks(shift: Shift) -> tuple[bool, ...]:
+        node = network[shift.node]
+        rigid = isinstance(node, Discrete) and max(node.table[0]) == 1
+        held = shift.name in network.fixed
+        return held, shift.kind != "offset", rigid, not node.observed, bool(shift.given)
+
+    return min(all_shifts(network).values(), key=drawbacks)
+
+
 @lru_cache(maxsize=8)
 def dials(network: Network) -> dict[str, Dial]:
     found = []

@@ -1,5 +1,7 @@
 """One node or one Δ node, large."""
 
+from math import ceil
+
 import numpy as np
 
 from core.adapt.network import Discrete
@@ -15,7 +17,8 @@ from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot, Points, Rule
 
 NAME = "close-up"
 HEIGHT = Axis("relative density", (0, 1.08), ticks=())
-MOST_CELLS = 18
+MOST_CELLS = 12
+MOST_NAMED = 16
 POINTS = 400
 
 
@@ -100,11 +103,13 @@ def _table(result: Result, node: Discrete, reveal: bool) -> tuple[Axis, Axis, li
                 world.cells[span, 0][shown], at, ink=Ink.TRUTH, shape="ring", size=13, label="truth"
             )
         )
-    return Axis("probability", (0, 1), percent=True), _rows([names[i] for i in shown]), marks
+    return Axis("probability", (0, 1.03), percent=True), _rows([names[i] for i in shown]), marks
 
 
 def _rows(names: list[str]) -> Axis:
-    ticks = tuple((-float(i), clipped(name, 240, 12)) for i, name in enumerate(names))
+    """Of many rows, only some are named."""
+    ticks = tuple((-float(i), clipped(name, 320, 12)) for i, name in enumerate(names))
+    ticks = ticks[:: ceil(len(names) / MOST_NAMED)]
     return Axis("", (0.4 - len(names), 0.6), ticks=ticks)
 
 

@@ -1,5 +1,7 @@
 """The paper's Fig. 2: what a node's causes say about it, against what its effects say."""
 
+from math import ceil
+
 import numpy as np
 
 from core.adapt.network import Discrete, Network
@@ -10,6 +12,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot
 
 POINTS = 200
+MOST_NAMED = 8
 VISIBLE_CHANGE = 0.25
 
 
@@ -28,10 +31,9 @@ def conflict_plot(result: Result, near: str) -> Plot:
     )
     if isinstance(node, Discrete):
         x = np.arange(len(node.states), dtype=float)
-        names = (clipped(state, 240 / len(x), 12) for state in node.states)
-        axis = Axis(
-            node.name, (-0.5, len(x) - 0.5), ticks=tuple(zip(x.tolist(), names, strict=True))
-        )
+        named = x[:: ceil(len(x) / MOST_NAMED)].tolist()
+        ticks = tuple((at, clipped(node.states[int(at)], 240 / len(named), 12)) for at in named)
+        axis = Axis(node.name, (-0.5, len(x) - 0.5), ticks=ticks)
     else:
         axis = Axis(node.name, node_range(network, node.name))
         x = np.linspace(*axis.range, POINTS)

@@ -8,8 +8,8 @@ from core.adapt.network import Network
 from core.adapt.posterior import CERTAIN, prior_if_shifted
 from core.adapt.queries import marginals_in
 from core.adapt.result import Result
-from core.figures.adapt.graph import beliefs_table, bounds, shift_groups
-from core.figures.adapt.layout import place, route
+from core.figures.adapt.graph import beliefs_table
+from core.figures.adapt.layout import lay_out
 from core.figures.adapt.node_boxes import node_content, node_frame, node_size
 from core.figures.adapt.shift_boxes import (
     shift_content,
@@ -17,6 +17,7 @@ from core.figures.adapt.shift_boxes import (
     shift_size,
 )
 from core.figures.adapt.slot import Slot
+from core.figures.adapt.stage import bounds, shift_groups
 from core.figures.adapt.wording import counted
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Box, Mark, Plot, Text
@@ -33,7 +34,7 @@ def events_plot(result: Result, focus: str) -> Plot:
     size = {name: node_size(network[name]) for name in names}
     sizes = tuple((name, *extent) for name, extent in size.items())
     edges = tuple((p, name) for name in names for p in network[name].parents if p in size)
-    centres, paths = place(sizes, edges), route(sizes, edges)
+    centres, paths = lay_out(sizes, edges)
     corners = [corner for path in paths.values() for corner in path]
     x, y = bounds((Slot.around(centres[name], size[name]) for name in names), corners)
     stride = x.range[1] - x.range[0] + 3 * MARGIN

@@ -8,28 +8,33 @@ from core.figures.adapt.scales import BINS, clipped, node_range, peaked
 from core.figures.adapt.slot import HEIGHT, PAD, TITLE, WIDTH, Slot
 from core.figures.adapt.wording import number
 from core.figures.palette import Ink
-from core.figures.plot import Bars, Box, Mark, Range, Text
+from core.figures.plot import Band, Bars, Box, Mark, Range, Text
 
 LINE = 16.0
 MOST_STATES = 6
 
 
+def _labels(node: Discrete) -> tuple[str, ...]:
+    lumped = len(node.states) > MOST_STATES + 1
+    return (*node.states[:MOST_STATES], "others") if lumped else node.states
+
+
 def _label_width(node: Discrete) -> float:
-    return min(76.0, 4 + 7.4 * max(map(len, node.states[:MOST_STATES])))
+    return min(76.0, 4 + 7.4 * max(map(len, _labels(node))))
 
 
 def node_size(node: Node, *, badge: bool = False) -> tuple[float, float]:
     named = min(190.0, 2 * PAD + 8.6 * len(node.name) + 30 * badge)
     if not isinstance(node, Discrete):
         return max(WIDTH, named), HEIGHT - 16 * badge
-    lines = min(len(node.states), MOST_STATES + 1)
+    lines = len(_labels(node))
     height = TITLE + 6 + LINE * lines
     return max(WIDTH, named, _label_width(node) + 100), height if badge else max(HEIGHT, height - 2)
 
 
 def _state_rows(node: Discrete, slot: Slot) -> tuple[list[Slot], float, float]:
     """Each shown state's strip, and where its bar starts and how long it can be."""
-    lines = min(len(node.states), MOST_STATES + 1)
+    lines = len(_labels(node))
     start = slot.inside.left + _label_width(node) + 3
     return (
         [slot.inside.strip(i, lines) for i in range(lines)],
@@ -43,35 +48,38 @@ def _bars(rows: list[Slot], start: float, lengths: np.ndarray, ink: Ink) -> Bars
     return Bars(at, lengths, 9, base=start, horizontal=True, ink=ink)
 
 
-def node_frame(node: Node, slot: Slot, *, seen: bool, badge: bool = False) -> list[Mark]:
-    tip = f"{node.called}: {'observed' if seen else 'hidden'}. Click to see it large."
-    box = Box(
+def outline(node: Node, slot: Slot, *, seen: bool, width: float) -> Box:
+    return Box(
         slot.x,
         slot.y,
         ink=Ink.TRAINING if seen else Ink.MUTED,
-        tint=0.08 if seen else 0.04 * badge,
-        width=2.2 if badge else 1.1,
+        tint=0.08 if seen else 0.0,
+        width=width,
         opacity=0.7,
         dash="solid" if seen else "dashed",
         key=f"node:{node.name}",
-        label=tip,
+        label=f"{node.called}: {'observed' if seen else 'hidden'}. Click to see it large.",
     )
+
+
+def node_frame(node: Node, slot: Slot, *, seen: bool, badge: bool = False) -> list[Mark]:
+    box = outline(node, slot, seen=seen, width=2.2 if badge else 1.1)
     marks: list[Mark] = [box, slot.title(node.name, 26 * badge)]
     if not isinstance(node, Discrete):
         return marks
     rows, start, length = _state_rows(node, slot)
     marks.append(_bars(rows, start, np.full(len(rows), length), Ink.FAINT))
-    for i, (row, state) in enumerate(zip(rows, node.states, strict=False)):
+    for i, (row, state) in enumerate(zip(rows, _labels(node), strict=True)):
         lumped = i == MOST_STATES and len(node.states) > len(rows)
-        text = clipped("others" if lumped else state, _label_width(node), 12)
+        text = clipped(state, _label_width(node), 12)
         marks.append(Text(row.left, sum(row.y) / 2, text, ink=Ink.MUTED, align="left"))
         if not lumped:
             marks.append(state_handle(node, i, row.x, row.y))
     return marks
 
 
-def state_handle(node: Discrete, state: int, x: Range, y: Range) -> Box:
-    tip = f"{node.name} = {node.states[state]}. Click to set or retract this evidence."
+def state_handle(node: Discrete, state: int, x: Range, y: Range, note: str = "") -> Box:
+    tip = f"{node.name} = {node.states[state]}{note}. Click to set or retract this evidence."
     return Box(x, y, width=0, tint=None, key=f"state:{state}:{node.name}", label=tip, legend=False)
 
 
@@ -86,14 +94,16 @@ def node_content(
         middle = sum(inside.x) / 2, sum(inside.y) / 2
         return [Text(*middle, number(float(belief)), size=20, bold=True, ink=Ink.TRAINING)]
     span = node_range(network, node.name)
-    step = (span[1] - span[0]) / BINS
-    blurred = Density(belief.weight, belief.mean.clip(*span), belief.variance + (2 * step) ** 2)
-    marks: list[Mark] = [
-        inside.hump(0.85 * peaked(blurred.log_at(np.linspace(*span, BINS))), Ink.INFERENCE, 0.75)
-    ]
+    marks: list[Mark] = [density_hump(belief, span, inside)]
     if len(node.name) < 6 and slot.top - slot.bottom >= HEIGHT:
         marks.append(slot.corner(number(belief.centre), Ink.INFERENCE))
     return marks if np.isnan(truth) else [inside.truth(truth, span), *marks]
+
+
+def density_hump(belief: Density, span: Range, slot: Slot) -> Band:
+    step = (span[1] - span[0]) / BINS
+    blurred = Density(belief.weight, belief.mean.clip(*span), belief.variance + (2 * step) ** 2)
+    return slot.hump(0.85 * peaked(blurred.log_at(np.linspace(*span, BINS))), Ink.INFERENCE, 0.75)
 
 
 def _state_content(

@@ -1,5 +1,7 @@
 """A shift's posterior and the models' mistakes, event by event."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.adapt.log import Score, Track
@@ -7,11 +9,12 @@ from core.adapt.network import Discrete
 from core.adapt.result import Result
 from core.adapt.settings import Move
 from core.adapt.shifts import Shift
-from core.figures.adapt.scales import event_axis, plotted, round_up, shift_axis
+from core.figures.adapt.scales import closed_in, event_axis, plotted, round_up, shift_axis
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule
 
 POINTS = 400
+LONGEST_LABEL = 12
 MODELS: dict[Score, tuple[str, Ink, Dash]] = {
     Score.FIXED: ("fixed", Ink.MUTED, "solid"),
     Score.REMEDIED: ("remedied", Ink.SKY, "dashdot"),
@@ -46,7 +49,8 @@ def change_rules(result: Result, reveal: bool) -> list[Rule]:
     return rules
 
 
-def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
+def shift_over_time(result: Result, shift: Shift, reveal: bool, *, steady: bool = False) -> Plot:
+    """The axis fits the curves, unless a drag needs it `steady`."""
     rows, events = thinned(result)
     mean, low, high, truth = (
         plotted(shift, result.track(shift, t)[rows])
@@ -54,17 +58,24 @@ def shift_over_time(result: Result, shift: Shift, reveal: bool) -> Plot:
     )
     marks: list[Mark] = [
         *change_rules(result, reveal),
-        Band(events, low, high, ink=Ink.SHIFT, opacity=0.25, label="posterior"),
+        Band(events, low, high, ink=Ink.SHIFT, opacity=0.3, label="posterior"),
         Curve(events, mean, ink=Ink.SHIFT, label="posterior"),
     ]
+    # The widest tenth of the band, from before the posterior locks on, may leave the plot.
+    widest = len(rows) // 10
+    shown = [mean, np.sort(low)[widest:], np.sort(high)[::-1][widest:], low[-1:], high[-1:]]
     if reveal and not result.settings.recording:
-        marks.append(Curve(events, truth, ink=Ink.TRUTH, label="truth"))
+        marks.append(Curve(events, truth, ink=Ink.TRUTH, width=1.5, label="truth"))
+        shown.append(truth)
+    y = shift_axis(result.settings.network, shift, result.track(shift, Track.MEAN)[rows])
+    if len(y.label) > LONGEST_LABEL:
+        y = replace(y, label="moved" if shift.kind == "table" else shift.kind)
     held = shift.name not in result.posterior.estimates
     return Plot(
         "shift-over-time",
         f"{shift.symbol} is held at zero" if held else f"{shift.symbol} over time",
         event_axis(result.run.seen),
-        shift_axis(result.settings.network, shift, result.track(shift, Track.MEAN)[rows]),
+        y if steady else closed_in(y, np.concatenate(shown)),
         marks,
         caption="The posterior mean and its 90% interval after each event."
         + " A table's shift is the share of its probability that has moved."

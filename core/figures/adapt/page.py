@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from core.adapt.posterior import CERTAIN
 from core.adapt.result import Result, infer, sketch
 from core.adapt.settings import AdaptSettings, Remedy
-from core.adapt.shifts import Shift, all_shifts, free_shifts, shifts_of
+from core.adapt.shifts import Shift, all_shifts, first_shift, shifts_of
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import empty_plot, node_plot, shift_plot
 from core.figures.adapt.conflict import conflict_plot
 from core.figures.adapt.events import events_plot
-from core.figures.adapt.graph import Anchors, anchors, network_plot
+from core.figures.adapt.graph import network_plot
 from core.figures.adapt.joint import joint_plot, pair_of
 from core.figures.adapt.over_time import mistakes_plot, shift_over_time
+from core.figures.adapt.stage import Anchors, anchors, stage_of
 from core.figures.adapt.verdicts import Verdicts, verdicts
 from core.figures.adapt.wording import SHORTLIST
 from core.figures.plot import Plot
@@ -38,11 +39,11 @@ class Picture:
     anchors: Anchors
 
 
-def picture(settings: AdaptSettings, reveal: bool) -> Job[Picture]:
-    """A rough picture comes first if the replay is long."""
+def picture(settings: AdaptSettings, reveal: bool, dragging: bool = False) -> Job[Picture]:
+    """A rough picture comes first if the replay is long. While `dragging`, no axis moves."""
     if rough := (yield from stage(sketch(settings), 0, 0)):
-        yield Progress("Replaying events", 0, _picture(rough, reveal))
-    return _picture((yield from infer(settings)), reveal)
+        yield Progress("Replaying events", 0, _picture(rough, reveal, dragging))
+    return _picture((yield from infer(settings)), reveal, dragging)
 
 
 def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
@@ -66,8 +67,9 @@ def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> 
     return [(yield from both_papers(settings, reveal)), *shown.support]
 
 
-def _picture(result: Result, reveal: bool) -> Picture:
+def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
     shift, tab = _shift_in_view(result), result.settings.view.tab
+    network = result.settings.network
     main: dict[str, Callable[[], Plot]] = {
         "network": lambda: network_plot(result, reveal),
         "node": lambda: _close_up(result, shift, reveal),
@@ -75,7 +77,7 @@ def _picture(result: Result, reveal: bool) -> Picture:
         "joint": lambda: joint_plot(result, reveal),
     }
     support = [
-        shift_over_time(result, shift, reveal),
+        shift_over_time(result, shift, reveal, steady=dragging),
         mistakes_plot(result, reveal),
         conflict_plot(result, shift.node),
     ]
@@ -89,7 +91,7 @@ def _picture(result: Result, reveal: bool) -> Picture:
         pair=pair,
         events=-1 if result.rough else result.run.seen,
         observed=result.observed_states(),
-        anchors=anchors(result.settings.network, result.settings.view.places)
+        anchors=anchors(network, stage_of(network, result.settings.view))
         if tab == "network"
         else {},
     )
@@ -109,8 +111,7 @@ def _shift_in_view(result: Result) -> Shift:
     # With nothing to show, stay on one shift rather than flicker among the unlikely.
     if remedies := result.settings.remedies():
         return shifts_of(network, network[remedies[-1].node])[0]
-    candidates = free_shifts(network) or list(all_shifts(network).values())
-    return min(candidates, key=lambda s: (s.kind != "offset", not network[s.node].observed))
+    return first_shift(network)
 
 
 def _undoable(result: Result, node: str) -> dict[str, Remedy]:

@@ -1,6 +1,7 @@
 """Axes that depend on the network alone, so that they hold still during a drag."""
 
-from math import floor, log, log10
+from dataclasses import replace
+from math import ceil, floor, log, log10
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from core.adapt.shifts import NOISE_REACH, Shift, marginals, offset_reach
 from core.figures.plot import Axis, Range
 
 BINS = 96
+LETTER = 0.58
+"""A letter's width, as a share of the size of the type."""
 _NOISE_TICKS = (0.01, 0.25, 1, 4, 100)
 
 
@@ -45,6 +48,16 @@ def shift_axis(network: Network, shift: Shift, held: np.ndarray) -> Axis:
     return Axis(shift.symbol, (low / log(10), high / log(10)), log=True, ticks=ticks)
 
 
+def closed_in(axis: Axis, values: np.ndarray) -> Axis:
+    """An axis that just holds some values, in steps coarse enough to last a while."""
+    (low, high), values = axis.range, values[np.isfinite(values)]
+    if not len(values) or axis.log:
+        return axis
+    step = round_up(max(float(np.ptp(values)), (high - low) / 15) / 4)
+    first, last = floor(values.min() / step - 0.5), ceil(values.max() / step + 0.5)
+    return replace(axis, range=(max(first, -0.25 if axis.percent else first) * step, last * step))
+
+
 def node_range(network: Network, name: str) -> Range:
     mean, sd = marginals(network)[name]
     return mean - 3.5 * sd, mean + 3.5 * sd
@@ -70,5 +83,5 @@ def peaked(log_values: np.ndarray) -> np.ndarray:
 
 def clipped(text: str, width: float, size: float) -> str:
     """Text cut to about this width."""
-    room = max(2, int(width / (0.58 * size)))
+    room = max(2, int(width / (LETTER * size)))
     return text if len(text) <= room else f"{text[: room - 1]}…"

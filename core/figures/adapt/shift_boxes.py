@@ -86,21 +86,30 @@ def shift_content(
     return marks
 
 
-def badge(estimates: list[Estimate], slot: Slot) -> list[Mark]:
+def badge(estimates: list[Estimate], slot: Slot, *, compact: bool) -> list[Mark]:
     """A node's Δ nodes folded into its corner. It fills as a shift grows likely."""
     likeliest = max(estimates, key=lambda estimate: estimate.p_shifted)
-    sure, (x, y) = likeliest.p_shifted > CERTAIN, (slot.right - 16, slot.top - 12)
+    sure, scale = likeliest.p_shifted > CERTAIN, 1.5 if compact else 1
+    x, y = (slot.right - 13, slot.top + 3) if compact else (slot.right - 16, slot.top - 12)
     marks: list[Mark] = [
         Box(
-            (x - 13, x + 13),
-            (y - 9, y + 9),
+            (x - 13 - 3 * compact, x + 13 + 3 * compact),
+            (y - 9 * scale, y + 9 * scale),
             ink=Ink.SHIFT,
             tint=round(0.08 + 0.92 * likeliest.p_shifted**2, 2),
             width=1,
-            radius=9,
+            radius=9 * scale,
             key=f"shift:{likeliest.shift.name}",
             label=f"{likeliest.shift.label}: shifted at {likeliest.p_shifted:.0%}",
         ),
-        Text(x, y, "Δ!" if sure else "Δ", bold=True, ink=Ink.PAPER if sure else Ink.TEXT),
+        Text(
+            x,
+            y,
+            "Δ!" if sure else "Δ",
+            size=12 * scale,
+            bold=True,
+            ink=Ink.PAPER if sure else Ink.TEXT,
+        ),
     ]
-    return [*marks, Box(slot.x, slot.y, ink=Ink.SHIFT, tint=None, width=5)] if sure else marks
+    ring = Box(slot.x, slot.y, ink=Ink.SHIFT, tint=None, width=5 * scale)
+    return [ring, *marks] if sure else marks

@@ -72,7 +72,7 @@ def headline(result: Result) -> tuple[str, str]:
     ]
     if run.model.particles < run.effort.assumptions.particles:
         caption += f" A network this large runs on {run.model.particles:,} particles."
-    return title, " ".join([*remedies, caption])
+    return title, " ".join([caption, *remedies])
 
 
 def _verdict(result: Result) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """The sliders of the true shifts. They come from the network."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from math import floor, log10
 
 from PySide6.QtCore import Signal
@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network
 from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import NOISE_REACH, Dial, Value, all_shifts, dials, offset_reach, with_share
+from core.adapt.shifts import (
+    NOISE_REACH,
+    Dial,
+    Value,
+    all_shifts,
+    dials,
+    first_shift,
+    offset_reach,
+    with_share,
+)
 from core.figures.palette import Ink
 from core.settings import Choice, Number
 from gui.pages.adapt.holder import Holder
@@ -21,7 +30,6 @@ from gui.widgets.text import Label
 
 MOST_OFFSETS, MOST_SLIDERS = 9, 60
 """A network with more shows one node's sliders at a time."""
-MOST_ROWS = 3
 LONGEST_TITLE = 16
 HEADING = "How the world shifts"
 
@@ -31,6 +39,7 @@ class Dials(QWidget):
     """A dial's name and its new value."""
     picked = Signal(str)
     """The node whose sliders the user wants."""
+    released = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +59,10 @@ class Dials(QWidget):
             self._content.hold((network, self._node, self._row), self._one_node)
         for follower in self._followers:
             follower()
+
+    @property
+    def held(self) -> bool:
+        return any(slider.track.isSliderDown() for slider in self.findChildren(NumberSlider))
 
     def _recorded(self) -> QWidget:
         recording, self._followers = self._settings.recording, []
@@ -74,8 +87,7 @@ class Dials(QWidget):
         shift = all_shifts(network).get(chosen)
         name = shift.node if shift else chosen
         if name not in network.by_name:
-            usual = next((node.name for node in network.nodes if node.observed), network.target)
-            name = self._node if self._node in network.by_name else usual
+            name = first_shift(network).node
         if name != self._node or self._row >= len(network.rows(network[name])):
             self._node, self._row = name, 0
 
@@ -90,7 +102,7 @@ class Dials(QWidget):
         nodes.edited.connect(self.picked.emit)
         parts: list[QWidget] = [nodes]
         own = [dial for dial in dials(network).values() if dial.shift.node == node.name]
-        if len(given := network.rows(node)) > MOST_ROWS:
+        if len(given := network.rows(node)) > 1:
             parents = ", ".join(parent.name for parent in network.discrete_parents(node))
             options = {str(i): ", ".join(states) for i, states in enumerate(given)}
             rows = named(
@@ -112,9 +124,7 @@ class Dials(QWidget):
         network = self._settings.network
         node = network[dial.shift.node]
         if isinstance(node, Gaussian):
-            slider = NumberSlider(
-                _number(network, node, dial), float(dial.shift.kind == "noise"), Ink.DEPLOYED
-            )
+            slider = self._slider(_number(network, node, dial), float(dial.shift.kind == "noise"))
             slider.edited.connect(partial(self.moved.emit, dial.name))
             self._followers.append(lambda: slider.set_value(self._values(dial)[0]))
             return [named(slider, f"adapt.{dial.name}")]
@@ -130,10 +140,8 @@ class Dials(QWidget):
             help = f"How often {node.name} is truly {state}. The other states make room."
             if not (movable := allowed[i] and sum(allowed) > 1):
                 help = "The table's zeros stay zero. Inspect can free them."
-            label = f"{state} given {given}" if given else state
-            slider = NumberSlider(
-                Number(label, 0, 1, step=0.01, percent=True, help=help), rest[i], Ink.DEPLOYED
-            )
+            label = f"{state} given {given}" if given and _fits(self._settings.network) else state
+            slider = self._slider(Number(label, 0, 1, step=0.01, percent=True, help=help), rest[i])
             slider.setEnabled(movable)
             slider.edited.connect(
                 lambda p, i=i: self.moved.emit(
@@ -144,6 +152,11 @@ class Dials(QWidget):
             sliders.append(named(slider, f"adapt.{dial.name}.{state}"))
         return sliders
 
+    def _slider(self, number: Number, rest: float) -> NumberSlider:
+        slider = NumberSlider(number, rest, Ink.DEPLOYED)
+        slider.track.sliderReleased.connect(self.released)
+        return slider
+
     def _show_share(self, slider: NumberSlider, dial: Dial, state: int) -> None:
         slider.set_value(self._values(dial)[state])
 
@@ -152,10 +165,10 @@ class Dials(QWidget):
         return value if isinstance(value, tuple) else (value,)
 
 
-def _rank(network: Network, dial: Dial) -> tuple[bool, bool]:
-    """Tables come last, and sensors before hidden nodes."""
+def _rank(network: Network, dial: Dial) -> tuple[bool, ...]:
+    """Tables come last, sensors before hidden nodes, and single offsets before those per state."""
     is_table = dial.shift.kind == "table"
-    return is_table, not (is_table or network[dial.shift.node].observed)
+    return is_table, not (is_table or network[dial.shift.node].observed), bool(dial.shift.given)
 
 
 def _section(network: Network, dial: Dial) -> str:
@@ -168,6 +181,7 @@ def _section(network: Network, dial: Dial) -> str:
     return "Offsets the model rules out" if dial.name in network.fixed else HEADING
 
 
+@lru_cache(maxsize=2)
 def _fits(network: Network) -> bool:
     every = dials(network).values()
     offsets = sum(dial.shift.kind == "offset" for dial in every)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network, Node
 from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import all_shifts, marginals, offset_sd, shifts_of
+from core.adapt.shifts import all_shifts, first_shift, marginals, offset_sd, shifts_of
 from core.errors import InputError
 from core.figures.palette import Ink
 from core.settings import Choice, Number, Switch
@@ -43,7 +43,7 @@ class Inspector(QDialog):
     def follow(self) -> None:
         network, chosen = self._network, self._page.settings.view.chosen
         shift = all_shifts(network).get(chosen)
-        names = (shift.node if shift else chosen, self._name, network.target)
+        names = (shift.node if shift else chosen, self._name, first_shift(network).node)
         self._name = next(name for name in names if name in network.by_name)
         shape = [(n.name, n.kind, n.parents, getattr(n, "states", ())) for n in network.nodes]
         self._content.hold((self._name, shape), self._build)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from core.adapt.network import Discrete, Network
-from core.adapt.settings import AdaptSettings
+from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
 from core.adapt.shifts import Value, all_shifts, free_shifts
 from core.settings import Choice
 from gui.pages.adapt import work
@@ -52,6 +52,7 @@ class AdaptPage(Page[AdaptSettings]):
         self._grabbed = ("", 0.0, 0.0)
         self._picture: Picture | None = None
         self.dials.moved.connect(self._move)
+        self.dials.released.connect(self.refresh)
         self.dials.picked.connect(self._choose)
         self.suspects.chosen.connect(self._choose)
         self.suspects.remedied.connect(self._remedy)
@@ -70,7 +71,7 @@ class AdaptPage(Page[AdaptSettings]):
             self.tables.follow(settings)
         else:
             self.tables.lane.clear()
-            self.live.submit(work.picture, settings, self.reveal)
+            self.live.submit(work.picture, settings, self.reveal, self.dials.held)
 
     def open_files(self, paths: list[Path]) -> bool:
         return len(paths) == 1 and self.files.take(paths[0])
@@ -79,8 +80,9 @@ class AdaptPage(Page[AdaptSettings]):
         shape, span = self.control("pace.shape"), self.control("pace.span")
         timing = Section("How events play", shape, span, self.control("speed"), folded=True)
         self.experiments = self.control("experiments")
+        self.compact = self.control("view.compact")
         self._of_the_stream = self.dials, self.control("assumptions"), timing, self.files
-        for widget in (self.experiments, *self._of_the_stream):
+        for widget in (self.experiments, self.dials, self.compact, *self._of_the_stream[1:]):
             self.controls.addWidget(widget)
         self.footer.addWidget(self.playback)
         for editor in (shape, span):
@@ -94,7 +96,7 @@ class AdaptPage(Page[AdaptSettings]):
         self.subject = self._dropdown("view.chosen", "Node or shift", "What to show large")
         self.subject.edited.connect(self._choose)
         help = "See and edit this node's parameters and shifts."
-        inspect = self.button("inspect-node", "Inspect…", self.files.inspect, help)
+        inspect = self.button("inspect-node", "Inspect…", self._inspect_subject, help)
         self.pair = [
             self._dropdown(f"view.pair.{i}", f"{side} axis", "The shift on this axis")
             for i, side in enumerate(("Horizontal", "Vertical"))
@@ -127,6 +129,8 @@ class AdaptPage(Page[AdaptSettings]):
             widget.setVisible(tab == "tables")
         for name, tools in self._tools.items():
             tools.setVisible(tab == name)
+        large = len(settings.network.nodes) > MOST_NODES_WITH_SHIFTS or settings.view.compact
+        self.compact.setVisible(tab == "network" and large)
         self.slow_motion.setVisible(tab == "network" or settings.view.phase != "posterior")
         if (network := settings.network) is not self._options_of:
             self._options_of = network
@@ -172,6 +176,10 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _choose(self, name: str) -> None:
         self.change({"view.chosen": name})
+
+    def _inspect_subject(self) -> None:
+        self._choose(self.subject.box.currentData() or "")
+        self.files.inspect()
 
     def _choose_pair(self) -> None:
         self.change({"view.pair": [dropdown.box.currentData() or "" for dropdown in self.pair]})

@@ -11,7 +11,7 @@ from core.adapt.shifts import NOISE_REACH, all_shifts, dials, offset_reach
 from core.figures.adapt.page import picture, plots
 from core.figures.data_table import data_table
 from core.figures.palette import Ink
-from core.figures.plot import Curve, Text
+from core.figures.plot import Band, Curve, Text
 from core.progress import finish
 from tests.core.adapt.engine import LOOPED, discrete, gaussian
 
@@ -66,6 +66,7 @@ def test_every_view_is_sound_at_the_extremes(network, prior, sign, events):
     chosen = QUICK.opened(network).moved(extreme(network, sign))
     chosen = chosen.changed({"events": events, "assumptions.prior": prior})
     views = [{"tab": tab} for tab in ("network", "events", "joint")] + [
+        {"compact": True},
         {"phase": "prior"},
         {"phase": "evidence"},
     ]
@@ -106,9 +107,16 @@ def test_nothing_of_the_truth_shows_until_it_is_revealed(tab):
 
 
 def test_axes_hold_still_during_a_drag():
-    pictures = [finish(plots(QUICK.moved({"A.offset": size}), True)) for size in (-20.0, 4.0, 25.0)]
-    for same in zip(*pictures, strict=True):
+    pictures = [finish(picture(QUICK.moved({"A.offset": x}), True, True)) for x in (-20, 4, 25)]
+    for same in zip(*([shown.main, *shown.support] for shown in pictures), strict=True):
         assert len({(plot.x, plot.name == "mistakes" or plot.y) for plot in same}) == 1
+
+
+def test_at_rest_the_axis_closes_in_on_the_posteriors_band():
+    plot = finish(picture(QUICK, True)).support[0]
+    (band,), (low, high) = (m for m in plot.marks if isinstance(m, Band)), plot.y.range
+    assert low <= band.low[3:].min() and band.high[3:].max() <= high
+    assert np.median(band.high - band.low) > (high - low) / 20
 
 
 def test_one_timeline_shows_the_alarm_the_culprit_and_the_error():

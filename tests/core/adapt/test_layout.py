@@ -1,11 +1,14 @@
 from itertools import combinations, pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.adapt.network import shipped
-from core.figures.adapt.layout import place, route
+from core.adapt.settings import View
+from core.figures.adapt.layout import lay_out, rearranged
+from core.figures.adapt.stage import stage_of
 
 
 def boxes(keys):
@@ -19,8 +22,16 @@ def paper():
     return boxes([n.name for n in nodes] + [s for s, _ in satellites]), edges, tuple(satellites)
 
 
-def assert_clean(sizes, edges, satellites):
-    centres, routes = place(sizes, edges, satellites), route(sizes, edges, satellites)
+def place(*diagram):
+    return lay_out(*diagram)[0]
+
+
+def route(*diagram):
+    return lay_out(*diagram)[1]
+
+
+def assert_clean(sizes, edges, satellites, moved=()):
+    centres, routes = rearranged(lay_out(sizes, edges, satellites), sizes, moved)
     at = np.array([centres[key] for key, *_ in sizes])
     half = np.array([size for _, *size in sizes]) / 2
     row = {key: i for i, (key, *_) in enumerate(sizes)}
@@ -97,8 +108,31 @@ def test_a_wide_fan_is_folded_and_a_long_chain_lies_down():
     assert width > height
 
 
-def test_arrows_follow_a_dragged_box_and_the_others_stay():
-    before, after = route(*paper()), route(*paper(), moved=(("O", -500.0, 300.0),))
-    assert {edge for edge in before if before[edge] != after[edge]} == {("Class", "O"), ("ΔO", "O")}
-    x, y = after["Class", "O"][-1]
-    assert 0 < max(abs(x + 500) - 60, abs(y - 300) - 38) < 3
+@pytest.mark.parametrize("key", ["Class", "O", "B", "ΔE"])
+@pytest.mark.parametrize("side", [(-1, 0), (1, 0), (0, 1), (0, -1)])
+def test_the_arrows_of_a_dragged_box_go_round_the_others(key, side):
+    middle = np.mean(list(place(*paper()).values()), axis=0)
+    moved = [(key, *(middle + np.multiply(side, (520, 360))).tolist())]
+    assert_clean(*paper(), moved)
+    before, after = route(*paper()), rearranged(lay_out(*paper()), paper()[0], moved)[1]
+    assert all((before[edge] != after[edge]) == (key in edge) for edge in before)
+
+
+def test_an_arrow_makes_way_for_a_box_that_is_dropped_on_it():
+    sizes, drawing = boxes("abc"), ({"a": (0, 0), "b": (600, 0)}, {("a", "b"): ((60, 0), (538, 0))})
+    path = rearranged(drawing, sizes, [("c", 300, 10)])[1]["a", "b"]
+    assert len(path) == 4 and all(y < 10 - 38 for _, y in path[1:-1])
+
+
+def test_time_slices_stand_side_by_side():
+    slots = stage_of(shipped("road"), View()).slots
+    first, second = ([slot for key, slot in slots.items() if time in key] for time in "12")
+    assert max(slot.right for slot in first) < min(slot.left for slot in second)
+    assert slots["node:Road1"].y == slots["node:Road2"].y
+
+
+def test_a_dense_network_keeps_every_arrow():
+    keys = [str(i) for i in range(32)]
+    edges = tuple(combinations(keys, 2))
+    centres, routes = lay_out(boxes(keys), edges)
+    assert set(routes) == set(edges) and len(set(centres.values())) == 32

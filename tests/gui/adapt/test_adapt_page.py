@@ -164,14 +164,14 @@ def test_the_inspector_edits_the_network(user, page):
     assert "A.offset" in page.settings.network.fixed
     grid = user.part("inspector.parameters")
     for text in ("2.5", "-1"):
-        grid.setCurrentCell(0, 2)
+        grid.setCurrentIndex(grid.model().index(0, 2))
         QTest.keyClick(grid, Qt.Key.Key_F2)
         editor = grid.indexWidget(grid.currentIndex())
         QTest.keyClicks(editor, text)
         QTest.keyClick(editor, Qt.Key.Key_Return)
         QApplication.processEvents()
     assert page.settings.network["A"].sd == (2.5,)
-    assert page.files.inspector.problem.isVisible() and grid.item(0, 2).text() == "2.5"
+    assert page.files.inspector.problem.isVisible() and grid.currentIndex().data() == "2.5"
     user.click("inspector.observed")
     user.settle()
     assert page.scene.plot.title.startswith("Sensor A is ")
@@ -195,3 +195,29 @@ def test_the_tables_fill_in_and_can_be_exported(user):
         "table-4",
     ]
     assert "20 random trials" in user.reads()
+
+
+def test_a_large_network_opens_compact_and_its_states_can_still_be_clicked(user, page, tmp_path):
+    copy = [[0.9, 0.1], [0.2, 0.8]]
+    nodes = [discrete("n0", [[0.5, 0.5]])]
+    nodes += [discrete(f"n{i}", copy, [f"n{i // 3}"], observed=i > 5) for i in range(1, 18)]
+    network = Network.parse({"name": "tree", "target": "n0", "nodes": nodes})
+    write_network(network, tmp_path / "tree.bif")
+    user.window.open_files([tmp_path / "tree.bif"])
+    user.settle()
+    assert page.settings.view.compact
+    click_box(user, page, "state:1:n1")
+    assert page.scene.plot.title.startswith("If n1 is s1")
+    user.click("adapt.view.compact")
+    user.settle()
+    assert "s1" in [getattr(mark, "text", "") for mark in page.scene.plot.marks]
+
+
+def test_the_axis_over_time_holds_the_sliders_range_only_while_one_is_held(user, page):
+    slider, fitted = user.part("adapt.A.offset"), page.cards[0].plot.y.range
+    QTest.mousePress(slider.track, Qt.MouseButton.LeftButton, pos=slider.point_of(-9).toPoint())
+    user.settle()
+    assert page.cards[0].plot.y.range[0] < -25 and fitted[0] > 0
+    QTest.mouseRelease(slider.track, Qt.MouseButton.LeftButton)
+    user.settle()
+    assert -25 < page.cards[0].plot.y.range[0] < -9

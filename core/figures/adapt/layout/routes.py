@@ -1,8 +1,10 @@
 """The geometry of arrows among boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import TypeAlias
 
+import networkx as nx
 import numpy as np
 
 Point: TypeAlias = tuple[float, float]
@@ -10,6 +12,8 @@ Point: TypeAlias = tuple[float, float]
 CLEARANCE = 6.0
 TIP_GAP = 2.0
 """Between an arrow's tip and the box that it points to."""
+MOST_DODGED = 12
+_CORNERS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
 def straight(start: Point, start_size: Point, end: Point, end_size: Point) -> tuple[Point, Point]:
@@ -35,15 +39,64 @@ def tautened(
     near = ((centres + reach > points.min(axis=0)) & (centres - reach < points.max(axis=0))).all(1)
     low, high, kept = (centres - reach)[near], (centres + reach)[near], [0]
     while (here := kept[-1]) < len(path) - 1:
-        free = ~_blocked(points[here], points[here + 1 :], low, high)
+        free = ~_entered(points[here], points[here + 1 :], low, high).any(axis=1)
         kept.append(here + 1 + int(max(np.flatnonzero(free), default=0)))
     return list(dict.fromkeys(path[i] for i in kept))
 
 
-def _blocked(start: np.ndarray, ends: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """(ends,): whether the line from `start` to each end enters any of the rectangles."""
-    steps = np.where(ends == start, 1e-9, ends - start)[:, None]
-    first, second = (low - start) / steps, (high - start) / steps
-    enters = np.minimum(first, second).max(axis=2, initial=0)
-    leaves = np.maximum(first, second).min(axis=2, initial=1)
-    return (enters < leaves).any(axis=1)
+class Obstacles:
+    """Boxes that stand anywhere, and the ways between them."""
+
+    def __init__(self, centres: Mapping[str, Point], sizes: Mapping[str, Point]) -> None:
+        self._centres, self._sizes = centres, sizes
+
+    def straight(self, start: str, end: str) -> tuple[Point, ...]:
+        return self._trimmed([self._centres[start], self._centres[end]], start, end)
+
+    def detour(self, start: str, end: str) -> tuple[Point, ...]:
+        """The shortest way round the other boxes. If there is none nearby, the straight one."""
+        ends, keys = np.array([self._centres[start], self._centres[end]]), list(self._centres)
+        under_an_end = np.logical_or(*_entered(ends, ends, *self._bounds(keys)))
+        others = list(compress(keys, ~under_an_end))
+        path, dodged = ends, list[str]()
+        while found := self.in_the_way(path, [key for key in others if key not in dodged]):
+            dodged += found[:3]
+            if len(dodged) > MOST_DODGED or (way := self._round(ends, dodged, start, end)) is None:
+                return self.straight(start, end)
+            path = way
+        return self._trimmed([(x, y) for x, y in path.tolist()], start, end)
+
+    def in_the_way(self, path: np.ndarray, keys: list[str]) -> list[str]:
+        """Which of these boxes a path (points, 2) enters."""
+        entered = np.logical_or.reduce(_entered(path[:-1], path[1:], *self._bounds(keys)))
+        return list(compress(keys, entered))
+
+    def _bounds(self, keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        at = np.reshape([self._centres[key] for key in keys], (-1, 2))
+        half = np.reshape([self._sizes[key] for key in keys], (-1, 2)) / 2
+        return at - half, at + half
+
+    def _round(self, ends: np.ndarray, dodged: list[str], *own: str) -> np.ndarray | None:
+        """The shortest path from corner to corner that enters none of the `dodged` boxes."""
+        low, high = self._bounds(dodged)
+        corners = np.where(_CORNERS[:, None] < 0, low - CLEARANCE, high + CLEARANCE).reshape(-1, 2)
+        covered = _entered(corners, corners, *self._bounds(list(own))).any(axis=1)
+        points = np.vstack([ends, corners[~covered]])
+        blocked = _entered(points[:, None], points, low, high).any(axis=-1)
+        lengths = np.linalg.norm(points[:, None] - points, axis=-1)
+        try:
+            return points[nx.dijkstra_path(nx.from_numpy_array(lengths * ~blocked), 0, 1)]
+        except nx.NetworkXNoPath:
+            return None
+
+    def _trimmed(self, path: list[Point], start: str, end: str) -> tuple[Point, ...]:
+        first = straight(path[0], self._sizes[start], path[1], (0, 0))[0]
+        return first, *path[1:-1], straight(path[-2], (0, 0), path[-1], self._sizes[end])[1]
+
+
+def _entered(starts: np.ndarray, ends: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """(..., rectangles): whether each line (..., 2) enters each rectangle (rectangles, 2)."""
+    steps = np.where(ends == starts, 1e-9, ends - starts)[..., None, :]
+    first, second = (low - starts[..., None, :]) / steps, (high - starts[..., None, :]) / steps
+    enters = np.minimum(first, second).max(axis=-1, initial=0)
+    return enters < np.maximum(first, second).min(axis=-1, initial=1)
