@@ -4,13 +4,13 @@ python -m benchmarks.adapt_speed [NETWORK_FILE ...] [--events 100000]
 """
 
 import argparse
-import resource
 import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from core.adapt.experiments import paper_tables
 from core.adapt.formats import read_network
@@ -43,7 +43,7 @@ def dragging(settings: AdaptSettings) -> Iterator[str]:
     """Every frame has a new value of ΔA, so nothing is cached."""
     moves = (settings.moved({"A.offset": 5 + 0.01 * i}) for i in count())
     finish(picture(next(moves), True))
-    first = milliseconds(lambda: next(s for s in picture(next(moves), True) if s.partial), 60)
+    first = milliseconds(lambda: next(s for s in picture(next(moves), True, True) if s.partial), 60)
     whole = milliseconds(lambda: finish(picture(next(moves), True)), 10)
     yield (
         f"A drag at N={settings.events}: first picture in {np.median(first):.0f} ms "
@@ -57,8 +57,8 @@ def long_stream(events: int) -> Iterator[str]:
         (spent,) = milliseconds(
             lambda stop=stop: finish(replay(settings.stream, Effort(settings.assumptions), stop))
         )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        yield f"Events to {stop:,}: {spent / tenth:.2f} ms each, peak memory {peak:.0f} MB"
+        memory = psutil.Process().memory_info().rss / 2**20
+        yield f"Events to {stop:,}: {spent / tenth:.2f} ms each, memory {memory:.0f} MB"
 
 
 def measures(files: list[Path], events: int) -> Iterator[str]:
