@@ -217,9 +217,9 @@ class AdaptSettings(Settings):
 
     def opened(self, network: Network) -> Self:
         """A clean start on another network."""
-        view = View(compact=len(network.nodes) > MOST_FULL_BOXES)
-        fresh = {"recording": None, "timeline": (), "evidence": (), "view": view, "events": 30}
-        return self.changed({"network": network, **fresh})
+        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View(), "events": 30}
+        clean = self.changed({"network": network, **fresh})
+        return clean.changed({"view.compact": len(clean.network.nodes) > MOST_FULL_BOXES})
 
     def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:
         """A start on a user's events, all of them seen."""

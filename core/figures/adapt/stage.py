@@ -77,7 +77,12 @@ def _stage(network: Network, places: Places, compact: bool) -> Stage:
     corners = [corner for path in routes.values() for corner in path]
     # The view keeps the first layout's extent, or it would slide away under a dragged box.
     x, y = bounds((Slot.around(centres[key], size[key]) for key in size), corners, 4 + 14 * compact)
-    centres, routes = rearranged(drawing, sizes, (place for place in places if place[0] in size))
+    moved = (
+        (key, _within(x, across, size[key][0]), _within(y, up, size[key][1]))
+        for key, across, up in places
+        if key in size
+    )
+    centres, routes = rearranged(drawing, sizes, moved)
     arrows = {
         edge: Arrow(
             path[0],
@@ -91,6 +96,11 @@ def _stage(network: Network, places: Places, compact: bool) -> Stage:
     }
     slots = {key: Slot.around(centres[key], size[key]) for key in size}
     return Stage(slots, groups, folded, compact, arrows, x, y)
+
+
+def _within(axis: Axis, centre: float, length: float) -> float:
+    """A box dragged past the edge would be cut off in an export."""
+    return float(np.clip(centre, axis.range[0] + length / 2, axis.range[1] - length / 2))
 
 
 def _slices(network: Network, satellites: Iterable[tuple[str, str]]) -> tuple[frozenset[str], ...]:

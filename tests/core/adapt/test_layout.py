@@ -124,6 +124,12 @@ def test_an_arrow_makes_way_for_a_box_that_is_dropped_on_it():
     assert len(path) == 4 and all(y < 10 - 38 for _, y in path[1:-1])
 
 
+def test_a_box_cannot_be_dragged_out_of_the_picture():
+    stage = stage_of(shipped(), View(places=(("node:O", -5000, 5000),)))
+    box = stage.slots["node:O"]
+    assert (box.left, box.top) == pytest.approx((stage.x.range[0], stage.y.range[1]))
+
+
 def test_time_slices_stand_side_by_side():
     slots = stage_of(shipped("road"), View()).slots
     first, second = ([slot for key, slot in slots.items() if time in key] for time in "12")
