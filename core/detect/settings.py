@@ -133,7 +133,7 @@ class Search(Settings):
             step=0.01,
             log=True,
             help="How far a rival's weights may stray where the training data say nothing. "
-            "On the sine data, tempered Laplace multiplies it by d/4, kept between 1 and 6.",
+            "Tempered Laplace widens it for sine data above four dimensions, and for small tables.",
         ),
     ] = 0.5
     count: Annotated[
@@ -151,6 +151,9 @@ class Search(Settings):
             help="How many unshifted batches make up Φ.",
         ),
     ] = 999
+
+    def widened(self, factor: float) -> "Search":
+        return self.model_copy(update={"prior_sd": factor * self.prior_sd})
 
     def for_rivals(self) -> "Search":
         """With the rounds at their default. Only constrained optimisation finds rivals in them."""

@@ -100,8 +100,7 @@ def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) 
     known = model.network, model.training.x, model.training.y, model.pool.x
     if search.method == "laplace":
         # In many dimensions f is so sure far from the data that at s no rival might contradict it.
-        widening = float(np.clip(data.dims / 4, 1, 6))
-        search = search.model_copy(update={"prior_sd": widening * search.prior_sd})
+        search = search.widened(float(np.clip(data.dims / 4, 1, 6)))
     job: Job[AnyMonitor] = (
         fit_optimised(*known, search, m, seed)
         if search.method == "optimised"

@@ -14,6 +14,8 @@ from core.tables.table import Column
 
 FEW_VALUES = 10
 """Numbers with no more distinct values are compared as counts: ties blunt the KS test."""
+_SMALLEST_P = 1e-300
+"""Smaller ones would round to 0, which no p-value is."""
 _MOST_CELLS = 50
 _SHUFFLES = (999, 49_999)
 
@@ -73,7 +75,7 @@ def compare(before: Column, after: Column, rng: np.random.Generator) -> Change:
     if len(old) and len(new) and (table is None or len(table.names) > 1):
         tests.append(ks_test(old, new) if table is None else count_test(table.counts, rng))
     size = max((size for size, _ in tests), default=0.0)
-    least = min((p for _, p in tests), default=1.0)
+    least = max(_SMALLEST_P, min((p for _, p in tests), default=1.0))
     # With no change the two tests are independent, so Šidák's correction is exact.
     p = least * (2 - least) if len(tests) == 2 else least
     unseen = np.flatnonzero(table.counts[0] == 0) if table and before.kind == "categorical" else ()

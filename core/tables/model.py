@@ -21,6 +21,7 @@ from core.tables.pairs import Pair, Rows
 
 HELD_OUT = 0.4
 _ROUGH_ROUNDS = 99
+_AMPLE_ROWS = 2000
 MOST_TRAINING_ROWS = 20_000
 _MOST_TRAINING_CELLS = 8_000_000
 _FEWEST_TRAINING_ROWS = 8
@@ -86,7 +87,6 @@ class Trained:
     y: np.ndarray
     pool: np.ndarray
     """Held-out rows. Like the current ones, they shaped neither the encoding nor the network."""
-    pool_truth: np.ndarray
 
     @property
     def reference(self) -> Reference:
@@ -113,7 +113,7 @@ def train_on(pair: Pair, training: Training, seed: int) -> Job[Trained]:
         errors=Errors.of(network.predict(pool), truth[held]),
         missing=pair.missing,
     )
-    return Trained(about, network, x, truth[fitted], pool, truth[held])
+    return Trained(about, network, x, truth[fitted], pool)
 
 
 def _hold_out(
@@ -137,6 +137,8 @@ def _hold_out(
 def monitored(trained: Trained, search: Search, seed: int) -> Job[Model]:
     if search != search.for_rivals():
         return (yield from monitored(trained, search.for_rivals(), seed)).with_rounds(search.rounds)
+    # A model of few rows can be so sure far from them that at s no rival would contradict it.
+    search = search.widened(float(np.clip((_AMPLE_ROWS / len(trained.y)) ** 0.5, 1, 2)))
     monitor = yield from fit_monitor(
         trained.network, trained.x, trained.y, trained.pool, search, seed
     )

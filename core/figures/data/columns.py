@@ -53,7 +53,7 @@ def ranking_plot(found: Findings) -> Plot:
         Axis("", (0.4 - len(top), 0.6), ticks=ticks),
         marks,
         caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
-        "of columns.",
+        f"of columns.{f' The first {RANKED} are drawn.' * (len(ranked) > RANKED)}",
         data=Table(("column", "kind", "distance", "p", "corrected p", "changed", "remark"), rows),
     )
 

@@ -11,7 +11,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule, Table, Text
 from core.tables.experiments import SHARES, Series
 from core.tables.model import Errors
-from core.tables.tuning import TOLERANCES, Tuning
+from core.tables.tuning import TOLERANCES, WANTED_POWER, Tuning
 
 _MOST_TICK_LETTERS = 34
 
@@ -152,6 +152,8 @@ def tuning_advice(tuning: Tuning, alpha: float, now: float, before: Errors | Non
         f"At ε = {best:.0%}, D-PDDM alarms on {caught:.0%} of batches of {tuning.batch_size} from "
         f"{short(tuning.control, 50)}, and on {false:.0%} of reference batches."
     )
+    if (alarm_rates(tuning.p_values[1], alpha).rate >= WANTED_POWER).all():
+        advice += " Every ε catches this control: smaller batches would tell them apart."
     if before and tuning.errors and not is_harmful(before.rate, tuning.errors.rate):
         advice += (
             f" But this control does not look harmful: the error goes from {before.rate:.1%} "

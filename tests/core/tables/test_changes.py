@@ -79,6 +79,12 @@ def test_a_column_that_goes_blank(blank):
     assert change.p_value < 1e-9
 
 
+def test_no_p_value_is_zero():
+    rows = np.arange(5000.0)
+    old, new = (Column("v", "numeric", values) for values in (rows, rows + 5000))
+    assert 0 < compare(old, new, np.random.default_rng(0)).p_value < 1e-100
+
+
 def test_a_new_category_is_named():
     change = compare(categories(a=50, b=50), categories(A=40, b=40, c=20), RNG(0))
     assert (change.new, change.size) == (("c",), pytest.approx(0.2))
