@@ -11,11 +11,20 @@ import traceback
 from pathlib import Path
 
 import psutil
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.driving import launch
 from tests.gui.monkey import Monkey
 
 CHECK_EVERY, HANG_SECONDS = 25, 120
+
+
+def _memory() -> str:
+    """Bytes include what the allocator keeps after a large job. A leak also shows in the counts."""
+    megabytes, widgets = psutil.Process().memory_info().rss / 1e6, len(QApplication.allWidgets())
+    return (
+        f"{megabytes:>5.0f} MB  {sys.getallocatedblocks():>9,} Python blocks  {widgets:>5,} widgets"
+    )
 
 
 def main(actions: int = 20_000, seed: int = 0) -> None:
@@ -36,10 +45,8 @@ def main(actions: int = 20_000, seed: int = 0) -> None:
         if done % CHECK_EVERY == 0:
             monkey.check_nothing_is_stale(patience=1)
         if done % max(actions // 20, 1) == 0:
-            megabytes = psutil.Process().memory_info().rss / 1e6
             print(
-                f"{done:>6} actions  {monkey.compared:>4} plots compared  {megabytes:>5.0f} MB",
-                flush=True,
+                f"{done:>6} actions  {monkey.compared:>4} plots compared  {_memory()}", flush=True
             )
     os._exit(0)
 

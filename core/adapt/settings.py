@@ -180,8 +180,8 @@ class AdaptSettings(Settings):
     ] = 10
     experiments: Annotated[Experiments, Group("The paper's tables", folded=False)] = Experiments()
     view: View = View()
-    seed: Seed = 6
-    """A typical sample: its error and its runner-up shift are the medians of sixty seeds."""
+    seed: Seed = 3
+    """A typical sample, in its error, its runner-up shift and its interval covering the truth."""
 
     def dial(self, name: str) -> Value:
         """Where a shift's slider stands at the current event."""
