@@ -59,7 +59,7 @@ class Lane(QObject):
 
     _executor: ClassVar = ThreadPoolExecutor(max_workers=16, thread_name_prefix="job")
     _active: ClassVar[dict[Future[Any], _Run]] = {}
-    _dragging_until: ClassVar = 0.0
+    _hands_on_until: ClassVar = 0.0
 
     def __init__(self, parent: QObject, *, background: bool = False) -> None:
         super().__init__(parent)
@@ -92,7 +92,7 @@ class Lane(QObject):
         """As `submit`, but also when it repeats the last request: for saving and the like."""
         self._request, self._waiting = (function, *arguments), True
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            Lane._dragging_until = time.monotonic() + SETTLE_MS / 1000
+            Lane.stand_aside()
         if self.stopped or self.error:
             self.stopped, self.error = False, ""
             self.status_changed.emit()
@@ -124,6 +124,11 @@ class Lane(QObject):
             self._set_stale(False)
             self._rest()
 
+    @staticmethod
+    def stand_aside() -> None:
+        """Background jobs pause for a moment, because each one slows the painting of the window."""
+        Lane._hands_on_until = time.monotonic() + SETTLE_MS / 1000
+
     @classmethod
     def join_all(cls, seconds: float | None) -> bool:
         """Cancel every running job, and say whether all of them ended in time."""
@@ -141,12 +146,12 @@ class Lane(QObject):
 
     def _work(self, run: _Run) -> Any:
         def watch(step: Progress) -> None:
-            while self.background and time.monotonic() < Lane._dragging_until:
+            while self.background and time.monotonic() < Lane._hands_on_until:
                 if run.stop.wait(0.02):
                     break
             run.has_shown |= step.partial is not None
             self._stepped.emit(run, step)
-            if step.partial is not None and time.monotonic() < Lane._dragging_until:
+            if step.partial is not None and time.monotonic() < Lane._hands_on_until:
                 run.outdated.wait(PAINT_SECONDS)
             if run.should_stop():
                 raise _Cancelled

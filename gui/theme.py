@@ -70,7 +70,8 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.setPalette(palette)
-        application.setFont(self.font())
+        if application.font() != self.font():
+            application.setFont(self.font())
         self.changed.emit()
 
 

@@ -41,6 +41,8 @@ SCENARIO_SUFFIXES = (".json", ".png")
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self.pages: dict[str, Page[Any]] = {}
+        self._stack = QStackedWidget()
         theme.changed.connect(self._restyle)
         self.set_theme(recall().theme)
         self.session = Session(self)
@@ -48,8 +50,6 @@ class MainWindow(QMainWindow):
         self.exporter = Exporter(self)
         self.plot_actions = PlotActions(self)
         self.recovery = Recovery(self.session)
-        self.pages: dict[str, Page[Any]] = {}
-        self._stack = QStackedWidget()
         self.classroom = Classroom(self)
         self.library: Library | None = None
         self._in_library = self._started = False
@@ -170,8 +170,9 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.files.may_close())
         if event.isAccepted():
             self.exporter.cancel()
-            for lane in self.findChildren(Lane):
-                lane.clear()
+            for owner in (self, *self.pages.values()):
+                for lane in owner.findChildren(Lane):
+                    lane.clear()
             self.recovery.close()
 
     def _greet(self) -> None:
@@ -218,8 +219,12 @@ class MainWindow(QMainWindow):
         self.tabs.set_value(LESSONS if self._in_library else page.name)
         if self._in_library and self.library is None:
             self.library = Library(self.classroom)
-            self._stack.addWidget(self.library)
-        self._stack.setCurrentWidget(self.library if self.library and self._in_library else page)
+        shown = self.library if self.library and self._in_library else page
+        if shown is not self._stack.currentWidget():
+            Lane.stand_aside()
+            if self._stack.indexOf(shown) < 0:
+                self._stack.addWidget(shown)
+            self._stack.setCurrentWidget(shown)
         self.reveal.setEnabled(not (self._in_library or self.classroom.secret))
         self.activity.watch([*self.exporter.lanes, *page.lanes, *([guide.lane] if guide else [])])
         if self.welcome.isVisible() and (guide or self._in_library):
@@ -232,6 +237,11 @@ class MainWindow(QMainWindow):
         remember(welcomed=True)
 
     def _restyle(self) -> None:
+        """Restyling takes time for every widget, so pages that are out of sight wait their turn."""
+        Lane.stand_aside()
+        for page in self.pages.values():
+            if page is not self._stack.currentWidget():
+                page.setParent(None)
         self.setStyleSheet(theme.sheet)
 
     def _follow_system_theme(self) -> None:

@@ -3,13 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider
 
 from core.figures.data_table import data_table
 from core.figures.export import plots_of
+from core.figures.palette import DARK, Ink
 from core.progress import finish
 from core.scenario import Scenario, open_scenario
 from gui import dialogs
@@ -170,3 +171,18 @@ def test_tab_visits_every_control_from_left_to_right_and_each_has_a_name(user, w
             n for widget in visited for n, panel in enumerate(panels) if panel.isAncestorOf(widget)
         ]
         assert order == sorted(order)
+
+
+def test_a_page_that_was_out_of_sight_takes_the_new_theme(user, window):
+    user.start("detect", QUICK)
+    user.start("adapt")
+    window.set_theme("dark")
+    user.choose(window.tabs, "detect")
+    user.drag(ZETA, 1.0)
+    user.settle()
+    card = window.page.control_panel
+    assert card.isVisible() and window.page.settings.shift.zeta == 1.0
+    assert (
+        window.grab().toImage().pixelColor(card.mapTo(window, QPoint(5, 30))).name()
+        == DARK[Ink.PAPER]
+    )
