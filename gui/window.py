@@ -92,6 +92,9 @@ class MainWindow(QMainWindow):
     def page(self) -> Page[Any]:
         return self._page_named(self.session.scenario.page)
 
+    def all_lanes(self) -> set[Lane]:
+        return {lane for owner in (self, *self.pages.values()) for lane in owner.findChildren(Lane)}
+
     def go_to(self, name: str) -> None:
         """The user asks for a page, or for the lessons. That ends a lesson."""
         self.classroom.end()
@@ -170,9 +173,8 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.files.may_close())
         if event.isAccepted():
             self.exporter.cancel()
-            for owner in (self, *self.pages.values()):
-                for lane in owner.findChildren(Lane):
-                    lane.clear()
+            for lane in self.all_lanes():
+                lane.clear()
             self.recovery.close()
 
     def _greet(self) -> None:

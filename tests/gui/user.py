@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
 
-from gui.jobs import Lane
 from gui.widgets.layout import Section
 
 LEFT = Qt.MouseButton.LeftButton
@@ -46,7 +45,7 @@ class User:
 
     def settle(self, lanes=None):
         """Wait for all work, or only for `lanes`."""
-        wait_until(lambda: not any(lane.busy for lane in lanes or self.window.findChildren(Lane)))
+        wait_until(lambda: not any(lane.busy for lane in lanes or self.window.all_lanes()))
         pause(1)
 
     def part(self, name):
