@@ -18,6 +18,8 @@ from core.scenario import Scenario
 
 _SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
 _FRAME_MS, _HOLD_MS = 120, 1200
+_MAIN_PLOTS = {"detect": "scene"}
+"""Naming it spares the first frame Detect's slow lower row. Elsewhere it depends on the tab."""
 
 
 def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
@@ -34,7 +36,8 @@ def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
 
 
 def write_animation(scenario: Scenario, sweep: Sweep, path: Path) -> Job[Path]:
-    scenarios, frames, name = _scenarios(scenario, sweep), [], sweep.plot
+    scenarios, frames = _scenarios(scenario, sweep), []
+    name = sweep.plot or _MAIN_PLOTS.get(scenario.page, "")
     for done, shown in enumerate(scenarios):
         share = done / len(scenarios)
         plots = yield from stage(plots_of(shown, [name] if name else None), share, share)
