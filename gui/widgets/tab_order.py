@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
 from gui.widgets.parts import lineage_of
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 def move_focus(content: QWidget | None, forwards: bool) -> bool:
     """Qt's own order is that of creation, which pages that build controls late would scramble."""
-    stops = list(tab_stops(content))[:: 1 if forwards else -1]
+    stops = list(_stops(content))[:: 1 if forwards else -1]
     held = set(lineage_of(QApplication.focusWidget()))
     place = next((index for index, stop in enumerate(stops) if stop in held), -1)
     if stops:
@@ -18,15 +20,22 @@ def move_focus(content: QWidget | None, forwards: bool) -> bool:
     return bool(stops)
 
 
-def tab_stops(item: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(item, QLayout):
-        for place in filter(None, map(item.itemAt, range(item.count()))):
-            yield from tab_stops(place.widget() or place.layout())
-    elif item is None or not (item.isVisible() and item.isEnabled()):
+def _stops(widget: QWidget | None) -> Iterator[QWidget]:
+    if widget is None or not (widget.isVisible() and widget.isEnabled()):
         return
-    elif isinstance(item, QScrollArea):
-        yield from tab_stops(item.widget())
-    elif item.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
-        yield item
-    else:
-        yield from tab_stops(item.layout())
+    if isinstance(widget, QScrollArea):
+        yield from _stops(widget.widget())
+    elif widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
+        yield widget
+    elif (layout := widget.layout()) is not None:
+        for child in _in_order(layout, widget.findChildren(QWidget, options=_DIRECT)):
+            yield from _stops(child)
+
+
+def _in_order(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
+    # Not `itemAt`: PySide keeps the wrappers that it returns after Qt has freed their items.
+    members: list[QWidget | QLayout] = [*widgets, *layout.findChildren(QLayout, options=_DIRECT)]
+    placed = {layout.indexOf(member): member for member in members}
+    for index, member in sorted(placed.items()):
+        if index >= 0:
+            yield from _in_order(member, widgets) if isinstance(member, QLayout) else [member]

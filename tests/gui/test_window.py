@@ -186,3 +186,17 @@ def test_a_page_that_was_out_of_sight_takes_the_new_theme(user, window):
         window.grab().toImage().pixelColor(card.mapTo(window, QPoint(5, 30))).name()
         == DARK[Ink.PAPER]
     )
+
+
+def test_tab_survives_controls_that_come_and_go(user, window):
+    """Stale wrappers of layout items once corrupted the heap here."""
+    user.start("detect", QUICK)
+    for turn in range(60):
+        window.session.change({"detect.view.tab": ("rounds", "tally", "remedy")[turn % 3]})
+        if turn % 4 == 0:
+            window.classroom.start_first_lesson()
+        elif turn % 4 == 2:
+            window.classroom.end()
+        user.press("Tab")
+        pause(1)
+        assert QApplication.focusWidget().isVisible()

@@ -102,7 +102,7 @@ class DetectPage(Page[DetectSettings]):
 
     def _start_the_rest(self) -> None:
         """Only after the main picture, so that no two lanes train the same classifier."""
-        if self.live.busy or not self.scene.plot:
+        if self.live.busy or self.live.stopped or not self.scene.plot:
             return
         self.baselines.submit(*baselines_request(self.settings))
         request = panel_request(self.settings, self.reveal)
