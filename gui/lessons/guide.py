@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton, QRadioButton, QToolButt
 from core.figures.palette import Ink
 from gui.jobs import Lane
 from gui.lessons.prose import READING_SIZE
-from gui.widgets.layout import Card, column, row, scrolled
+from gui.widgets.layout import Card, column, discard, row, scrolled
 from gui.widgets.text import FittedLabel, Label, describe
 
 if TYPE_CHECKING:
@@ -80,8 +80,7 @@ class Options(QWidget):
 
     def offer(self, options: tuple[str, ...]) -> None:
         for old in self._rows:
-            old.setParent(None)
-            old.deleteLater()
+            discard(old)
         for button in self.group.buttons():
             self.group.removeButton(button)
         self._rows = [_Option(text, self.group) for text in options]

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 from core.figures.palette import Ink
 from gui.pages.page import Page
 from gui.theme import theme
-from gui.widgets.layout import Card, Overlay, Section
+from gui.widgets.layout import Card, Overlay, Section, discard
 from gui.widgets.parts import lineage_of, naming, parts_of
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.slider import NumberSlider
@@ -148,8 +148,7 @@ class _Ring(Overlay):
 
     def remove(self) -> None:
         self._target.setContentsMargins(self._margins)
-        self.setParent(None)
-        self.deleteLater()
+        discard(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         target = self._target

@@ -154,3 +154,10 @@ def is_dimmed(widget: QWidget) -> bool:
         veil for each in lineage_of(widget) for veil in each.findChildren(Veil, options=direct)
     )
     return any(veil.isVisible() for veil in veils)
+
+
+def discard(widget: QWidget) -> None:
+    """Hidden first: a widget that was about to appear would flash up as a window of its own."""
+    widget.hide()
+    widget.setParent(None)
+    widget.deleteLater()

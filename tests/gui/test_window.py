@@ -199,4 +199,4 @@ def test_tab_survives_controls_that_come_and_go(user, window):
             window.classroom.end()
         user.press("Tab")
         pause(1)
-        assert QApplication.focusWidget().isVisible()
+        assert window.isActiveWindow() and QApplication.focusWidget().isVisible()

@@ -11,7 +11,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Plot
 from gui.pages.detect.tab_controls import TabControls
 from gui.pages.page import Page
-from gui.widgets.layout import GAP, Veil, column, holder, row
+from gui.widgets.layout import GAP, Veil, column, discard, holder, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -96,8 +96,7 @@ class Support(QWidget):
     def _make_room(self, count: int) -> None:
         while len(self.cards) > count:
             card = self.cards.pop()
-            card.setParent(None)
-            card.deleteLater()
+            discard(card)
         while len(self.cards) < count:
             self.cards.append(card := PlotCard(placeholder="Measuring…"))
             card.view.clicked.connect(self._go_to)
