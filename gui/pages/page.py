@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.figures.palette import Ink
@@ -72,6 +73,10 @@ class Page(QWidget, Generic[S]):
         if self._refreshed != (state := (self.settings, self.reveal)):
             self._refreshed = state
             self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Out of sight, a job may have started the next one on settings that have since been undone.
+        self._refreshed = None
 
     def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
         paths = {f"{self.name}.{path}": value for path, value in changes.items()}

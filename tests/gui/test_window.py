@@ -200,3 +200,14 @@ def test_tab_survives_controls_that_come_and_go(user, window):
         user.press("Tab")
         pause(1)
         assert window.isActiveWindow() and QApplication.focusWidget().isVisible()
+
+
+def test_work_that_ends_out_of_sight_leaves_no_stale_plot(user, window):
+    page = user.start("adapt", {"view.tab": "monitor"})
+    window.session.change({"adapt.events": 60})
+    window.session.change({"page": "detect", "reveal_truth": False, "detect.view.tab": "rounds"})
+    user.settle()
+    user.click(window.reveal)
+    user.choose(window.tabs, "adapt")
+    user.settle()
+    assert numbers(page.plots()) == numbers(finish(plots_of(window.session.scenario)))
