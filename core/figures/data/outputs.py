@@ -21,13 +21,13 @@ _LISTED_ROWS, _LISTED_COLUMNS = 15, 7
 
 
 def write_monitor(settings: DataSettings, path: Path) -> Job[Path]:
-    model, *_ = yield from model_of(settings)
+    model, *_ = yield from stage(model_of(settings))
     save_monitor(model, path)
     return path
 
 
 def write_disputed(settings: DataSettings, path: Path) -> Job[Path]:
-    found = yield from answer(settings)
+    found = yield from stage(answer(settings))
     listed = disputed_rows(found.model, found.scored)
     write_atomically(path, csv_bytes(listed.header, listed.rows))
     return path
