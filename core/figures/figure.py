@@ -44,6 +44,8 @@ _lock = RLock()
 
 # It reports each time that the fallback font has no semibold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+# An installed copy of the family would win, and an OpenType one makes a malformed PDF.
+fontManager.ttflist = [font for font in fontManager.ttflist if font.name != FONT_FAMILY]
 for _file in FONT_FILES:
     fontManager.addfont(_file)
 

@@ -1,6 +1,7 @@
 import csv
 import io
 from contextlib import suppress
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
+from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image
 
 from core.errors import InputError
@@ -16,7 +18,7 @@ from core.figures.data_table import data_table
 from core.figures.export import export_plots, file_content
 from core.figures.figure import house_style, lay_out
 from core.figures.options import SIZES, ExportOptions
-from core.figures.palette import LIGHT
+from core.figures.palette import FONT_FAMILY, FONT_FILES, LIGHT
 from core.figures.plot import Axis, Curve, Plot
 from core.progress import finish
 from core.scenario import Scenario, open_scenario
@@ -109,3 +111,8 @@ def test_a_damaged_picture_gives_a_message_or_its_own_scenario(tmp_path, start):
     (tmp_path / "figure.png").write_bytes(start + PICTURE[6000:])
     with suppress(InputError):
         assert open_scenario(tmp_path / "figure.png") == Scenario(page="adapt")
+
+
+@pytest.mark.parametrize("weight", [400, 600])
+def test_figures_use_the_shipped_font_and_not_an_installed_copy(weight):
+    assert Path(findfont(FontProperties([FONT_FAMILY], weight=weight))) in FONT_FILES
