@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.scenario import Scenario
-from core.settings import Settings
+from core.settings import MAX_SEED, Settings
 from gui.jobs import Lane
 from gui.session import Session
 from gui.theme import theme
@@ -81,6 +81,9 @@ class Page(QWidget, Generic[S]):
     def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
         paths = {f"{self.name}.{path}": value for path, value in changes.items()}
         self.session.change(paths, undoable=undoable)
+
+    def next_seed(self, path: str) -> None:
+        self.change({path: (self.settings.get(path) + 1) % MAX_SEED})
 
     def control(self, path: str, ink: Ink = Ink.INFERENCE) -> QWidget:
         return control_for(self.session, f"{self.name}.{path}", ink)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.adapt.settings import MAX_EVENTS, AdaptSettings
-from core.settings import MAX_SEED, Number
+from core.settings import Number
 from gui.pages.adapt.holder import Holder
 from gui.pages.page import Page
 from gui.widgets.layout import column, row
@@ -40,7 +40,7 @@ class Playback(QWidget):
         self.resample = page.button(
             "new-sample",
             "New sample",
-            lambda: page.change({"seed": (page.settings.seed + 1) % MAX_SEED}),
+            lambda: page.next_seed("seed"),
             "Draw new random events under the same shifts.",
         )
         buttons = row(self.play, self.step), row(self.resample, page.reset_button())

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.settings import MAX_SEED
 from core.tables.settings import MONITOR_SUFFIX, DataSettings, Source, Trials, View
 from gui.dialogs import ask_save
 from gui.pages.data import work
@@ -173,7 +172,7 @@ class DataPage(Page[DataSettings]):
         self.footer.addLayout(row(again, self.reset_button()))
 
     def _resample(self) -> None:
-        self.change({"seed": (self.settings.seed + 1) % MAX_SEED})
+        self.next_seed("seed")
 
     def _save(self, kind: str) -> None:
         if path := ask_save(self, *_OUTPUTS[kind]):

@@ -8,7 +8,6 @@ from core.detect.views import MAX_DRAWS
 from core.figures.detect.requests import baselines_request, live_request, panel_request
 from core.figures.detect.view import Live, Tests, zeta_after_drag
 from core.figures.palette import Ink
-from core.settings import MAX_SEED
 from gui.pages.detect.support import Support, on_slider
 from gui.pages.page import Page
 from gui.session import Session
@@ -70,10 +69,10 @@ class DetectPage(Page[DetectSettings]):
         if self.settings.view.tab == "tally":
             self.change({"view.draws": min(self.settings.view.draws + 1, MAX_DRAWS)})
         else:
-            self.change({"sample": (self.settings.sample + 1) % MAX_SEED})
+            self.next_seed("sample")
 
     def _retrain(self) -> None:
-        self.change({"seed": (self.settings.seed + 1) % MAX_SEED})
+        self.next_seed("seed")
 
     def _explain_verdict(self) -> None:
         if self.settings.view.tab != "tally":
