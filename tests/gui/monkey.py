@@ -26,6 +26,7 @@ from core.figures.plot import Rule, Text
 from core.progress import finish
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.slider import NumberSlider
+from tests.gui.sample_files import write_samples
 from tests.gui.user import LEFT, pause, wait_until
 
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -40,6 +41,8 @@ class Monkey:
     def __init__(self, user, seed, folder):
         self.user, self.window, self.folder = user, user.window, folder
         self.random, self.log, self.compared = random.Random(seed), [], 0
+        write_samples(folder)
+        self._samples = sorted(folder.iterdir())
         self._answerer = QTimer(interval=50)
         self._answerer.timeout.connect(self._answer_blocking_dialog)
         self._answerer.start()
@@ -57,10 +60,10 @@ class Monkey:
             self._reset: 3,
             self._change_look: 1,
             self._cancel: 2,
+            self._drop: 2,
         }
         (action,) = self.random.choices(list(actions), list(actions.values()))
-        name = self.random.choice(["a.json", "a.json", "b.toml", "out", "c.html", "d.gif"])
-        with self.user.picking(self.folder / name):
+        with self.user.answering(self._old_file, self._new_file):
             self._acting = True
             action()
             self._acting = False
@@ -74,10 +77,7 @@ class Monkey:
             texts += [m.text for m in plot.marks if isinstance(m, Text)]
             texts += [m.note for m in plot.marks if isinstance(m, Rule)]
         lines = "\n".join(texts).splitlines()
-        assert not list(filter(NOT_A_NUMBER.search, lines)), (
-            list(filter(NOT_A_NUMBER.search, lines)),
-            self.log[-9:],
-        )
+        assert not (found := list(filter(NOT_A_NUMBER.search, lines))), (found, self.log[-9:])
 
     def check_nothing_is_stale(self, patience):
         """A plot whose work has ended must be the one that the scenario gives."""
@@ -108,6 +108,21 @@ class Monkey:
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         self.window.exporter.cancel()
+
+    def _old_file(self, filters=""):
+        """A sample or a file saved earlier, and usually of a kind that the dialog asks for."""
+        files = self._samples
+        if self.random.random() < 0.4:
+            files = sorted(self.folder.glob("**/[!.]*.*"))
+        suitable = [file for file in files if f"*{file.suffix}" in filters]
+        file = self.random.choice(suitable if suitable and self.random.random() < 0.9 else files)
+        self.log.append(f"open {file.name}")
+        return file
+
+    def _new_file(self, suffix):
+        """Now and then in a folder that is not there."""
+        self.log.append(f"save {suffix}")
+        return self.folder / ("nowhere" * (self.random.random() < 0.1)) / f"{len(self.log)}{suffix}"
 
     def _busy(self, background):
         return any(lane.busy for lane in self.window.page.lanes if lane.background == background)
@@ -216,6 +231,10 @@ class Monkey:
     def _cancel(self):
         if button := self._pick(QAbstractButton, lambda b: b is self.window.activity.cancel):
             QTest.mouseClick(button, LEFT)
+
+    def _drop(self):
+        if self._top() is self.window:
+            self.user.drop(*(self._old_file() for _ in range(self.random.choice([1, 1, 2]))))
 
     def _answer_blocking_dialog(self):
         if self._acting and (dialog := QApplication.activeModalWidget()):

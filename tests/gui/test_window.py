@@ -3,8 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider
 
@@ -19,7 +18,7 @@ from gui.preferences import home, recall
 from gui.widgets.layout import Section
 from gui.window import MainWindow
 from tests.gui.closing import close_during
-from tests.gui.user import LEFT, User, pause, wait_until
+from tests.gui.user import User, pause, wait_until
 
 ZETA = "detect.shift.zeta"
 QUICK = {"detectors.running": [], "view.tab": "rounds"}
@@ -79,11 +78,7 @@ def test_an_exported_figure_dropped_on_the_window_restores_its_scenario(user, wi
 
     user.click("detect.reset")
     assert page.settings.shift.gap == 0
-    files = QMimeData()
-    files.setUrls([QUrl.fromLocalFile(next(tmp_path.glob("*.png")))])
-    window.dropEvent(
-        QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, LEFT, Qt.KeyboardModifier.NoModifier)
-    )
+    user.drop(next(tmp_path.glob("*.png")))
     assert page.settings.shift.gap == 2.0 and window.files.path is None
 
 

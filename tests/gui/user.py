@@ -4,7 +4,8 @@ import time
 from contextlib import contextmanager
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
 
@@ -103,16 +104,28 @@ class User:
             pause(5)
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)
 
-    @contextmanager
     def picking(self, path):
         """Any file dialog meanwhile is answered with `path`."""
-        with (
-            mock.patch.object(QFileDialog, "getOpenFileName", return_value=(str(path), "")),
-            mock.patch.object(QFileDialog, "getExistingDirectory", return_value=str(path)),
-            mock.patch.object(QFileDialog, "exec", return_value=1),
-            mock.patch.object(QFileDialog, "selectedFiles", return_value=[str(path)]),
-        ):
+        return self.answering(opened=lambda _: path, saved=lambda _: path)
+
+    @contextmanager
+    def answering(self, opened, saved):
+        """`opened` makes a path of a dialog's filters, and `saved` of the suffix that it offers."""
+        answers = {
+            "getOpenFileName": lambda *asked: (str(opened(asked[-1])), ""),
+            "getExistingDirectory": lambda *_: str(saved("")),
+            "selectedFiles": lambda dialog: [str(saved(f".{dialog.defaultSuffix()}"))],
+            "exec": lambda _: 1,
+        }
+        with mock.patch.multiple(QFileDialog, **answers):
             yield
+
+    def drop(self, *paths):
+        carried = QMimeData()
+        carried.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = Qt.DropAction.CopyAction, carried, LEFT, Qt.KeyboardModifier.NoModifier
+        for event in (QDragEnterEvent(QPoint(), *how), QDropEvent(QPoint(), *how)):
+            QApplication.sendEvent(self.window, event)
 
     def reads(self):
         """All the text that labels show."""

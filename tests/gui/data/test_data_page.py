@@ -3,10 +3,8 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from core.figures.data.page import plots
 from core.progress import finish
@@ -34,11 +32,7 @@ def start_on(user, *paths):
 
 
 def drop(user, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), *how))
-    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
+    user.drop(*paths)
     user.settle()
 
 
