@@ -104,8 +104,7 @@ def _help_menu(window: "MainWindow", menu: QMenu) -> None:
     menu.addAction("&Explain this", QKeySequence("F1"), window.plot_actions.explain_focus)
     menu.addAction("&Glossary", lambda: show_glossary(window))
     menu.addAction(
-        "&Mouse and keys",
-        lambda: dialogs.message(window, "Mouse and keys", _KEYS_HELP).show(),
+        "&Mouse and keys", lambda: dialogs.message(window, "Mouse and keys", _KEYS_HELP).show()
     )
     about = menu.addAction("&About Shift Lab", lambda: dialogs.show_about(window))
     about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -110,11 +110,7 @@ def trial_events(
 
 
 def _mistakes(
-    network: Network,
-    model: Model,
-    experiment: Experiment,
-    trials: int,
-    rng: np.random.Generator,
+    network: Network, model: Model, experiment: Experiment, trials: int, rng: np.random.Generator
 ) -> Job[np.ndarray]:
     world, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
     events = conceal(network, complete)

@@ -84,12 +84,7 @@ class Update:
     """
 
     def __init__(
-        self,
-        parts: Compiled,
-        plan: Plan,
-        beliefs: Beliefs,
-        events: np.ndarray,
-        wanted: list[int],
+        self, parts: Compiled, plan: Plan, beliefs: Beliefs, events: np.ndarray, wanted: list[int]
     ) -> None:
         self.parts, self.plan, self.trials = parts, plan, len(events)
         self.each = each = len(beliefs.log_weight) // self.trials

@@ -196,10 +196,8 @@ def _tracks(run: Run, world: World | None, flags: np.ndarray, draws: np.ndarray)
     tracks[:, free, Track.SHIFTED] = sizes.shifted(run.model, flags, draws)
     tracks[:, free, Track.MEAN] = draws.mean(axis=-1)
     ordered, tail = np.sort(draws, axis=-1), round(0.05 * sizes.TRACED)
-    tracks[:, free, Track.LOW], tracks[:, free, Track.HIGH] = (
-        ordered[..., tail],
-        ordered[..., -1 - tail],
-    )
+    tracks[:, free, Track.LOW] = ordered[..., tail]
+    tracks[:, free, Track.HIGH] = ordered[..., -1 - tail]
     tracks[..., Track.TRUTH] = (
         sizes.true_sizes(given, world, unfixed(run.network)).T if world else np.nan
     )

@@ -35,8 +35,7 @@ Event = Annotated[int, Field(ge=0, le=MAX_EVENTS, strict=True)]
 
 class Assumptions(Settings):
     prior: Annotated[
-        str,
-        Choice("Prior", PRIORS, help="What the model believes about shifts before any event"),
+        str, Choice("Prior", PRIORS, help="What the model believes about shifts before any event")
     ] = "sparse"
     hazard: Annotated[
         float,
@@ -112,8 +111,7 @@ class Recording(Settings):
 
 class Experiments(Settings):
     trials: Annotated[
-        int,
-        Number("Trials", 10, 100_000, log=True, help="Random shifts behind each error rate"),
+        int, Number("Trials", 10, 100_000, log=True, help="Random shifts behind each error rate")
     ] = 3000
     particles: Annotated[
         int, Number("Particles", 8, 1024, symbol="K", log=True, help="Particles in each trial")
@@ -158,8 +156,7 @@ class Stream:
 
 class AdaptSettings(Settings):
     network: Annotated[
-        Network,
-        BeforeValidator(lambda value: shipped(value) if isinstance(value, str) else value),
+        Network, BeforeValidator(lambda value: shipped(value) if isinstance(value, str) else value)
     ] = Field(default_factory=shipped)
     """The whole network, or on input the name of a shipped one."""
     recording: Recording | None = None

@@ -37,8 +37,7 @@ class Testing(Settings):
 
 class Data(Settings):
     dims: Annotated[
-        int,
-        Number("Dimensions", 2, 100, symbol="d", log=True, help="The number of columns."),
+        int, Number("Dimensions", 2, 100, symbol="d", log=True, help="The number of columns.")
     ] = 2
     size: Annotated[
         int,
@@ -66,12 +65,10 @@ class Data(Settings):
 
 class Training(Settings):
     hidden: Annotated[
-        int,
-        Number("Hidden units", 2, 128, log=True, help="The width of the one hidden layer."),
+        int, Number("Hidden units", 2, 128, log=True, help="The width of the one hidden layer.")
     ] = 64
     steps: Annotated[
-        int,
-        Number("Training steps", 10, 2000, step=10, log=True, help="The number of Adam steps."),
+        int, Number("Training steps", 10, 2000, step=10, log=True, help="The number of Adam steps.")
     ] = 800
     decay: Annotated[
         float,

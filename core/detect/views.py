@@ -58,12 +58,10 @@ class View(Settings):
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
     ] = DPDDM
     rounds: Annotated[
-        int,
-        Number("Rounds drawn", 0, MAX_ROUNDS, help="Builds Φ from its first rounds only."),
+        int, Number("Rounds drawn", 0, MAX_ROUNDS, help="Builds Φ from its first rounds only.")
     ] = 1
     draws: Annotated[
-        int,
-        Number("Batches drawn", 0, MAX_DRAWS, help="How many fresh batches the tally counts."),
+        int, Number("Batches drawn", 0, MAX_DRAWS, help="How many fresh batches the tally counts.")
     ] = 20
 
     @property

@@ -135,10 +135,8 @@ def _write_titles(figure: Figure, lines: list[_Line], size: Size) -> None:
 
 
 def _legend_columns(plot: Plot, size: Size) -> int:
-    room, lengths = (
-        _letters_across(size, 0.9 * size.points),
-        [len(text) + 6 for text in plot.legend()],
-    )
+    room = _letters_across(size, 0.9 * size.points)
+    lengths = [len(text) + 6 for text in plot.legend()]
     return max(1, len(lengths) if sum(lengths) <= room else room // max(lengths))
 
 

@@ -180,10 +180,7 @@ def _workbook(path: Path, wanted: str) -> Job[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with (
-            path.open("rb") as file,
-            CalamineWorkbook.from_filelike(file) as book,
-        ):
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             if wanted and wanted not in book.sheet_names:
                 raise InputError(f"{path.name} has no sheet “{wanted}”, only {', '.join(shown)}.")

@@ -30,10 +30,8 @@ def typed(name: str, cells: pa.Array, kind: str | None, context: Context) -> Col
 
 def _distinct(cells: pa.Array, context: Context) -> tuple[list[str], np.ndarray]:
     """The texts that are not missing, and each cell's place among them (-1 if missing)."""
-    codes, found = (
-        set(map(spelling.category_key, context.asked.missing)),
-        cells.unique().to_pylist(),
-    )
+    codes = set(map(spelling.category_key, context.asked.missing))
+    found = cells.unique().to_pylist()
     minus = ("-", "–") if "+" in found else ()  # A test's result, and not a blank.
     texts = [
         text

@@ -111,8 +111,7 @@ class Check(Settings):
 
 class Trials(Settings):
     batch_size: Annotated[
-        int,
-        Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment."),
+        int, Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment.")
     ] = 100
     count: Annotated[
         int,

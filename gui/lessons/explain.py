@@ -2,14 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QImage, QPixmap
-from PySide6.QtWidgets import (
-    QDialog,
-    QLabel,
-    QListWidget,
-    QToolTip,
-    QWhatsThis,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QToolTip, QWhatsThis, QWidget
 
 from core.figures.palette import Ink
 from core.lessons.glossary import Entry, entry_for, glossary
@@ -76,10 +69,8 @@ class Explanation(Card):
         self.body.activate()
         self.resize(self.width(), self.heightForWidth(self.width()))
         room = self.screen().availableGeometry()
-        x, y = (
-            min(self.x(), room.right() - self.width()),
-            min(self.y(), room.bottom() - self.height()),
-        )
+        x = min(self.x(), room.right() - self.width())
+        y = min(self.y(), room.bottom() - self.height())
         self.move(max(x, room.left()), max(y, room.top()))
 
 

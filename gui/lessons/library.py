@@ -85,11 +85,7 @@ class Library(QWidget):
             classroom.start_mystery(page, self.number.value())
 
         self.mysteries = {
-            page: button(
-                PAGES[page],
-                partial(solve, page),
-                primary=True,
-            )
+            page: button(PAGES[page], partial(solve, page), primary=True)
             for page in ("detect", "adapt")
         }
         story = (

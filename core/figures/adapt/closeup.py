@@ -135,10 +135,8 @@ def node_plot(result: Result, name: str, reveal: bool) -> Plot:
         drawing = _densities(
             Axis(name, node_range(result.settings.network, name)), adapting, fixed, *known
         )
-        belief, reading = (
-            f"{number(adapting.centre)} ± {number(adapting.sd)}",
-            "" if np.isnan(value) else number(value),
-        )
+        belief = f"{number(adapting.centre)} ± {number(adapting.sd)}"
+        reading = "" if np.isnan(value) else number(value)
         caption = "The fixed model allows for no shifts. Each curve is scaled to its own peak."
     title = (
         f"{node.called} reads {reading}, where the other nodes suggest {belief}"

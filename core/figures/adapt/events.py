@@ -11,11 +11,7 @@ from core.adapt.result import Result
 from core.figures.adapt.graph import beliefs_table
 from core.figures.adapt.layout import lay_out
 from core.figures.adapt.node_boxes import node_content, node_frame, node_size
-from core.figures.adapt.shift_boxes import (
-    shift_content,
-    shift_frame,
-    shift_size,
-)
+from core.figures.adapt.shift_boxes import shift_content, shift_frame, shift_size
 from core.figures.adapt.slot import Slot
 from core.figures.adapt.stage import bounds, shift_groups
 from core.figures.adapt.wording import counted

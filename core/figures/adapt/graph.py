@@ -13,12 +13,7 @@ from core.adapt.settings import AdaptSettings
 from core.figures.adapt.compact_boxes import compact_content, compact_frame
 from core.figures.adapt.node_boxes import node_content, node_frame
 from core.figures.adapt.scales import LETTER
-from core.figures.adapt.shift_boxes import (
-    badge,
-    shift_content,
-    shift_frame,
-    shift_title,
-)
+from core.figures.adapt.shift_boxes import badge, shift_content, shift_frame, shift_title
 from core.figures.adapt.slot import PAD, TITLE, Slot
 from core.figures.adapt.stage import Stage, stage_of
 from core.figures.adapt.wording import headline
@@ -37,10 +32,7 @@ def _backdrop(stage: Stage, model: Model, seen: frozenset[str]) -> list[Mark]:
         else:
             middle = sum(slot.x) / 2, sum(slot.inside.y) / 2
             marks.append(Box(slot.x, slot.y, ink=Ink.FAINT, tint=0.2, width=1.1, key=key))
-            marks += [
-                slot.title(shift_title(group)),
-                Text(*middle, "held at zero", ink=Ink.MUTED),
-            ]
+            marks += [slot.title(shift_title(group)), Text(*middle, "held at zero", ink=Ink.MUTED)]
     for node in network.nodes:
         slot = stage.slots[f"node:{node.name}"]
         if stage.compact:

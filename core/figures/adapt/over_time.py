@@ -99,10 +99,8 @@ def mistakes_plot(result: Result, reveal: bool) -> Plot:
     caption = f"How each model's guess of {network.target} compares with the truth."
     if not styles:
         styles = {Score.DISAGREEMENT: ("fixed against adapting", Ink.INFERENCE, "solid")}
-        title, caption = (
-            "Disagreements so far",
-            "Without labels, only the two models can be compared.",
-        )
+        title = "Disagreements so far"
+        caption = "Without labels, only the two models can be compared."
     curves = [
         Curve(
             np.append(result.run.first, events),

@@ -12,10 +12,7 @@ from core.progress import Job, stage
 
 NAMES = tuple(f"table-{n}" for n in range(1, 5))
 COLUMNS = (0, *EVENTS)
-PRIORS = {
-    "paper": ("paper's prior", Ink.INFERENCE),
-    "sparse": ("sparse prior", Ink.SHIFT),
-}
+PRIORS = {"paper": ("paper's prior", Ink.INFERENCE), "sparse": ("sparse prior", Ink.SHIFT)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -122,10 +122,8 @@ def _finding(network: Network, found: Estimate) -> str:
         return f"The {what} of {node.called} has shifted, and the model is adapting to it"
     if shift.kind == "noise":
         return f"The noise of {node.called} is {number(exp(found.mean))} times what it was"
-    subject, size = (
-        f"{node.called}{shift.label.removeprefix(shift.node) * bool(shift.given)}",
-        size_text(found).lstrip("+−"),
-    )
+    subject = f"{node.called}{shift.label.removeprefix(shift.node) * bool(shift.given)}"
+    size = size_text(found).lstrip("+−")
     if node.observed:
         change = f"reads {size} too {'high' if found.mean > 0 else 'low'}"
     else:

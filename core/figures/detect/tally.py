@@ -15,10 +15,8 @@ from core.progress import Job, stage
 def tally_panel(
     experiment: Experiment, running: tuple[str, ...], chosen: str, draws: int
 ) -> Job[Panel]:
-    names, alpha = (
-        [name for name in CATALOG if name in (DPDDM, *running, chosen)],
-        experiment.test.alpha,
-    )
+    names = [name for name in CATALOG if name in (DPDDM, *running, chosen)]
+    alpha = experiment.test.alpha
 
     def panel(found: Survey) -> Panel:
         p_values = {name: found.p_values[name][0] for name in names}
@@ -45,18 +43,14 @@ def _p_values(name: str, p: np.ndarray, alpha: float) -> Plot:
 
 
 def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
-    labels, inks = (
-        [LABELS[name] for name in p_values],
-        [Ink.INFERENCE if name == DPDDM else Ink.MUTED for name in p_values],
-    )
+    labels = [LABELS[name] for name in p_values]
+    inks = [Ink.INFERENCE if name == DPDDM else Ink.MUTED for name in p_values]
     p = np.array(list(p_values.values()))
     title = "Share of batches with an alarm"
     if len(p) > 1:
-        labels, inks, p = (
-            [*labels, f"Any of the {len(p)}"],
-            [*inks, Ink.ALARM],
-            np.vstack([p, p.min(0)]),
-        )
+        labels = [*labels, f"Any of the {len(p)}"]
+        inks = [*inks, Ink.ALARM]
+        p = np.vstack([p, p.min(0)])
     rates = alarm_rates(p, alpha)
     marks: list[Mark] = [Rule(alpha, ink=Ink.MUTED, width=1, dash="dotted")]
     for row, (rate, ink) in enumerate(zip(rates.rate, inks, strict=True)):

@@ -60,13 +60,7 @@ class NetworkFiles(QWidget):
             self._switch_events,
             "A table needs a row per event and a column per observed node.",
         )
-        parts = (
-            self.choice,
-            row(opening, save),
-            row(inspect, learn),
-            self.events,
-            self.story,
-        )
+        parts = (self.choice, row(opening, save), row(inspect, learn), self.events, self.story)
         self.setLayout(column(Section("Network and events", *parts, folded=True)))
 
         self._opening = page.lane(self._use_network)

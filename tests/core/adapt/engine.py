@@ -56,10 +56,8 @@ def holding(network, *kinds_or_names):
 def filtered(network, events, prior="paper", hazard=0.0, particles=256, seed=0):
     """The model, its state and its last forecast, after events (trials, n, nodes)."""
     assumptions = Assumptions(prior=prior, hazard=hazard, particles=particles)
-    model, rng = (
-        extend(network, assumptions, Sight.of(network, events[0])),
-        np.random.default_rng(seed),
-    )
+    model = extend(network, assumptions, Sight.of(network, events[0]))
+    rng = np.random.default_rng(seed)
     state = start(model, rng, len(events))
     for n in range(events.shape[1]):
         state, forecast = step(model, state, events[:, : n + 1], rng)

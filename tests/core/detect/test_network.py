@@ -54,10 +54,8 @@ def test_adam_matches_torchs(rng):
 
 def test_the_loss_is_cross_entropy(small, rng):
     network, x = small
-    logits, y = (
-        torch.tensor(network.logits(x)),
-        torch.tensor(rng.integers(network.classes, size=30)),
-    )
+    logits = torch.tensor(network.logits(x))
+    y = torch.tensor(rng.integers(network.classes, size=30))
     expected = torch.nn.functional.cross_entropy(class_logits(logits), y, reduction="none")
     assert torch.allclose(log_loss(logits, y), expected, atol=1e-6)
 
