@@ -1,24 +1,32 @@
 """File dialogs that remember their folder, and the small dialogs of the main window."""
 
 import traceback
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
+from core.tables.settings import TABLE_SUFFIXES
 from gui.preferences import recall, remember
 from gui.theme import theme
 from gui.widgets.layout import Item, column
 
 
-def ask_open(parent: QWidget, title: str, filters: str) -> Path | None:
+def ask_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]) -> Path | None:
+    filters = f"{_filter(kind, suffixes)};;All files (*)"
     return _remembered(QFileDialog.getOpenFileName(parent, title, recall().folder, filters)[0])
 
 
+def ask_table(parent: QWidget, title: str) -> Path | None:
+    return ask_open(parent, title, "Tables", TABLE_SUFFIXES)
+
+
 def ask_save(
-    parent: QWidget, title: str, name: str, filters: str, *, appending: bool = False
+    parent: QWidget, title: str, name: str, kind: str, *others: str, appending: bool = False
 ) -> Path | None:
-    """`name` is the one offered. Its suffix is added to a typed name that has none."""
+    """`name` is offered. A typed one with no suffix gets its suffix; `others` are listed too."""
+    filters = _filter(kind, (Path(name).suffix, *others))
     dialog = QFileDialog(parent, title, str(Path(recall().folder, name)), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, appending)
@@ -35,6 +43,10 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     return Path(chosen) if chosen else None
 
 
+def _filter(kind: str, suffixes: Iterable[str]) -> str:
+    return f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
 def _remembered(chosen: str) -> Path | None:
     if chosen:
         remember(folder=str(Path(chosen).parent))
@@ -43,8 +55,7 @@ def _remembered(chosen: str) -> Path | None:
 
 def fill(dialog: QDialog, *items: Item) -> None:
     """Lay a small dialog out as a column. It is deleted when it closes."""
-    layout = column(*items, spacing=12)
-    layout.setContentsMargins(18, 16, 18, 16)
+    layout = column(*items, spacing=12, margins=(18, 16, 18, 16))
     dialog.setLayout(layout)
     dialog.setMinimumWidth(round(420 * theme.scale))
     dialog.finished.connect(dialog.deleteLater)

@@ -1,57 +1,28 @@
 """Exporting and copying plots from the window."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from core.deferred import Deferred
 from core.figures.options import ExportOptions, Sweep, file_for
 from core.figures.plot import Plot
-from core.progress import Job
 from core.scenario import Scenario
-from core.settings import Choice
 from gui import dialogs
-from gui.animating import AnimationDialog, animate
+from gui.animation_dialog import AnimationDialog
+from gui.export_dialog import ExportDialog
 from gui.jobs import Lane
 from gui.pages.page import Page
 from gui.preferences import recall, remember
-from gui.widgets.choices import Checklist, Dropdown, Toggle
-from gui.widgets.layout import button, row
 
-ALL = ""
-
-
-class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, plots: Sequence[Plot], chosen: Plot | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export")
-        self._plots, self.options = plots, recall().export
-        titles = {ALL: "All plots on this page"} | {plot.name: plot.title for plot in plots}
-        self.which = Dropdown(Choice("Plots", titles, help="What to export."))
-        self.which.set_value(chosen.name if chosen else ALL)
-        self.editors: dict[str, Checklist | Dropdown | Toggle] = {
-            "size": Dropdown(ExportOptions.control("size")),
-            "formats": Checklist(ExportOptions.control("formats")),
-            "titles": Toggle(ExportOptions.control("titles")),
-        }
-        for name, editor in self.editors.items():
-            editor.set_value(self.options.get(name))
-            editor.edited.connect(lambda value, name=name: self._edit(name, value))
-        self.confirm = button("Export to folder…", self.accept, primary=True)
-        self.confirm.setDefault(True)
-        buttons = row(None, button("Cancel", self.reject), self.confirm)
-        dialogs.fill(self, self.which, *self.editors.values(), buttons)
-
-    def chosen_plots(self) -> list[Plot]:
-        return [plot for plot in self._plots if self.which.box.currentData() in (ALL, plot.name)]
-
-    def _edit(self, name: str, value: object) -> None:
-        self.options = self.options.changed({name: value})
-        self.confirm.setEnabled(bool(self.options.formats))
+_EXPORT_PLOTS = Deferred("core.figures.export:export_plots")
+_FILE_CONTENT = Deferred("core.figures.export:file_content")
+_WRITE_ANIMATION = Deferred("core.figures.animation:write_animation")
 
 
 class Exporter(QObject):
@@ -78,7 +49,7 @@ class Exporter(QObject):
         dialog.accepted.connect(lambda: self._animate(scenario, dialog.sweep()))
         dialog.open()
 
-    def write(self, job: Callable[..., Job[list[Path]]], *arguments: object) -> None:
+    def write(self, job: Deferred, *arguments: object) -> None:
         """Run a job that writes files, after any that are under way, and report its files."""
         self._queue.append((job, *arguments))
         self._write_next()
@@ -98,12 +69,12 @@ class Exporter(QObject):
         paths = [file_for(folder, plot.name, kind) for plot in plots for kind in options.formats]
         taken = [path.name for path in paths if path.exists()]
         if not taken or self._may_replace(taken):
-            self.write(_write, plots, folder, options, scenario)
+            self.write(_EXPORT_PLOTS, plots, folder, options, scenario)
 
     def _animate(self, scenario: Scenario, sweep: Sweep) -> None:
         name = file_for(Path(), sweep.plot, "gif").name
-        if path := dialogs.ask_save(self._window, "Save the animation", name, "GIF (*.gif)"):
-            self.write(animate, scenario, sweep, path)
+        if path := dialogs.ask_save(self._window, "Save the animation", name, "Animations"):
+            self.write(_WRITE_ANIMATION, scenario, sweep, path)
 
     def _write_next(self) -> None:
         if self._queue and not self._files.busy:
@@ -116,7 +87,8 @@ class Exporter(QObject):
         box.setDefaultButton(QMessageBox.StandardButton.No)
         return box.exec() == QMessageBox.StandardButton.Yes
 
-    def _report(self, paths: list[Path]) -> None:
+    def _report(self, written: Path | list[Path]) -> None:
+        paths = [written] if isinstance(written, Path) else written
         what = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
         self.done.emit(f"Exported {what} to {paths[0].parent}")
 
@@ -125,15 +97,5 @@ class Exporter(QObject):
         self.done.emit("Copied the plot")
 
 
-def _write(
-    plots: list[Plot], folder: Path, options: ExportOptions, scenario: Scenario
-) -> Job[list[Path]]:
-    from core.figures.export import export_plots
-
-    return export_plots(plots, folder, options, scenario)
-
-
 def _picture(plot: Plot, options: ExportOptions) -> QImage:
-    from core.figures.export import file_content
-
-    return QImage.fromData(file_content(plot, "png", options, None))
+    return QImage.fromData(_FILE_CONTENT(plot, "png", options, None))

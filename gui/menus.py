@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gui import dialogs
-from gui.lessons.explain import show_glossary
+from gui.lessons.glossary import show_glossary
 from gui.preferences import THEMES, recall, remember
 
 if TYPE_CHECKING:

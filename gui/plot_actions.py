@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from gui.lessons.explain import explain
-from gui.widgets.layout import is_dimmed
+from gui.widgets.overlay import is_dimmed
 from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:

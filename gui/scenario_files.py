@@ -1,21 +1,18 @@
-"""Opening and saving scenarios, and keeping the last one in case of a crash."""
+"""Opening and saving scenarios."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from core.errors import InputError, explain
-from core.scenario import Scenario, open_scenario, save_scenario
+from core.scenario import open_scenario, save_scenario
 from gui import dialogs
-from gui.jobs import Lane
-from gui.preferences import home, recall, remember
+from gui.preferences import recall, remember
 from gui.session import Session
 
 RECENT_FILES = 8
-AUTOSAVE_MS = 2000
 
 
 class ScenarioFiles(QObject):
@@ -56,7 +53,7 @@ class ScenarioFiles(QObject):
         if self._session.lent and not self._may_share():
             return False
         name = self.path.name if self.path and not self._session.lent else "scenario.json"
-        path = dialogs.ask_save(self._window, "Save the scenario", name, "Scenarios (*.json)")
+        path = dialogs.ask_save(self._window, "Save the scenario", name, "Scenarios")
         return path is not None and self._write(path)
 
     def may_close(self) -> bool:
@@ -91,38 +88,3 @@ class ScenarioFiles(QObject):
             f"{self.path.name}[*] — Shift Lab" if self.path else "Shift Lab[*]"
         )
         self._window.setWindowModified(self.modified)
-
-
-class Recovery(QObject):
-    """Keeps a copy of the scenario while the app runs. A copy left behind means a crash."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session, self._file = session, home() / "recovery.json"
-        self.left_behind: Scenario | None = None
-        with suppress(OSError):
-            home().mkdir(parents=True, exist_ok=True)
-        # A second window must not mistake the first one's copy for a crash.
-        self._lock = QLockFile(str(home() / "recovery.lock"))
-        self._lock.setStaleLockTime(0)
-        self._lane = Lane(self)
-        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
-        self._timer.timeout.connect(self._keep)
-        if self._lock.tryLock(0):
-            with suppress(InputError, OSError):
-                self.left_behind = open_scenario(self._file)
-            session.changed.connect(self._keep_soon)
-
-    def close(self) -> None:
-        self._timer.stop()
-        if self._lock.isLocked():
-            with suppress(OSError):
-                self._file.unlink()
-            self._lock.unlock()
-
-    def _keep_soon(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def _keep(self) -> None:
-        self._lane.submit(save_scenario, self._session.own, self._file)

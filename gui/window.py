@@ -22,7 +22,8 @@ from gui.menus import build_menus
 from gui.pages.page import Page
 from gui.plot_actions import PlotActions
 from gui.preferences import recall, remember
-from gui.scenario_files import Recovery, ScenarioFiles
+from gui.recovery import Recovery
+from gui.scenario_files import ScenarioFiles
 from gui.session import Session
 from gui.theme import theme
 from gui.widgets.choices import Tabs, Toggle
@@ -117,8 +118,8 @@ class MainWindow(QMainWindow):
         self.activity.flash(sentence)
 
     def ask_open(self) -> None:
-        filters = "Scenarios, lessons and exported figures (*.json *.toml *.png);;All files (*)"
-        if path := dialogs.ask_open(self, "Open", filters):
+        kinds = "Scenarios, lessons and exported figures", (*SCENARIO_SUFFIXES, LESSON_SUFFIX)
+        if path := dialogs.ask_open(self, "Open", *kinds):
             self.open_files([path])
 
     def open_files(self, paths: list[Path]) -> None:
@@ -198,13 +199,19 @@ class MainWindow(QMainWindow):
             self.explain_button,
             self.export_button,
             spacing=18,
+            stretch=[0, 0, 1],
+            margins=(20, 0, GAP, 0),
         )
-        bar.setContentsMargins(20, 0, GAP, 0)
-        bar.setStretch(2, 1)
         top_bar = holder(bar)
         top_bar.setObjectName("top-bar")
-        desk = column(self.welcome, self.offer_recovery, self.problem, self._stack, spacing=GAP)
-        desk.setContentsMargins(GAP, GAP, GAP, GAP)
+        desk = column(
+            self.welcome,
+            self.offer_recovery,
+            self.problem,
+            self._stack,
+            spacing=GAP,
+            margins=(GAP, GAP, GAP, GAP),
+        )
         self.setCentralWidget(holder(column(top_bar, desk, spacing=0)))
 
     def _page_named(self, name: str) -> Page[Any]:

@@ -38,7 +38,9 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
         from core.lessons.handout import write_handout
 
         path = arguments.out or Path(f"{lesson.id}{'-answers' * arguments.answers}.html")
-        return files_report([(yield from write_handout(lesson, path, arguments.answers))])
+        return files_report(
+            [(yield from write_handout(arguments.handout, path, arguments.answers))]
+        )
     listed = [{"id": name, "title": outline(path).title} for name, path in shipped_files().items()]
     rows = [(number, *lesson.values()) for number, lesson in enumerate(listed, 1)]
     return Report(listed, table(("", "id", "title"), rows))
@@ -62,8 +64,7 @@ def _check(source: str, seeds: int) -> Job[Report]:
 def _answer_key(numbers: str, out: Path | None) -> Job[Report]:
     from core.lessons import answer_key
 
-    listed = answer_key.parse_numbers(numbers)
     if out:
-        return files_report([(yield from answer_key.write_answer_key(listed, out))])
-    rows = yield from answer_key.rows(listed)
+        return files_report([(yield from answer_key.write_answer_key(numbers, out))])
+    rows = yield from answer_key.rows(numbers)
     return Report([row._asdict() for row in rows], table(answer_key.Row._fields, rows))

@@ -1,7 +1,6 @@
 """The answers to many mysteries, for a teacher."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,8 +40,8 @@ def parse_numbers(text: str) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def rows(numbers: Sequence[int]) -> Job[list[Row]]:
-    found = []
+def rows(listed: str) -> Job[list[Row]]:
+    numbers, found = parse_numbers(listed), []
     for done, number in enumerate(numbers):
         yield Progress(f"Solving mystery {number}", share := done / len(numbers))
         for page in PAGES:
@@ -52,7 +51,7 @@ def rows(numbers: Sequence[int]) -> Job[list[Row]]:
     return found
 
 
-def write_answer_key(numbers: Sequence[int], path: Path) -> Job[Path]:
+def write_answer_key(numbers: str, path: Path) -> Job[Path]:
     from core.figures.document import render_page
 
     write_atomically(path, render_page("answer-key.html", rows=(yield from rows(numbers))))

@@ -7,8 +7,9 @@ from core.figures.document import picture, render_page
 from core.figures.export import plots_of
 from core.figures.plot import Plot
 from core.files import write_atomically
+from core.lessons.files import find_lesson
 from core.lessons.glossary import glossary, pieces
-from core.lessons.lesson import Lesson, Step
+from core.lessons.lesson import Step
 from core.lessons.words import Words, words_of
 from core.progress import Job, Progress, stage
 
@@ -21,9 +22,9 @@ class _Section:
     after: list[Plot]
 
 
-def write_handout(lesson: Lesson, path: Path, answers: bool) -> Job[Path]:
+def write_handout(source: str, path: Path, answers: bool) -> Job[Path]:
     """Without answers, the page holds neither the explanations nor the figures that show them."""
-    sections = []
+    lesson, sections = find_lesson(source), []
     for done, step in enumerate(lesson.steps):
         share = done / len(lesson.steps), (done + 1) / len(lesson.steps)
         sections.append((yield from stage(_section(step, answers), *share)))

@@ -16,6 +16,10 @@ MAX_TESTED = 5000
 JOINT = "mmd"
 """The detector that joins the column tests in answering "Did the data change?"."""
 MONITOR_SUFFIX = ".monitor"
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET_SUFFIXES = (".parquet", ".pq")
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv")
+TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
 
 
 class Source(Settings):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
+from core.deferred import Deferred
 from core.errors import InputError, explain
-from core.lessons.files import SUFFIX, add_step, open_lesson
-from core.progress import Job
+from core.lessons.files import SUFFIX, add_step
 from gui import dialogs
 from gui.widgets.layout import button, row
 from gui.widgets.text import Label
@@ -16,8 +16,8 @@ from gui.widgets.text import Label
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-_LESSON_FILES = f"Lessons (*{SUFFIX})"
-_WEB_PAGES = "Web pages (*.html)"
+_WRITE_HANDOUT = Deferred("core.lessons.handout:write_handout")
+_WRITE_ANSWER_KEY = Deferred("core.lessons.answer_key:write_answer_key")
 
 
 class Desk(QObject):
@@ -27,7 +27,7 @@ class Desk(QObject):
         self._own_lesson = f"my-lesson{SUFFIX}"
 
     def ask_open_lesson(self) -> None:
-        if path := dialogs.ask_open(self._window, "Open a lesson", _LESSON_FILES):
+        if path := dialogs.ask_open(self._window, "Open a lesson", "Lessons", [SUFFIX]):
             self._window.open_files([path])
 
     def ask_handout(self, lesson: Path) -> None:
@@ -44,9 +44,9 @@ class Desk(QObject):
 
     def ask_answer_key(self, numbers: str) -> None:
         if path := dialogs.ask_save(
-            self._window, "Save the answer key", "answer-key.html", _WEB_PAGES
+            self._window, "Save the answer key", "answer-key.html", "Web pages"
         ):
-            self._window.exporter.write(_write_answer_key, numbers, path)
+            self._window.exporter.write(_WRITE_ANSWER_KEY, numbers, path)
 
     def ask_step(self) -> None:
         if self._window.may_share():
@@ -58,12 +58,12 @@ class Desk(QObject):
 
     def _handout(self, lesson: Path, answers: bool) -> None:
         name = f"{lesson.stem}{'-answers' * answers}.html"
-        if path := dialogs.ask_save(self._window, "Save the handout", name, _WEB_PAGES):
-            self._window.exporter.write(_write_handout, lesson, path, answers)
+        if path := dialogs.ask_save(self._window, "Save the handout", name, "Web pages"):
+            self._window.exporter.write(_WRITE_HANDOUT, str(lesson), path, answers)
 
     def _add_step(self, title: str, text: str) -> None:
         window, ask = self._window, "Add the step to a lesson file, or name a new one"
-        if path := dialogs.ask_save(window, ask, self._own_lesson, _LESSON_FILES, appending=True):
+        if path := dialogs.ask_save(window, ask, self._own_lesson, "Lessons", appending=True):
             self._own_lesson = path.name
             try:
                 number = add_step(path, window.session.scenario, title, text)
@@ -87,15 +87,3 @@ class StepDialog(QDialog):
         dialogs.fill(
             self, Label("Title"), self.title, Label("What the student reads"), self.text, buttons
         )
-
-
-def _write_handout(lesson: Path, path: Path, answers: bool) -> Job[list[Path]]:
-    from core.lessons.handout import write_handout
-
-    return [(yield from write_handout(open_lesson(lesson), path, answers))]
-
-
-def _write_answer_key(numbers: str, path: Path) -> Job[list[Path]]:
-    from core.lessons.answer_key import parse_numbers, write_answer_key
-
-    return [(yield from write_answer_key(parse_numbers(numbers), path))]

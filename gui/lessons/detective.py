@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from core.figures.palette import Ink
 from core.lessons.mystery import Mystery, pose
 from core.scenario import PAGES
-from gui.lessons.guide import Guide, Options
+from gui.lessons.guide import Guide
+from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.widgets.layout import button
 from gui.widgets.text import Label

@@ -2,14 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QRadioButton, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton
 
 from core.figures.palette import Ink
 from gui.jobs import Lane
-from gui.lessons.prose import READING_SIZE
-from gui.widgets.layout import Card, column, discard, row, scrolled
+from gui.widgets.layout import Card, column, row, scrolled
 from gui.widgets.text import FittedLabel, Label, describe
 
 if TYPE_CHECKING:
@@ -27,13 +24,10 @@ class Guide(Card):
         self.leave.setText("Leave")
         describe(self.leave, "Leave", "Go back to your own settings.")
         self.leave.clicked.connect(classroom.end)
-        self.content = column(self.title, spacing=6)
-        self.content.setContentsMargins(0, 0, 8, 0)
+        self.content = column(self.title, spacing=6, margins=(0, 0, 8, 0))
         self.reading = scrolled(column(self.content, None))
-        self.buttons = row()
-        self.buttons.setContentsMargins(0, 0, 8, 0)
-        top = row(self.place, self.leave)
-        top.setStretch(0, 1)
+        self.buttons = row(margins=(0, 0, 8, 0))
+        top = row(self.place, self.leave, stretch=[1])
         self.body.setContentsMargins(14, 7, 6, 10)
         self.body.setSpacing(4)
         self.body.addLayout(top)
@@ -59,45 +53,3 @@ class Guide(Card):
 
     def back(self) -> None:
         raise NotImplementedError
-
-
-class Options(QWidget):
-    """Radio buttons whose text wraps."""
-
-    chosen = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.group = QButtonGroup(self)
-        self._rows: list[QWidget] = []
-        self._column = column(spacing=5)
-        self.setLayout(self._column)
-        self.group.buttonClicked.connect(self.chosen)
-
-    @property
-    def choice(self) -> str:
-        return button.accessibleName() if (button := self.group.checkedButton()) else ""
-
-    def offer(self, options: tuple[str, ...]) -> None:
-        for old in self._rows:
-            discard(old)
-        for button in self.group.buttons():
-            self.group.removeButton(button)
-        self._rows = [_Option(text, self.group) for text in options]
-        for option in self._rows:
-            self._column.addWidget(option)
-
-
-class _Option(QWidget):
-    def __init__(self, text: str, group: QButtonGroup) -> None:
-        super().__init__()
-        self._button = QRadioButton()
-        self._button.setAccessibleName(text)
-        group.addButton(self._button)
-        layout = row(self._button, Label(text, size=READING_SIZE, wrap=True), spacing=2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._button.click()

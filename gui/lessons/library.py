@@ -11,7 +11,7 @@ from core.figures.palette import Ink
 from core.lessons.files import outline, shipped_files
 from core.scenario import PAGES
 from core.settings import MAX_SEED
-from gui.lessons.explain import show_glossary
+from gui.lessons.glossary import show_glossary
 from gui.preferences import recall
 from gui.widgets.layout import GAP, Card, button, column, row, scrolled
 from gui.widgets.text import FittedLabel, Label, describe
@@ -34,8 +34,7 @@ class LessonCard(Card):
             "Handout…", lambda: classroom.desk.ask_handout(path), help="Export it as a web page."
         )
         self.handout.setFlat(True)
-        bottom = row(self.state, self.handout, self.start, spacing=4)
-        bottom.setStretch(0, 1)
+        bottom = row(self.state, self.handout, self.start, spacing=4, stretch=[1])
         title = Label(f"{number}  {lesson.title}", size=15, bold=True, wrap=True)
         belief = Label(f"Myth: “{lesson.belief}”", ink=Ink.MUTED, wrap=True)
         self.body.addLayout(column(title, belief, None, bottom, spacing=4))
@@ -65,9 +64,7 @@ class Library(QWidget):
             grid.addWidget(card, *divmod(index, _COLUMNS))
             grid.setColumnStretch(index % _COLUMNS, 1)
         side = scrolled(column(self._mysteries(classroom), self._teachers(classroom), spacing=GAP))
-        layout = row(scrolled(grid), side, spacing=GAP)
-        layout.setStretch(0, 10)
-        layout.setStretch(1, 3)
+        layout = row(scrolled(grid), side, spacing=GAP, stretch=[10, 3])
         self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QToolTip
 
 from core.figures.palette import Ink
 from core.lessons.glossary import glossary, pieces
-from gui.lessons.explain import Explanation
+from gui.lessons.glossary import Explanation
 from gui.theme import theme
 from gui.widgets.text import plain_tip
 

@@ -12,7 +12,8 @@ from shiboken6 import isValid
 from core.figures.palette import Ink
 from gui.pages.page import Page
 from gui.theme import theme
-from gui.widgets.layout import Card, Overlay, Section, discard
+from gui.widgets.layout import Card, Section, discard
+from gui.widgets.overlay import Overlay
 from gui.widgets.parts import lineage_of, naming, parts_of
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.slider import NumberSlider

@@ -10,7 +10,8 @@ from core.figures.palette import Ink
 from core.lessons.lesson import Lesson, Step
 from core.lessons.words import Words, draft_of, words_of
 from core.progress import Job, stage
-from gui.lessons.guide import Guide, Options
+from gui.lessons.guide import Guide
+from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.preferences import recall, remember
 from gui.widgets.layout import button

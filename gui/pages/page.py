@@ -15,9 +15,10 @@ from core.settings import MAX_SEED, Settings
 from gui.jobs import Lane
 from gui.session import Session
 from gui.theme import theme
-from gui.widgets.choices import Tabs
+from gui.widgets.choices import Dropdown, Tabs, dropdown
 from gui.widgets.form import E, bind, control_for
-from gui.widgets.layout import GAP, Card, Veil, button, column, holder, row, scrolled
+from gui.widgets.layout import GAP, Card, button, column, holder, row, scrolled, share_out
+from gui.widgets.overlay import Veil
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.status import Banner
@@ -43,7 +44,7 @@ class Page(QWidget, Generic[S]):
         self.session = session
         self.lanes: list[Lane] = []
         self.controls = column(spacing=2)
-        self.footer = column()
+        self.footer = column(margins=(0, 0, 8, 0))
         """Stays in view under the scrolling controls."""
         self.main = column(spacing=4)
         self.verdicts = column(spacing=GAP)
@@ -94,6 +95,12 @@ class Page(QWidget, Generic[S]):
     def tabs(self, path: str) -> Tabs:
         return self.bind(path, Tabs(self.settings.control(path)))
 
+    def dropdown(
+        self, name: str, label: str, help: str, options: Mapping[str, str] | None = None
+    ) -> Dropdown:
+        """One that the page keeps in step itself, since its options depend on the user's files."""
+        return named(dropdown(label, help, options), f"{self.name}.{name}")
+
     def button(
         self,
         name: str,
@@ -142,8 +149,7 @@ class Page(QWidget, Generic[S]):
             self._side.removeWidget(self.guide)
         self.guide = guide
         # A card that is left alone in its column should not stretch to fill it.
-        self._verdict_column.setStretch(0, 0 if guide else 1)
-        self._verdict_column.setStretch(1, 1 if guide else 0)
+        share_out(self._verdict_column, (0, 1) if guide else (1, 0))
         if guide:
             self._side.insertWidget(0, guide, 1)
             guide.show()
@@ -158,26 +164,18 @@ class Page(QWidget, Generic[S]):
         self._sliders.setMaximumHeight(needed if self.guide else 16000)
 
     def _lay_out(self) -> None:
-        sliders = column(self.controls, None)
-        sliders.setContentsMargins(0, 0, 8, 0)
-        self.footer.setContentsMargins(0, 0, 8, 0)
+        sliders = column(self.controls, None, margins=(0, 0, 8, 0))
         self._sliders = scrolled(sliders)
         self.control_panel = Card("", self._sliders, self.footer)
         self.control_panel.body.setContentsMargins(14, 12, 6, 12)
-        self._verdict_column = column(spacing=0)
-        self._verdict_column.addLayout(self.verdicts, 1)
-        self._verdict_column.addStretch(0)
+        self._verdict_column = column(self.verdicts, None, spacing=0, stretch=[1, 0])
         self.verdict_panel = scrolled(self._verdict_column)
         self.support_panel = holder(self.support)
-        upper = row(self.main, self.verdict_panel, spacing=GAP)
-        upper.setStretch(0, 1)
-        self.stage = column(upper, self.support_panel, spacing=GAP)
-        self.stage.setStretch(0, 64)
-        self.stage.setStretch(1, 36)
+        upper = row(self.main, self.verdict_panel, spacing=GAP, stretch=[1])
+        self.stage = column(upper, self.support_panel, spacing=GAP, stretch=[64, 36])
         self._side = column(self.control_panel, spacing=GAP)
         body = row(self._side, self.stage, spacing=GAP)
-        layout = column(self.problem, body, spacing=GAP)
-        layout.setStretch(1, 1)
+        layout = column(self.problem, body, spacing=GAP, stretch=[0, 1])
         self.setLayout(layout)
         self._fit_panels()
         theme.changed.connect(self._fit_panels)

@@ -67,26 +67,36 @@ class Dropdown(QWidget):
 
     def __init__(self, choice: Choice) -> None:
         super().__init__()
-        self.box = _Combo()
+        self.box, self.label = _Combo(), FittedLabel(choice.label)
+        self._options: list[tuple[str, str]] = []
         self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         describe(self.box, choice.label, choice.help)
-        self.setLayout(column(FittedLabel(choice.label), self.box, spacing=3))
+        self.setLayout(column(self.label, self.box, spacing=3))
         self.set_options(choice.options)
         self.box.activated.connect(lambda: self.edited.emit(self.box.currentData()))
 
     def set_options(self, options: Mapping[str, str]) -> None:
-        """For options that depend on the user's file."""
-        chosen = self.box.currentData()
-        self.box.clear()
-        for name, label in options.items():
-            self.box.addItem(label, name)
+        """Refilling closes an open list, so it is done only when the options differ."""
+        if self._options != (listed := list(options.items())):
+            self._options, chosen = listed, self.box.currentData()
+            self.box.clear()
+            for name, label in listed:
+                self.box.addItem(label, name)
+            self.set_value(chosen)
+
+    def offer(self, options: Mapping[str, str], chosen: str) -> None:
+        self.set_options(options)
         self.set_value(chosen)
 
     def set_value(self, name: str) -> None:
         self.box.setCurrentIndex(self.box.findData(name))
+
+
+def dropdown(label: str, help: str, options: Mapping[str, str] | None = None) -> Dropdown:
+    return Dropdown(Choice(label, options or {}, help=help))
 
 
 class Checklist(QWidget):

@@ -1,6 +1,7 @@
 """Cards, rows, columns, buttons and folding sections."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -18,26 +19,23 @@ from PySide6.QtWidgets import (
 
 from core.figures.palette import Ink
 from gui.theme import theme
-from gui.widgets.parts import lineage_of
 from gui.widgets.text import Heading, describe
 
 GAP = 10
-_LARGER_THAN_ANY_SCREEN = QSize(16000, 16000)
 
 Item = QWidget | QLayout | None
 """None is a stretch."""
 
 
-def row(*items: Item, spacing: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing)
-
-
-def column(*items: Item, spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing)
-
-
-def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _laid_out(
+    kind: type[QHBoxLayout | QVBoxLayout],
+    *items: Item,
+    spacing: int = 8,
+    stretch: Sequence[int] = (),
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QBoxLayout:
+    layout = kind()
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
         if item is None:
@@ -46,7 +44,17 @@ def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> QBoxLa
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+    share_out(layout, stretch)
     return layout
+
+
+row, column = partial(_laid_out, QHBoxLayout), partial(_laid_out, QVBoxLayout)
+
+
+def share_out(layout: QBoxLayout, shares: Sequence[int]) -> None:
+    """How the first items share the spare room."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -80,8 +88,9 @@ def button(
 class Card(QFrame):
     def __init__(self, heading: str = "", *items: Item) -> None:
         super().__init__()
-        self.body = column(*([Heading(heading)] if heading else []), *items)
-        self.body.setContentsMargins(14, 12, 14, 12)
+        self.body = column(
+            *([Heading(heading)] if heading else []), *items, margins=(14, 12, 14, 12)
+        )
         self.setLayout(self.body)
 
 
@@ -90,8 +99,7 @@ class Section(QWidget):
 
     def __init__(self, title: str, *items: Item, folded: bool = False) -> None:
         super().__init__()
-        self.body = column(*items, spacing=6)
-        self.body.setContentsMargins(0, 2, 0, 10)
+        self.body = column(*items, spacing=6, margins=(0, 2, 0, 10))
         content = holder(self.body)
         self.fold = _Fold(title) if folded else None
         self.setLayout(column(self.fold or Heading(title), content, spacing=0 if folded else 4))
@@ -122,38 +130,6 @@ class _Fold(QAbstractButton):
             painter.setFont(theme.font(bold=self.hasFocus()))
             room = self.rect().adjusted(18, 0, 0, 0)
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, self.text())
-
-
-class Overlay(QWidget):
-    """Paints over a widget, and lets the mouse through."""
-
-    def __init__(self, covered: QWidget) -> None:
-        super().__init__(covered)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.hide()
-        self.resize(_LARGER_THAN_ANY_SCREEN)  # The parent clips it, so it never needs resizing.
-
-    def cover(self, covering: bool) -> None:
-        self.raise_()
-        self.setVisible(covering)
-
-
-class Veil(Overlay):
-    """Dims a widget, to say that what it shows is out of date."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        covered = self.parentWidget()
-        assert covered is not None
-        with QPainter(self) as painter:
-            painter.fillRect(covered.rect().adjusted(3, 3, -3, -3), theme.colour(Ink.PAPER, 0.55))
-
-
-def is_dimmed(widget: QWidget) -> bool:
-    direct = Qt.FindChildOption.FindDirectChildrenOnly
-    veils = (
-        veil for each in lineage_of(widget) for veil in each.findChildren(Veil, options=direct)
-    )
-    return any(veil.isVisible() for veil in veils)
 
 
 def discard(widget: QWidget) -> None:

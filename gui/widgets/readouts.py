@@ -21,20 +21,20 @@ class Figure(QWidget):
 
 
 class Badge(Label):
-    """A word on a tinted pill, such as "Alarm" or "Quiet"."""
+    """A verdict on a tinted pill."""
 
-    def __init__(self, widest: str = "Alarm") -> None:
-        self._widest = widest
+    def __init__(self) -> None:
         super().__init__(size=12, bold=True, ink=Ink.MUTED)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
-    def say(self, word: str, ink: Ink) -> None:
-        self.setText(word)
-        self.set_ink(ink)
+    def say(self, alarm: bool | None) -> None:
+        """None while the test is still running."""
+        self.setText({True: "Alarm", False: "Quiet", None: "…"}[alarm])
+        self.set_ink(Ink.ALARM if alarm else Ink.MUTED)
 
     def sizeHint(self) -> QSize:
         metrics = QFontMetrics(self.font())
-        return QSize(metrics.horizontalAdvance(self._widest) + 22, metrics.height() + 7)
+        return QSize(metrics.horizontalAdvance("Alarm") + 22, metrics.height() + 7)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

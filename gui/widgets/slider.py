@@ -50,8 +50,7 @@ class NumberSlider(QWidget):
         label = FittedLabel(name)
         for part in (label, self.track, self.box):
             describe(part, name, f"{number.help}\nDouble-click the slider to reset it.")
-        top = row(label, self.box, spacing=2)
-        top.setStretch(0, 1)
+        top = row(label, self.box, spacing=2, stretch=[1])
         self.setLayout(column(top, self.track, spacing=0))
         self._display(default)
         self.track.valueChanged.connect(lambda stop: self._choose(self.stops[stop]))

@@ -20,9 +20,7 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.label = Label(wrap=True)
         self.dismiss = button(dismiss, self.hide)
-        layout = row(self.label, *buttons, self.dismiss)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(14, 5, 6, 5)
+        layout = row(self.label, *buttons, self.dismiss, stretch=[1], margins=(14, 5, 6, 5))
         self.setLayout(layout)
         self.hide()
         for choice in buttons:
@@ -58,8 +56,7 @@ class Activity(QWidget):
         self.bar.setFixedSize(90, 6)
         self.bar.setAccessibleName("Progress")
         self.cancel, self.resume = button("Cancel", self._cancel), button("Resume", self._resume)
-        layout = row(self.label, self.bar, self.cancel, self.resume)
-        layout.setStretch(0, 1)
+        layout = row(self.label, self.bar, self.cancel, self.resume, stretch=[1])
         self.setLayout(layout)
         self._news = ""
         self._fade = QTimer(self, singleShot=True, interval=6000)

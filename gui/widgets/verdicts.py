@@ -1,4 +1,4 @@
-"""The detectors' verdicts, and the true error beside them."""
+"""The list of the detectors' verdicts."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from core.detect.catalog import CATALOG, DPDDM
-from core.detect.harm import is_harmful
 from core.figures.palette import Ink
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row
@@ -23,9 +22,14 @@ class VerdictRow(QAbstractButton):
         super().__init__()
         entry = CATALOG[name]
         self.p_value, self.badge = Label(size=11, ink=Ink.MUTED), Badge()
-        layout = row(FittedLabel(entry.label), self.p_value, self.badge, spacing=6)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(6, 0, 4, 0)
+        layout = row(
+            FittedLabel(entry.label),
+            self.p_value,
+            self.badge,
+            spacing=6,
+            stretch=[1],
+            margins=(6, 0, 4, 0),
+        )
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setMaximumHeight(_ROOMIEST_ROW)
@@ -38,10 +42,7 @@ class VerdictRow(QAbstractButton):
     def say(self, p_value: float | None, alpha: float) -> None:
         """None while the test is still running."""
         self.p_value.setText("" if p_value is None else f"p = {p_value:.3f}")
-        if p_value is None:
-            self.badge.say("…", Ink.MUTED)
-        else:
-            self.badge.say(*(("Alarm", Ink.ALARM) if p_value <= alpha else ("Quiet", Ink.MUTED)))
+        self.badge.say(None if p_value is None else p_value <= alpha)
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -103,38 +104,3 @@ def _section(question: str, rows: Iterable[QWidget]) -> QWidget:
         layout.addWidget(widget, 2)
     layout.addStretch(0)
     return holder(layout)
-
-
-class TrueErrorCard(Card):
-    def __init__(self) -> None:
-        self.before = FittedLabel("–", size=26, bold=True, ink=Ink.TRAINING)
-        self.after = FittedLabel("–", size=26, bold=True, ink=Ink.DEPLOYED)
-        self.judgement, self.remark = FittedLabel(), FittedLabel(ink=Ink.MUTED)
-        figures = row(self.before, Label("→", size=18, ink=Ink.MUTED), self.after, spacing=14)
-        figures.setStretch(0, 4)
-        figures.setStretch(2, 5)
-        super().__init__("True error (needs labels)", figures, self.judgement, self.remark)
-        self.body.setContentsMargins(14, 10, 14, 8)
-        self.body.setSpacing(1)
-        self.remark.hide()
-
-    def say(self, before: float, after: float, remark: str = "") -> None:
-        self.before.setText(f"{before:.1%}")
-        self.after.setText(f"{after:.1%}")
-        if is_harmful(before, after):
-            self._judge("This shift is harmful", Ink.ALARM, remark)
-        elif self.after.text() != self.before.text() and after > before:
-            self._judge("A slight rise: under 2 points", Ink.TEXT, remark)
-        else:
-            self._judge("The error has not risen", Ink.TEXT, remark)
-
-    def conceal(self, reason: str) -> None:
-        self.before.setText("?")
-        self.after.setText("?")
-        self._judge(reason, Ink.MUTED, "")
-
-    def _judge(self, text: str, ink: Ink, remark: str) -> None:
-        self.judgement.setText(text)
-        self.judgement.set_ink(ink)
-        self.remark.setText(remark)
-        self.remark.setVisible(bool(remark))

@@ -35,8 +35,8 @@ def _run(job):
     main.limit_threads()
     from PySide6.QtCore import QTimer
 
+    from core.deferred import Deferred
     from core.figures.options import Sweep
-    from gui.animating import animate
     from gui.window import MainWindow
 
     def close_if_busy(window):
@@ -51,6 +51,7 @@ def _run(job):
         show(window)
         if job == "exporting":
             gif = Path(os.environ["SHIFTLAB_HOME"], "never.gif")
+            animate = Deferred("core.figures.animation:write_animation")
             window.exporter.write(
                 animate, window.session.scenario, Sweep("adapt.events", 1, 200, 200), gif
             )

@@ -13,7 +13,7 @@ from core.figures.palette import DARK, Ink
 from core.progress import finish
 from core.scenario import Scenario, open_scenario
 from gui import dialogs
-from gui.exporting import ExportDialog
+from gui.export_dialog import ExportDialog
 from gui.preferences import home, recall
 from gui.widgets.layout import Section
 from gui.window import MainWindow

@@ -20,9 +20,9 @@ from core.adapt.shifts import (
     with_share,
 )
 from core.figures.palette import Ink
-from core.settings import Choice, Number
+from core.settings import Number
 from gui.pages.adapt.holder import Holder
-from gui.widgets.choices import Dropdown
+from gui.widgets.choices import dropdown
 from gui.widgets.layout import Section, column, holder
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
@@ -95,9 +95,7 @@ class Dials(QWidget):
         network, self._followers = self._settings.network, []
         node = network[self._node]
         options = {name: name for name in network.by_name}
-        nodes = named(
-            Dropdown(Choice("Node", options, help="The node to shift")), "adapt.shifted-node"
-        )
+        nodes = named(dropdown("Node", "The node to shift", options), "adapt.shifted-node")
         nodes.set_value(node.name)
         nodes.edited.connect(self.picked.emit)
         parts: list[QWidget] = [nodes]
@@ -106,7 +104,7 @@ class Dials(QWidget):
             parents = ", ".join(parent.name for parent in network.discrete_parents(node))
             options = {str(i): ", ".join(states) for i, states in enumerate(given)}
             rows = named(
-                Dropdown(Choice(f"Given {parents}", options, help="The row to shift")),
+                dropdown(f"Given {parents}", "The row to shift", options),
                 "adapt.shifted-row",
             )
             rows.set_value(str(self._row))

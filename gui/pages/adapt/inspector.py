@@ -11,11 +11,11 @@ from core.adapt.settings import AdaptSettings
 from core.adapt.shifts import all_shifts, first_shift, marginals, offset_sd, shifts_of
 from core.errors import InputError
 from core.figures.palette import Ink
-from core.settings import Choice, Number, Switch
+from core.settings import Number, Switch
 from gui.pages.adapt.holder import Holder
 from gui.pages.adapt.parameters import Parameters
 from gui.pages.page import Page
-from gui.widgets.choices import Dropdown, Toggle
+from gui.widgets.choices import Toggle, dropdown
 from gui.widgets.form import E
 from gui.widgets.layout import Card, Section, column, holder, row, scrolled
 from gui.widgets.parts import named
@@ -53,14 +53,12 @@ class Inspector(QDialog):
     def _build(self) -> QWidget:
         network, name, self._followers = self._network, self._name, []
         node, options = network[name], {other: other for other in network.by_name}
-        nodes = named(
-            Dropdown(Choice("Node", options, help="The node to inspect")), "inspector.node"
-        )
+        nodes = named(dropdown("Node", "The node to inspect", options), "inspector.node")
         nodes.set_value(name)
         nodes.edited.connect(lambda other: self._page.change({"view.chosen": other}))
         target = self._tied(
             "target",
-            Dropdown(Choice("Target", options, help="The node whose prediction is scored")),
+            dropdown("Target", "The node whose prediction is scored", options),
             lambda: self._network.target,
             lambda other: self._network.changed({"target": other}),
         )

@@ -7,23 +7,21 @@ from PySide6.QtWidgets import QWidget
 from core.adapt.formats import READABLE, writable
 from core.adapt.network import FORMAT, Network, shipped, shipped_names
 from core.adapt.settings import AdaptSettings, Recording
+from core.deferred import Deferred
 from core.figures.palette import Ink
-from core.settings import Choice
-from gui.dialogs import ask_open, ask_save
-from gui.pages.adapt import work
+from core.tables.settings import TABLE_SUFFIXES
+from gui.dialogs import ask_open, ask_save, ask_table
 from gui.pages.adapt.inspector import Inspector
-from gui.pages.data.sources import TABLE_FILTER, TABLE_SUFFIXES
 from gui.pages.page import Page
-from gui.widgets.choices import Dropdown
 from gui.widgets.layout import Section, column, row
-from gui.widgets.parts import named
 from gui.widgets.text import Label
 
+_OPEN_NETWORK = Deferred("core.adapt.upkeep:open_network")
+_SAVE_NETWORK = Deferred("core.adapt.upkeep:save_network")
+_LEARN = Deferred("core.adapt.upkeep:relearn")
+_OPEN_EVENTS = Deferred("core.adapt.recording:read_events")
+
 OWN = "own"
-
-
-def _filter(title: str, suffixes: tuple[str, ...]) -> str:
-    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)})"
 
 
 class NetworkFiles(QWidget):
@@ -32,9 +30,7 @@ class NetworkFiles(QWidget):
         self._page = page
         self._network: Network | None = None
         self.inspector: Inspector | None = None
-        self.choice = named(
-            Dropdown(Choice("Network", {}, help="The network to run")), "adapt.network"
-        )
+        self.choice = page.dropdown("network", "Network", "The network to run")
         self.choice.edited.connect(self._use_shipped)
         self.story = Label(size=12, ink=Ink.MUTED, wrap=True)
         button = page.button
@@ -84,17 +80,17 @@ class NetworkFiles(QWidget):
         options = {name: shipped(name).name for name in shipped_names()}
         current = next((name for name in options if shipped(name) == network), OWN)
         edited = " (edited)" * (network.name in options.values())
-        self.choice.set_options(options | ({OWN: network.name + edited} if current == OWN else {}))
-        self.choice.set_value(current)
+        own = {OWN: network.name + edited} if current == OWN else {}
+        self.choice.offer(options | own, current)
         self.story.setText(network.story)
 
     def take(self, path: Path) -> bool:
         """Open a network; or, while this page is on show, a table of events."""
         suffix = path.suffix.lower()
         if suffix in TABLE_SUFFIXES and self._page.isVisible():
-            self._reading.run(work.open_events, path, self._page.settings.network)
+            self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
         elif suffix in READABLE and (suffix != ".json" or _holds_network(path)):
-            self._opening.run(work.open_network, path, self._page.settings)
+            self._opening.run(_OPEN_NETWORK, path, self._page.settings)
         else:
             return False
         return True
@@ -106,24 +102,22 @@ class NetworkFiles(QWidget):
         self.inspector.raise_()
 
     def _ask_network(self) -> None:
-        if path := ask_open(self, "Open a network", _filter("Networks", READABLE)):
-            self._opening.run(work.open_network, path, self._page.settings)
+        if path := ask_open(self, "Open a network", "Networks", READABLE):
+            self._opening.run(_OPEN_NETWORK, path, self._page.settings)
 
     def _switch_events(self) -> None:
         if self._page.settings.recording:
             self._page.change({"recording": None, "timeline": (), "evidence": (), "events": 30})
-        elif path := ask_open(self, "Open events", TABLE_FILTER):
-            self._reading.run(work.open_events, path, self._page.settings.network)
+        elif path := ask_table(self, "Open events"):
+            self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
 
     def _save(self) -> None:
-        suffixes = writable(self._page.settings.network)
-        if path := ask_save(
-            self, "Save the network", f"network{suffixes[0]}", _filter("Networks", suffixes)
-        ):
-            self._saving.run(work.save_network, path, self._page.settings)
+        usual, *others = writable(self._page.settings.network)
+        if path := ask_save(self, "Save the network", f"network{usual}", "Networks", *others):
+            self._saving.run(_SAVE_NETWORK, path, self._page.settings)
 
     def _learn(self) -> None:
-        self._learning.run(work.learn, self._page.settings)
+        self._learning.run(_LEARN, self._page.settings)
 
     def _use_shipped(self, name: str) -> None:
         if name != OWN:

@@ -8,22 +8,24 @@ from PySide6.QtCore import Qt
 from core.adapt.network import Discrete, Network
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
 from core.adapt.shifts import Value, all_shifts, free_shifts
-from core.settings import Choice
-from gui.pages.adapt import work
+from core.deferred import Deferred
 from gui.pages.adapt.dials import Dials
 from gui.pages.adapt.network_files import NetworkFiles
-from gui.pages.adapt.playback import Playback, SlowMotion
+from gui.pages.adapt.playback import Playback
+from gui.pages.adapt.slow_motion import SlowMotion
 from gui.pages.adapt.tables import TablesView
 from gui.pages.adapt.verdicts import ErrorCard, GaugeCard, SuspectCard
 from gui.pages.page import Page
 from gui.session import Session
-from gui.widgets.choices import Dropdown
-from gui.widgets.layout import GAP, Section, holder, row
+from gui.widgets.layout import GAP, Section, holder, row, share_out
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:
     from core.figures.adapt.page import Picture
+
+_PICTURE = Deferred("core.figures.adapt.page:picture")
+_BOTH_PAPERS = Deferred("core.figures.adapt.page:both_papers")
 
 
 class AdaptPage(Page[AdaptSettings]):
@@ -71,7 +73,7 @@ class AdaptPage(Page[AdaptSettings]):
             self.tables.follow(settings)
         else:
             self.tables.lane.clear()
-            self.live.submit(work.picture, settings, self.reveal, self.dials.held)
+            self.live.submit(_PICTURE, settings, self.reveal, self.dials.held)
 
     def open_files(self, paths: list[Path]) -> bool:
         return len(paths) == 1 and self.files.take(paths[0])
@@ -93,18 +95,17 @@ class AdaptPage(Page[AdaptSettings]):
         self.main.addLayout(row(self.tabs("view.tab"), None, self.slow_motion))
         self.main.addWidget(self.scene, 1)
         self.main.addWidget(self.tables, 1)
-        self.subject = self._dropdown("view.chosen", "Node or shift", "What to show large")
+        self.subject = self.dropdown("view.chosen", "Node or shift", "What to show large")
         self.subject.edited.connect(self._choose)
         help = "See and edit this node's parameters and shifts."
         inspect = self.button("inspect-node", "Inspect…", self._inspect_subject, help)
         self.pair = [
-            self._dropdown(f"view.pair.{i}", f"{side} axis", "The shift on this axis")
+            self.dropdown(f"view.pair.{i}", f"{side} axis", "The shift on this axis")
             for i, side in enumerate(("Horizontal", "Vertical"))
         ]
         for dropdown in self.pair:
             dropdown.edited.connect(self._choose_pair)
-        close_up = row(self.subject, inspect)
-        close_up.setStretch(0, 1)
+        close_up = row(self.subject, inspect, stretch=[1])
         close_up.setAlignment(inspect, Qt.AlignmentFlag.AlignBottom)
         self._tools = {"node": holder(close_up), "joint": holder(row(*self.pair))}
         for tools in self._tools.values():
@@ -113,11 +114,7 @@ class AdaptPage(Page[AdaptSettings]):
         self.verdicts.addWidget(self.gauge)
         self.verdicts.addWidget(self.suspects, 1)
         self.support.addLayout(row(*self.cards, spacing=GAP))
-        self.stage.setStretch(0, 70)
-        self.stage.setStretch(1, 30)
-
-    def _dropdown(self, name: str, label: str, help: str) -> Dropdown:
-        return named(Dropdown(Choice(label, {}, help=help)), f"{self.name}.{name}")
+        share_out(self.stage, (70, 30))
 
     def _follow_controls(self) -> None:
         settings, tab = self.settings, self.settings.view.tab
@@ -159,7 +156,7 @@ class AdaptPage(Page[AdaptSettings]):
         if self.settings.view.tab != "monitor":
             self.monitor.clear()
         elif not self.monitor.busy:
-            self.monitor.submit(work.both_papers, self.settings, self.reveal)
+            self.monitor.submit(_BOTH_PAPERS, self.settings, self.reveal)
 
     def _pause_if_halted(self) -> None:
         if self.live.error or self.live.stopped:

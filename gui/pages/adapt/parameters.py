@@ -4,7 +4,6 @@ from typing import Any, TypeAlias
 
 from PySide6.QtCore import (
     QAbstractTableModel,
-    QLocale,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.adapt.network import Discrete, Network, Node
 from core.adapt.shifts import with_share
+from gui.widgets.fields import optional_number
 from gui.widgets.text import describe
 
 MOST_ROWS_IN_VIEW = 7
@@ -81,16 +81,14 @@ class _Cells(QAbstractTableModel):
 
 def _changes(node: Node, r: int, c: int, typed: str) -> dict[str, object]:
     grid = [list[object](row) for row in _grid(node)]
-    text = typed.strip().replace("−", "-").replace(",", ".")
-    value, is_number = QLocale.c().toDouble(text)
-    grid[r][c] = value if is_number else text
+    grid[r][c] = value = optional_number(typed.strip())
     if not isinstance(node, Discrete):
         return {
             "intercept": [row[0] for row in grid],
             "weights": [row[1:-1] for row in grid] if node.weights else [],
             "sd": [row[-1] for row in grid],
         }
-    if is_number and 0 <= value <= 1 and len(grid[r]) > 1:
+    if isinstance(value, float) and 0 <= value <= 1 and len(grid[r]) > 1:
         grid[r] = list(with_share(node.table[r], c, value, [True] * len(grid[r])))
     return {"table": grid}
 

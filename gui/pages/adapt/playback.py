@@ -2,9 +2,9 @@
 
 import time
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.adapt.settings import MAX_EVENTS, AdaptSettings
 from core.settings import Number
@@ -13,7 +13,6 @@ from gui.pages.page import Page
 from gui.widgets.layout import column, row
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
-from gui.widgets.text import describe
 
 SLIDER_ENDS = (300, 1000, 3000, 10_000, 30_000, 100_000, MAX_EVENTS)
 MOST_PER_TICK = 8
@@ -105,27 +104,3 @@ class Playback(QWidget):
         events = min(self._page.settings.events + count, self._limit())
         changes = {"events": events, "evidence": (), "view.phase": "posterior"}
         self._page.change(changes, undoable=not self.playing)
-
-
-class SlowMotion(QPushButton):
-    """Walks the last event through the network: prior, evidence, posterior."""
-
-    edited = Signal(object)
-    STEPS = (
-        ("posterior", "Slow motion"),
-        ("prior", "Next: evidence"),
-        ("evidence", "Next: update"),
-    )
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._place = 0
-        self.setFlat(True)
-        describe(
-            self, "Slow motion", "Watch the last event pass through the network, in three steps."
-        )
-        self.clicked.connect(lambda: self.edited.emit(self.STEPS[(self._place + 1) % 3][0]))
-
-    def set_value(self, phase: str) -> None:
-        self._place = [name for name, _ in self.STEPS].index(phase)
-        self.setText(self.STEPS[self._place][1])

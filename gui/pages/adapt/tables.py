@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.settings import AdaptSettings
+from core.deferred import Deferred
 from core.figures.palette import Ink
-from gui.pages.adapt import work
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
@@ -15,6 +15,8 @@ from gui.widgets.text import FittedLabel
 
 if TYPE_CHECKING:
     from core.figures.adapt.tables import Tables
+
+_TABLES = Deferred("core.figures.adapt.tables:tables")
 
 
 class TablesView(QWidget):
@@ -28,14 +30,12 @@ class TablesView(QWidget):
         heading.body.setSpacing(2)
         self.cards = [named(PlotCard(), f"table-{n}") for n in range(1, 5)]
         pairs = (holder(row(*self.cards[i : i + 2], spacing=GAP)) for i in (0, 2))
-        layout = column(heading, *pairs, spacing=GAP)
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
+        layout = column(heading, *pairs, spacing=GAP, stretch=[0, 1, 1])
         self.setLayout(layout)
         self.lane = page.lane(self._show, *self.cards, background=True)
 
     def follow(self, settings: AdaptSettings) -> None:
-        self.lane.submit(work.tables, settings.experiments, settings.seed)
+        self.lane.submit(_TABLES, settings.experiments, settings.seed)
         if self._tables:
             self._show(self._tables)
 

@@ -12,7 +12,8 @@ from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.readouts import Badge
 from gui.widgets.text import FittedLabel, Label, describe
-from gui.widgets.verdicts import TrueErrorCard, VerdictList
+from gui.widgets.true_error import TrueErrorCard
+from gui.widgets.verdicts import VerdictList
 
 if TYPE_CHECKING:
     from core.figures.data.page import Screen
@@ -28,9 +29,14 @@ class Answers(QWidget):
         for label in self.evidence:
             label.setContentsMargins(6, 0, 4, 3)
         self.overall, self.p_value = Badge(), Label(size=11, ink=Ink.MUTED)
-        line = row(FittedLabel("Overall", bold=True), self.p_value, self.overall, spacing=6)
-        line.setStretch(0, 1)
-        line.setContentsMargins(6, 1, 4, 1)
+        line = row(
+            FittedLabel("Overall", bold=True),
+            self.p_value,
+            self.overall,
+            spacing=6,
+            stretch=[1],
+            margins=(6, 1, 4, 1),
+        )
         overall = named(holder(line), "data.verdict.overall")
         describe(
             overall, "Overall", "The column tests and MMD together, allowing for their number."
@@ -48,7 +54,7 @@ class Answers(QWidget):
         for label, answer in zip(self.evidence, screen.answers, strict=False):
             label.setText(answer.evidence)
         for changed in screen.answers[1:]:
-            self.overall.say(*(("Alarm", Ink.ALARM) if changed.alarm else ("Quiet", Ink.MUTED)))
+            self.overall.say(changed.alarm)
             self.p_value.setText(changed.p_text)
         truth = screen.truth
         if isinstance(truth, str):

@@ -15,8 +15,7 @@ class DisputedCard(Card):
         self.title = FittedLabel("The rows that rivals disagree on most", size=19, bold=True)
         self.grid = named(Grid("The rows to label first"), "data.disputed")
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
-        top = row(self.title, export)
-        top.setStretch(0, 1)
+        top = row(self.title, export, stretch=[1])
         why = "Their labels would tell most. On the left is each one's row in the file."
         super().__init__("", top, FittedLabel(why, ink=Ink.MUTED), self.grid)
         self.body.setSpacing(4)

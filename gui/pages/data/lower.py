@@ -9,12 +9,9 @@ from PySide6.QtWidgets import QWidget
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.tables.settings import DataSettings, Source
-from gui.dialogs import ask_open
-from gui.pages.data.fields import dropdown, flatten, offer
-from gui.pages.data.sources import TABLE_FILTER
+from gui.dialogs import ask_table
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
-from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
@@ -31,9 +28,7 @@ class PlotRow(QWidget):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self.cards = [PlotCard(placeholder=placeholder) for _ in range(3)]
-        self.setLayout(layout := row(*self.cards, spacing=GAP))
-        for place in range(3):
-            layout.setStretch(place, 1)
+        self.setLayout(row(*self.cards, spacing=GAP, stretch=[1] * 3))
 
     def show_plots(self, plots: list[Plot]) -> None:
         for place, card in enumerate(self.cards):
@@ -50,11 +45,10 @@ class Lower(QWidget):
         self._tolerance: float | None = None
         self.evidence, self.experiments = PlotRow(), PlotRow("Testing batches…")
         self.evidence.cards[0].view.clicked.connect(self._pick_column)
-        self.chooser = named(
-            dropdown("Column", "Whose distributions are shown."), "data.view.column"
-        )
+        self.chooser = page.dropdown("view.column", "Column", "Whose distributions are shown.")
         self.chooser.edited.connect(lambda name: page.change({"view.column": name}))
-        flatten(self.chooser)
+        self.chooser.label.hide()
+        self.chooser.box.setMinimumContentsLength(18)
 
         self.tuning_plot = PlotCard(placeholder="Trying each tolerance…")
         self.advice = FittedLabel(_ABOUT_TUNING, lines=4)
@@ -67,9 +61,7 @@ class Lower(QWidget):
         title = FittedLabel("Tune the sensitivity", size=13.5, bold=True)
         card = Card("", title, self.advice, None, self.control, row(choose, self.use))
         card.body.setSpacing(3)
-        self.tuning = holder(both := row(self.tuning_plot, card, spacing=GAP))
-        both.setStretch(0, 3)
-        both.setStretch(1, 2)
+        self.tuning = holder(row(self.tuning_plot, card, spacing=GAP, stretch=[3, 2]))
 
         tabs = page.tabs("view.tab")
         views = {"columns": self.evidence, "experiments": self.experiments, "tuning": self.tuning}
@@ -85,7 +77,7 @@ class Lower(QWidget):
     def show_screen(self, screen: "Screen") -> None:
         self.evidence.show_plots(screen.evidence)
         self._ranked = screen.columns
-        offer(self.chooser, {name: name for name in screen.columns}, screen.column)
+        self.chooser.offer({name: name for name in screen.columns}, screen.column)
 
     def show_tuning(self, tuned: "Tuned") -> None:
         self.tuning_plot.set_plot(tuned.plot)
@@ -98,7 +90,7 @@ class Lower(QWidget):
             self._page.change({"view.column": self._ranked[place]})
 
     def _choose_control(self) -> None:
-        if path := ask_open(self, "Open a table known to be harmful", TABLE_FILTER):
+        if path := ask_table(self, "Open a table known to be harmful"):
             self._page.change({"control_table": Source(path=str(path.absolute()))})
 
     def _use(self) -> None:

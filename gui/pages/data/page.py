@@ -1,18 +1,16 @@
 """Your data: open a table, and learn whether its shift hurts."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.tables.settings import MONITOR_SUFFIX, DataSettings, Source, Trials, View
+from core.deferred import Deferred
+from core.tables.settings import MONITOR_SUFFIX, TABLE_SUFFIXES, DataSettings, Source, Trials, View
 from gui.dialogs import ask_save
-from gui.pages.data import work
 from gui.pages.data.answers import Answers
 from gui.pages.data.disputed import DisputedCard
-from gui.pages.data.fields import dropdown, offer
 from gui.pages.data.lower import Lower
 from gui.pages.data.preview import PreviewCard
-from gui.pages.data.sources import TABLE_SUFFIXES, Sources, take_files
+from gui.pages.data.sources import Sources, take_files
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets.layout import Section, column, holder, row
@@ -23,11 +21,14 @@ if TYPE_CHECKING:
     from core.figures.data.page import Screen
     from core.figures.data.preview import Preview
 
-_OUTPUTS = {
-    "report": ("Save the report", "shift-report.html", "Web pages (*.html)"),
-    "monitor": ("Save the monitor", f"model{MONITOR_SUFFIX}", f"Monitors (*{MONITOR_SUFFIX})"),
-    "rows": ("Save the rows to label", "label-these-first.csv", "Tables (*.csv)"),
-}
+_READ = Deferred("core.figures.data.preview:preview")
+_SCREEN = Deferred("core.figures.data.page:screen")
+_BASELINES = Deferred("core.tables.findings:with_baselines")
+_EXPERIMENTS = Deferred("core.figures.data.page:experiments_tab")
+_TUNING = Deferred("core.figures.data.page:tuning_tab")
+_WRITE_REPORT = Deferred("core.figures.data.outputs:write_report")
+_WRITE_MONITOR = Deferred("core.figures.data.outputs:write_monitor")
+_WRITE_DISPUTED = Deferred("core.figures.data.outputs:write_disputed")
 
 
 class DataPage(Page[DataSettings]):
@@ -43,7 +44,7 @@ class DataPage(Page[DataSettings]):
         self.preview = PreviewCard(self)
         help = "Save these rows as a table."
         self.disputed = DisputedCard(
-            self.button("save-rows", "Save as CSV…", partial(self._save, "rows"), help)
+            self.button("save-rows", "Save as CSV…", self._save_rows, help)
         )
         self._add_controls()
         tabs = self.tabs("view.main")
@@ -62,7 +63,8 @@ class DataPage(Page[DataSettings]):
             self.below.experiments.show_plots, self.below.experiments, background=True
         )
         self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
-        self.saving = {kind: self.lane(self._say_saved) for kind in _OUTPUTS}
+        outputs = _WRITE_REPORT, _WRITE_MONITOR, _WRITE_DISPUTED
+        self.saving = {write: self.lane(self._say_saved) for write in outputs}
         self.reading.finished.connect(self._check)
         self.checking.finished.connect(self._start_the_rest)
         self.sources.opened.connect(self._reread)
@@ -82,7 +84,7 @@ class DataPage(Page[DataSettings]):
         self.below.follow()
         self._need_reference.setVisible(not settings.monitor)
         self.answers.tests.list_only(settings.listed_detectors())
-        self.reading.submit(work.read, settings.inputs(), bool(settings.monitor))
+        self.reading.submit(_READ, settings.inputs(), bool(settings.monitor))
         if self.reading.busy or self.reading.error or self.reading.stopped:
             self.checking.clear()
             self._stop_the_rest()
@@ -95,7 +97,7 @@ class DataPage(Page[DataSettings]):
         main = "disputed" if settings.view.main == "disputed" else "picture"
         view = View(main=main, detector=settings.view.detector, column=settings.view.column)
         relevant = settings.changed({"view": view, "trials": Trials(), "control_table": Source()})
-        self.checking.submit(work.screen, relevant, self.reveal)
+        self.checking.submit(_SCREEN, relevant, self.reveal)
         if self.checking.busy or self.checking.error or self.checking.stopped:
             self._stop_the_rest()
         else:
@@ -105,10 +107,10 @@ class DataPage(Page[DataSettings]):
         assert self._screen is not None
         found, tab = self._screen.found, self.settings.view.tab
         settings = self.settings.changed({"view": View()})
-        self.baselines.submit(work.baselines, found, settings)
+        self.baselines.submit(_BASELINES, found, settings)
         for name, lane, request in (
-            ("experiments", self.experiments, (work.experiments, found, settings, self.reveal)),
-            ("tuning", self.tuning, (work.tuning, found, settings)),
+            ("experiments", self.experiments, (_EXPERIMENTS, found, settings, self.reveal)),
+            ("tuning", self.tuning, (_TUNING, found, settings)),
         ):
             if tab == name:
                 lane.submit(*request)
@@ -129,7 +131,7 @@ class DataPage(Page[DataSettings]):
         self.preview.show_preview(preview)
         table = preview.tables.get("current") or preview.tables.get("reference")
         names = {each.name: each.name for each in table.columns} if table else {}
-        offer(self.order, {"": "First date, or row order"} | names, self.settings.trials.order)
+        self.order.offer({"": "First date, or row order"} | names, self.settings.trials.order)
 
     def _show(self, screen: "Screen") -> None:
         self._screen = screen
@@ -140,8 +142,8 @@ class DataPage(Page[DataSettings]):
             self.disputed.show_rows(screen.disputed)
 
     def _add_controls(self) -> None:
-        self.order = named(
-            dropdown("Periods follow", "What orders the rows in time."), "data.trials.order"
+        self.order = self.dropdown(
+            "trials.order", "Periods follow", "What orders the rows in time."
         )
         self.order.edited.connect(lambda name: self.change({"trials.order": name}))
         trials = self.control("trials")
@@ -161,10 +163,10 @@ class DataPage(Page[DataSettings]):
         ):
             self.controls.addWidget(group)
         report = self.button(
-            "report", "Report…", partial(self._save, "report"), "Save everything as one web page."
+            "report", "Report…", self._save_report, "Save everything as one web page."
         )
         help = "Save the calibrated monitor, without any rows, to test later tables with."
-        monitor = self.button("save-monitor", "Save monitor…", partial(self._save, "monitor"), help)
+        monitor = self.button("save-monitor", "Save monitor…", self._save_monitor, help)
         again = self.button(
             "new-sample", "New sample", self._resample, "Draw other rows to train and test on."
         )
@@ -174,9 +176,17 @@ class DataPage(Page[DataSettings]):
     def _resample(self) -> None:
         self.next_seed("seed")
 
-    def _save(self, kind: str) -> None:
-        if path := ask_save(self, *_OUTPUTS[kind]):
-            self.saving[kind].run(work.write, kind, self.settings, self.reveal, path)
+    def _save_report(self) -> None:
+        if path := ask_save(self, "Save the report", "shift-report.html", "Web pages"):
+            self.saving[_WRITE_REPORT].run(_WRITE_REPORT, self.settings, self.reveal, path)
+
+    def _save_monitor(self) -> None:
+        if path := ask_save(self, "Save the monitor", f"model{MONITOR_SUFFIX}", "Monitors"):
+            self.saving[_WRITE_MONITOR].run(_WRITE_MONITOR, self.settings, path)
+
+    def _save_rows(self) -> None:
+        if path := ask_save(self, "Save the rows to label", "label-these-first.csv", "Tables"):
+            self.saving[_WRITE_DISPUTED].run(_WRITE_DISPUTED, self.settings, path)
 
     def _say_saved(self, path: Path) -> None:
         self.reported.emit(f"Saved {path.name}")

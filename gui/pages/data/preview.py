@@ -6,9 +6,9 @@ from PySide6.QtCore import QModelIndex
 
 from core.figures.palette import Ink
 from core.tables.settings import DataSettings
-from gui.pages.data.fields import TextField, dropdown, listed, offer
 from gui.pages.data.grid import Grid
 from gui.pages.page import Page
+from gui.widgets.fields import TextField, listed
 from gui.widgets.layout import Card, row
 from gui.widgets.parts import named
 from gui.widgets.text import FittedLabel
@@ -34,20 +34,16 @@ class PreviewCard(Card):
         self._role, self._chosen = "reference", ""
         self.title = FittedLabel(size=19, bold=True)
         self.notes = FittedLabel(ink=Ink.MUTED)
-        self.file = named(dropdown("File", "Which of the two files is shown."), "data.view.table")
-        self.sheet = named(dropdown("Sheet", "The sheet that holds the table."), "data.sheet")
-        self.header = named(dropdown("Header", "The row that names the columns."), "data.header")
-        self.kind = named(
-            dropdown("Chosen column", "Click a column to choose it.", KINDS), "data.kind"
-        )
+        self.file = page.dropdown("view.table", "File", "Which of the two files is shown.")
+        self.sheet = page.dropdown("sheet", "Sheet", "The sheet that holds the table.")
+        self.header = page.dropdown("header", "Header", "The row that names the columns.")
+        self.kind = page.dropdown("kind", "Chosen column", "Click a column to choose it.", KINDS)
         help = "Values that stand for “missing”, with commas between. “chol=0” is for one column."
         codes = page.bind(
             "spelling.missing", TextField("Missing codes", help, "such as −200 or chol=0", listed)
         )
         self.grid = named(Grid("The first rows, as they were read"), "data.preview")
-        fields = row(self.file, self.sheet, self.header, codes, self.kind)
-        for place in range(fields.count()):
-            fields.setStretch(place, 1)
+        fields = row(self.file, self.sheet, self.header, codes, self.kind, stretch=[1] * 5)
         self.body.setSpacing(4)
         self.body.addWidget(self.title)
         self.body.addWidget(self.notes)
@@ -64,7 +60,7 @@ class PreviewCard(Card):
     def show_preview(self, preview: "Preview") -> None:
         wanted = self._page.settings.view.table
         self._role = wanted if wanted in preview.tables else next(iter(preview.tables), wanted)
-        offer(self.file, {role: role.capitalize() for role in preview.tables}, self._role)
+        self.file.offer({role: role.capitalize() for role in preview.tables}, self._role)
         self.file.setVisible(len(preview.tables) > 1)
         table = preview.tables.get(self._role)
         if table != self._table:
@@ -72,11 +68,9 @@ class PreviewCard(Card):
             self._fill(table)
         source = self._page.settings.get(self._role)
         sheets = table.sheets if table else ()
-        offer(
-            self.sheet, {"": "The largest"} | dict(zip(sheets, sheets, strict=True)), source.sheet
-        )
+        self.sheet.offer({"": "The largest"} | dict(zip(sheets, sheets, strict=True)), source.sheet)
         self.sheet.setVisible(len(sheets) > 1 or bool(source.sheet))
-        offer(self.header, HEADERS, "" if source.header_row is None else str(source.header_row))
+        self.header.offer(HEADERS, "" if source.header_row is None else str(source.header_row))
         self.header.setEnabled(bool(source.path))
         self._show_kind()
 

@@ -10,15 +10,16 @@ from core.figures.palette import Ink
 from core.tables.settings import (
     EXAMPLES,
     MONITOR_SUFFIX,
+    TABLE_SUFFIXES,
     DataSettings,
     Source,
     Split,
     is_monitor,
     own_tables,
 )
-from gui.dialogs import ask_open
-from gui.pages.data.fields import GroupList, TextField, dropdown, offer, optional_number
+from gui.dialogs import ask_open, ask_table
 from gui.pages.page import Page
+from gui.widgets.fields import GroupList, TextField, optional_number
 from gui.widgets.layout import Section, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.text import FittedLabel
@@ -26,25 +27,6 @@ from gui.widgets.text import FittedLabel
 if TYPE_CHECKING:
     from core.figures.data.preview import ColumnSummary, Preview
 
-TABLE_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".dat",
-    ".data",
-    ".psv",
-    ".parquet",
-    ".pq",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-)
-_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-TABLE_FILTER = f"Tables ({_PATTERNS});;All files (*)"
-_OPEN_FILTER = f"Tables and monitors ({_PATTERNS} *{MONITOR_SUFFIX});;All files (*)"
 _SPLITS_ON = {"threshold": ("numeric", "time"), "time": ("time", "numeric")}
 
 
@@ -77,7 +59,7 @@ class Sources(QWidget):
         super().__init__()
         self._page = page
         self._columns: tuple[ColumnSummary, ...] = ()
-        self.example = named(dropdown("Tables", "An example, or your own files."), "data.example")
+        self.example = page.dropdown("example", "Tables", "An example, or your own files.")
         self.example.edited.connect(self._choose_example)
         help = "Open a labelled table, or a saved monitor. You can also drop one or two files here."
         opener = page.button("open", "Open table…", self._open, help)
@@ -86,18 +68,15 @@ class Sources(QWidget):
         self.current = FittedLabel(size=12, ink=Ink.DEPLOYED)
         help = "Split the reference table instead."
         self.remover = page.button("remove-current", "Remove", self._remove_current, help)
-        self.current_row = holder(line := row(self.current, self.remover))
-        line.setStretch(0, 1)
+        self.current_row = holder(row(self.current, self.remover, stretch=[1]))
 
-        self.label = named(
-            dropdown("Label to predict", "Its values are the classes."), "data.label.column"
+        self.label = page.dropdown(
+            "label.column", "Label to predict", "Its values are the classes."
         )
         self.label.edited.connect(lambda name: page.change({"label": {"column": name}}))
         help = "Makes two classes of a numeric label: up to this value, and above it."
         self.cut = page.bind("label.cut", TextField("Cut at", help, "no cut", optional_number))
-        self.labelling = holder(line := row(self.label, self.cut))
-        line.setStretch(0, 5)
-        line.setStretch(1, 2)
+        self.labelling = holder(row(self.label, self.cut, stretch=[5, 2]))
 
         self.splitting = self._split_controls()
         self.left_out = named(FittedLabel(size=12, ink=Ink.MUTED), "data.left-out")
@@ -115,11 +94,9 @@ class Sources(QWidget):
 
     def _split_controls(self) -> QWidget:
         page, choice = self._page, Split.control("by")
-        self.by = named(dropdown(choice.label, choice.help, dict(choice.options)), "data.split.by")
+        self.by = page.dropdown("split.by", choice.label, choice.help, dict(choice.options))
         self.by.edited.connect(self._choose_split)
-        self.on = named(
-            dropdown("On column", "It is left out of the features."), "data.split.column"
-        )
+        self.on = page.dropdown("split.column", "On column", "It is left out of the features.")
         self.on.edited.connect(lambda name: self._split(page.settings.split.by, name))
         self.groups = named(
             GroupList("In the reference", "The other groups are tested."), "data.split.values"
@@ -129,9 +106,7 @@ class Sources(QWidget):
         since = TextField("Current from", "Leaves a gap after the cut.", "the cut")
         self.bounds = holder(row(page.bind("split.until", until), page.bind("split.since", since)))
         self.share = page.control("split.share", Ink.DEPLOYED)
-        both = row(self.by, self.on)
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
+        both = row(self.by, self.on, stretch=[1, 1])
         return holder(
             column(
                 both, self.groups, self.bounds, self.share, page.control("split.swap"), spacing=6
@@ -150,7 +125,7 @@ class Sources(QWidget):
             options = {
                 "": "Simulated hospital" if settings.example == "hospital" else "RAND"
             } | options
-        offer(self.example, options, chosen)
+        self.example.offer(options, chosen)
         self.current.setText(f"Current: {Path(settings.current.path).name}")
         self.current_row.setVisible(bool(settings.current.path))
         self.remover.setVisible(not settings.monitor)
@@ -166,12 +141,10 @@ class Sources(QWidget):
     def show_preview(self, preview: "Preview") -> None:
         table, split = preview.tables.get("reference"), self._page.settings.split
         self._columns = table.columns if table else ()
-        offer(
-            self.label, {c.name: c.name for c in self._columns if c.kind != "time"}, preview.label
-        )
+        self.label.offer({c.name: c.name for c in self._columns if c.kind != "time"}, preview.label)
         numeric = any(c.name == preview.label and c.kind == "numeric" for c in self._columns)
         self.cut.setVisible(numeric or self._page.settings.label.cut is not None)
-        offer(self.on, {name: name for name in self._splitters(split.by)}, split.column)
+        self.on.offer({name: name for name in self._splitters(split.by)}, split.column)
         omitted = [c.name for c in self._columns if c.use and c.name != preview.label]
         self.left_out.setText(f"Left out: {', '.join(omitted)}")
         self.left_out.setVisible(bool(omitted))
@@ -196,7 +169,8 @@ class Sources(QWidget):
             self._page.change(dict(self._page.settings.with_inputs(EXAMPLES[name][1])))
 
     def _open(self) -> None:
-        if path := ask_open(self, "Open a reference table or a monitor", _OPEN_FILTER):
+        kinds = "Tables and monitors", (*TABLE_SUFFIXES, MONITOR_SUFFIX)
+        if path := ask_open(self, "Open a reference table or a monitor", *kinds):
             if is_monitor(path):
                 take_files(self._page, [path])
             else:
@@ -204,7 +178,7 @@ class Sources(QWidget):
             self.opened.emit()
 
     def _open_current(self) -> None:
-        if path := ask_open(self, "Open the current table", TABLE_FILTER):
+        if path := ask_table(self, "Open the current table"):
             self._page.change({"current": Source(path=str(path.absolute()))})
             self.opened.emit()
 

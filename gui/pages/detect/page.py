@@ -15,7 +15,8 @@ from gui.widgets.layout import Section, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
-from gui.widgets.verdicts import TrueErrorCard, VerdictList
+from gui.widgets.true_error import TrueErrorCard
+from gui.widgets.verdicts import VerdictList
 
 
 class DetectPage(Page[DetectSettings]):

@@ -11,7 +11,8 @@ from core.figures.palette import Ink
 from core.figures.plot import Plot
 from gui.pages.detect.tab_controls import TabControls
 from gui.pages.page import Page
-from gui.widgets.layout import GAP, Veil, column, discard, holder, row
+from gui.widgets.layout import GAP, column, discard, holder, row, share_out
+from gui.widgets.overlay import Veil
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -39,9 +40,7 @@ class Support(QWidget):
         self._shown: list[tuple[Plot, tuple[float, ...]]] = []
         self.panel = _Panel()
         self.panel.setLayout(self._cards)
-        plots = row(self._controls, self.null, self.panel, spacing=GAP)
-        plots.setStretch(1, 1)
-        plots.setStretch(2, 2)
+        plots = row(self._controls, self.null, self.panel, spacing=GAP, stretch=[0, 1, 2])
         self.body = holder(column(self.note, plots, spacing=3))
         self.setLayout(column(page.tabs("view.tab"), self.body, spacing=3))
 
@@ -90,13 +89,11 @@ class Support(QWidget):
         self.note.setVisible(not first)
         self.null.setVisible(first)
         self._controls.open(tab)
-        for index, share in enumerate((64, 36) if first else (57, 43)):
-            self._page.stage.setStretch(index, share)
+        share_out(self._page.stage, (64, 36) if first else (57, 43))
 
     def _make_room(self, count: int) -> None:
         while len(self.cards) > count:
-            card = self.cards.pop()
-            discard(card)
+            discard(self.cards.pop())
         while len(self.cards) < count:
             self.cards.append(card := PlotCard(placeholder="Measuring…"))
             card.view.clicked.connect(self._go_to)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWhatsThis
 from core.lessons.files import open_lesson
 from core.lessons.glossary import entry_for, glossary
 from core.scenario import PAGES
-from gui.animating import AnimationDialog
-from gui.exporting import ExportDialog
+from gui.animation_dialog import AnimationDialog
+from gui.export_dialog import ExportDialog
 from gui.lessons.desk import StepDialog
-from gui.lessons.explain import Explanation
+from gui.lessons.glossary import Explanation
 from gui.preferences import remember
 from gui.theme import theme
 from gui.widgets.parts import parts_of

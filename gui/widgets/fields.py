@@ -1,4 +1,4 @@
-"""Editors for settings whose options come from the user's file, or that are typed."""
+"""Editors for typed values, and for a list of groups to tick."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,29 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from core.settings import Choice
-from gui.widgets.choices import Dropdown
 from gui.widgets.layout import column
 from gui.widgets.text import FittedLabel, describe
-
-
-def dropdown(label: str, help: str, options: dict[str, str] | None = None) -> Dropdown:
-    return Dropdown(Choice(label, options or {}, help=help))
-
-
-def flatten(editor: Dropdown) -> None:
-    """Drops the name above the box, for a place with the height of one line."""
-    for label in editor.findChildren(FittedLabel):
-        label.hide()
-    editor.box.setMinimumContentsLength(18)
-
-
-def offer(editor: Dropdown, options: dict[str, str], chosen: str) -> None:
-    """Refilling closes an open list, so it is done only when the options differ."""
-    box = editor.box
-    if [(box.itemData(i), box.itemText(i)) for i in range(box.count())] != list(options.items()):
-        editor.set_options(options)
-    editor.set_value(chosen)
 
 
 def optional_number(text: str) -> float | str | None:

@@ -1,19 +1,16 @@
 """The dialog that exports a slider's sweep, or a playback, as a GIF."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QDialog
 
 from core.figures.options import Sweep
-from core.progress import Job
-from core.scenario import Scenario
-from core.settings import Choice, Number
+from core.settings import Number
 from gui import dialogs
 from gui.pages.page import Page
-from gui.widgets.choices import Dropdown
-from gui.widgets.layout import button, column, row
+from gui.widgets.choices import dropdown
+from gui.widgets.layout import button, column, discard, row
 from gui.widgets.slider import NumberSlider
 
 
@@ -25,10 +22,8 @@ class AnimationDialog(QDialog):
         titles = {path: slider.name for path, slider in self._sliders.items()}
         if "adapt.events" in titles:
             titles["adapt.events"] = "Playback, event by event"
-        self.slider = Dropdown(Choice("Move", titles, help="The slider that the animation moves."))
-        self.plot = Dropdown(
-            Choice("Plot", {p.name: p.title for p in page.plots()}, help="The plot to draw.")
-        )
+        self.slider = dropdown("Move", "The slider that the animation moves.", titles)
+        self.plot = dropdown("Plot", "The plot to draw.", {p.name: p.title for p in page.plots()})
         self.frames = NumberSlider(
             Number("Frames", 2, Sweep.MOST_FRAMES, help="Eight to a second."), 30
         )
@@ -37,8 +32,8 @@ class AnimationDialog(QDialog):
         self.confirm = button("Save as GIF…", self.accept, primary=True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
         dialogs.fill(self, self.plot, self.slider, self._range, self.frames, buttons)
-        for dropdown in (self.slider, self.plot):
-            dropdown.box.setCurrentIndex(0)
+        for editor in (self.slider, self.plot):
+            editor.box.setCurrentIndex(0)
         self.slider.edited.connect(self._offer_range)
         self._offer_range(self.slider.box.currentData())
 
@@ -54,7 +49,7 @@ class AnimationDialog(QDialog):
         start = kind(max(number.low, 0))
         end = slider.value() if slider.value() != start else kind(number.high)
         for old in self.ends:
-            old.deleteLater()
+            discard(old)
         self.ends = [
             NumberSlider(replace(number, label=label), value)
             for label, value in (("From", start), ("To", end))
@@ -66,9 +61,3 @@ class AnimationDialog(QDialog):
 def sliders_of(page: Page[Any]) -> dict[str, NumberSlider]:
     scenario, sliders = page.session.scenario, page.findChildren(NumberSlider)
     return {s.objectName(): s for s in sliders if scenario.has_control(s.objectName())}
-
-
-def animate(scenario: Scenario, sweep: Sweep, path: Path) -> Job[list[Path]]:
-    from core.figures.animation import write_animation
-
-    return [(yield from write_animation(scenario, sweep, path))]
