@@ -15,7 +15,8 @@ import psutil
 from core.adapt.experiments import paper_tables
 from core.adapt.formats import read_network
 from core.adapt.network import Network, shipped
-from core.adapt.replay import Effort, replay
+from core.adapt.replay import replay
+from core.adapt.run import Effort
 from core.adapt.settings import AdaptSettings
 from core.adapt.simulation import conceal, sample
 from core.figures.adapt.page import picture

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import binomtest
 
 from core.adapt.filter import start, step
 from core.adapt.inference import Update
@@ -19,6 +18,7 @@ from core.adapt.simulation import (
     simulate,
     unfixed,
 )
+from core.intervals import wilson
 from core.progress import Job, Progress, cached_job, stage
 
 EVENTS = (1, 2, 3, 4, 30)
@@ -58,10 +58,8 @@ class Outcome:
     def errors(self) -> np.ndarray:
         return self.mistakes / self.trials
 
-    def interval(self) -> np.ndarray:
-        """(2, errors): Wilson's 95% intervals."""
-        tests = (binomtest(int(count), self.trials) for count in self.mistakes)
-        return np.array([test.proportion_ci(method="wilson") for test in tests]).T
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        return wilson(self.mistakes, self.trials)[1:]
 
 
 @cached_job(4)

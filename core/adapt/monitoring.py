@@ -52,7 +52,7 @@ def _test(stream: Stream, end: int) -> Job[tuple[float, float]]:
     x = _features(network, stream.recording, complete)
     verdict = yield from monitor.test(x, np.random.default_rng([stream.seed, 5, end]))
     truth = complete[:, column(network, network.target)]
-    labelled = ~np.isnan(truth) & isinstance(network[network.target], Discrete)
+    labelled = ~np.isnan(truth) & network.classifies
     wrong = (monitor.rivals.network.predict(x) != truth)[labelled]
     return verdict.p_value, float(wrong.mean()) if len(wrong) else np.nan
 

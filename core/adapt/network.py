@@ -107,6 +107,11 @@ class Network(Settings):
         """The nodes, parents first."""
         return self._ordered
 
+    @property
+    def classifies(self) -> bool:
+        """Whether the target is discrete, so that errors are rates and not distances."""
+        return isinstance(self[self.target], Discrete)
+
     # Private, or pydantic would list these caches among the fields.
     @cached_property
     def _hash(self) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from core.adapt.network import Discrete, Network
 from core.adapt.settings import MAX_EVENTS, Recording
 from core.errors import InputError
+from core.phrases import first_few
 from core.progress import Job, Progress
 from core.tables.reading import read_table
 from core.tables.settings import Source, Spelling
@@ -69,7 +70,7 @@ def _columns_of_nodes(table: Table, network: Network) -> dict[str, Column]:
     if not found:
         raise InputError(
             f"No column of {table.name} is named after a node. Its columns are "
-            f"{_some(table.names)}; the nodes are {_some(list(network.by_name))}."
+            f"{first_few(table.names, 10)}; the nodes are {first_few(network.by_name, 10)}."
         )
     for name, columns in found.items():
         if len(columns) > 1:
@@ -106,10 +107,6 @@ def _states(table: Table, column: Column, node: Discrete) -> np.ndarray:
         else:
             raise InputError(
                 f"Row {table.rows[texts.index(text)]} of {table.name} has “{text}” in column "
-                f"“{column.name}”, but the states of {node.name} are {_some(list(node.states))}."
+                f"“{column.name}”, but the states of {node.name} are {first_few(node.states, 10)}."
             )
     return np.array([places[text] for text in texts])
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (", …" if len(names) > 10 else "")

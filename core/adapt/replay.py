@@ -3,98 +3,31 @@
 Each event has its own random stream, so the result never depends on where a run was resumed.
 """
 
-from collections import OrderedDict
-from dataclasses import dataclass, replace
-from threading import Lock
+from dataclasses import replace
 from time import monotonic
 
 import numpy as np
 
 from core.adapt import sizes
-from core.adapt.filter import MEMORY, MOVE_EVERY, ImpossibleEvidence, State, start, step
+from core.adapt.filter import MEMORY, ImpossibleEvidence, start, step
 from core.adapt.inference import Forecast
-from core.adapt.log import Log, Score, Track
-from core.adapt.model import Model, extend
-from core.adapt.network import Network
+from core.adapt.log import Log
+from core.adapt.model import extend
 from core.adapt.remedies import repaired, switched_off
-from core.adapt.settings import Assumptions, Remedy, Stream
-from core.adapt.simulation import World, column, conceal, forecast_knowing, guesses, losses, unfixed
+from core.adapt.run import Effort, Run, checkpoints
+from core.adapt.scoring import fixed_forecast, scores_of, tracks_of
+from core.adapt.settings import Remedy, Stream
+from core.adapt.simulation import conceal
 from core.adapt.timeline import events_of, sight_of
 from core.progress import Job, Progress, stage
 
 STRIDE = 32
 """Events between checkpoints."""
-CHECKPOINTS = 96
-CHECKPOINT_BYTES = 200_000_000
 RELEARNED = 50
 """After a remedy, the model goes over at most this many events again."""
 BREATH = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
 _REPLAYING = "Replaying events"
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How a stream is filtered. Only a sketch departs from the defaults."""
-
-    assumptions: Assumptions
-    first: int = 0
-    """The events before this one are skipped."""
-    move_every: int = MOVE_EVERY
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """The model after events `first` to `seen` − 1 of a stream."""
-
-    stream: Stream
-    effort: Effort
-    seen: int
-    network: Network
-    """With the remedies so far."""
-    model: Model
-    state: State
-    before: State
-    """The state before the last event."""
-    recent: np.ndarray
-    """(n, nodes): the last events, as observed."""
-    log: Log
-
-    @property
-    def first(self) -> int:
-        return self.effort.first
-
-    @property
-    def nbytes(self) -> int:
-        return self.state.particles.nbytes + self.before.particles.nbytes + self.recent.nbytes
-
-
-class _Checkpoints:
-    def __init__(self) -> None:
-        self._runs: OrderedDict[Run, int] = OrderedDict()
-        self._lock = Lock()
-
-    def latest(self, stream: Stream, effort: Effort, stop: int) -> Run | None:
-        with self._lock:
-            for run in sorted(self._runs, key=lambda run: -run.seen):
-                alike = run.seen <= stop and run.effort == effort
-                if alike and run.stream == stream.until(run.seen):
-                    self._runs.move_to_end(run)
-                    return run
-        return None
-
-    def keep(self, run: Run) -> None:
-        with self._lock:
-            self._runs[run] = run.nbytes
-            while len(self._runs) > CHECKPOINTS or sum(self._runs.values()) > CHECKPOINT_BYTES:
-                self._runs.popitem(last=False)
-
-    def clear(self) -> None:
-        with self._lock:
-            self._runs.clear()
-
-
-checkpoints = _Checkpoints()
 
 
 def events_to_go(stream: Stream, effort: Effort, stop: int) -> int:
@@ -134,12 +67,12 @@ def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
         run, forecast, flags, draws = yield from _filtered(run, len(complete))
     else:
         yield Progress(_REPLAYING, 0)
-        forecast = _fixed_forecast(run, run.network, run.recent[-len(complete) :])
+        forecast = fixed_forecast(run, run.network, run.recent[-len(complete) :])
         flags = draws = np.zeros((len(complete), 0, sizes.TRACED))
         if len(impossible := np.flatnonzero(np.isinf(forecast.log_evidence))):
             raise ImpossibleEvidence(run.seen + impossible[0] + 1)
     log = run.log.extended(
-        _scores(run, world, complete, forecast), _tracks(run, world, flags, draws)
+        scores_of(run, world, complete, forecast), tracks_of(run, world, flags, draws)
     )
     return replace(run, seen=end, log=log)
 
@@ -162,48 +95,6 @@ def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.n
             reported = monotonic()
     run = replace(run, state=state, before=before)
     return run, Forecast.joined(forecasts), np.array(flags), np.array(draws)
-
-
-def _fixed_forecast(run: Run, network: Network, events: np.ndarray) -> Forecast:
-    return forecast_knowing(network, World.at_rest(network, len(events)), events, run.model.sight)
-
-
-def _scores(run: Run, world: World | None, complete: np.ndarray, adapting: Forecast) -> np.ndarray:
-    given, sight, count = run.stream.network, run.model.sight, len(complete)
-    events, truth = conceal(given, complete), complete[:, column(given, given.target)]
-    fixed = remedied = _fixed_forecast(run, given, events)
-    if run.network != given:
-        remedied = _fixed_forecast(run, run.network, events)
-    scores = np.full((count, len(Score)), np.nan)
-    scores[:, Score.FIXED] = losses(given, fixed, truth)
-    scores[:, Score.ADAPTING] = losses(given, adapting, truth)
-    scores[:, Score.REMEDIED] = losses(given, remedied, truth)
-    if world:
-        scores[:, Score.KNOWING] = losses(
-            given, forecast_knowing(given, world, events, sight), truth
-        )
-    scores[:, Score.DISAGREEMENT] = losses(given, fixed, guesses(given, adapting))
-    scores[:, Score.SURPRISE] = np.minimum(adapting.log_evidence - remedied.log_evidence, 1e6)
-    return scores
-
-
-def _tracks(run: Run, world: World | None, flags: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    """From flags (n, free shifts, K) and sizes (n, free shifts, draws)."""
-    given, parts = run.stream.network, run.model.parts
-    place = {shift: i for i, shift in enumerate(unfixed(given).shifts)}
-    free = [place[shift] for shift in parts.shifts]
-    tracks = np.zeros((len(draws), len(place), len(Track)))
-    tracks[:, free, Track.SHIFTED] = sizes.shifted(run.model, flags, draws)
-    tracks[:, free, Track.MEAN] = draws.mean(axis=-1)
-    ordered, tail = np.sort(draws, axis=-1), round(0.05 * sizes.TRACED)
-    tracks[:, free, Track.LOW] = ordered[..., tail]
-    tracks[:, free, Track.HIGH] = ordered[..., -1 - tail]
-    tracks[..., Track.TRUTH] = (
-        sizes.true_sizes(given, world, unfixed(run.network)).T if world else np.nan
-    )
-    off = {c.node for c in run.stream.timeline if isinstance(c, Remedy) and c.kind == "switch-off"}
-    tracks[:, [shift.node in off for shift in place], Track.TRUTH] = np.nan
-    return tracks
 
 
 def _remedied(run: Run, stream: Stream) -> Job[Run]:

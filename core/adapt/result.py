@@ -12,7 +12,8 @@ from core.adapt.network import Discrete, Network
 from core.adapt.posterior import Posterior, summarise
 from core.adapt.queries import Marginal, fixed_and_corrected, marginals_in, with_evidence
 from core.adapt.remedies import repaired
-from core.adapt.replay import Effort, Run, events_to_go, replay
+from core.adapt.replay import events_to_go, replay
+from core.adapt.run import Effort, Run
 from core.adapt.settings import AdaptSettings, Move, Remedy
 from core.adapt.shifts import Shift
 from core.adapt.simulation import World, unfixed
@@ -99,6 +100,11 @@ class Result:
         """How many of the logged events came before the latest change of this kind."""
         times = [change.at for change in self.run.stream.timeline if isinstance(change, kind)]
         return max(0, max(times, default=0) - self.run.first)
+
+    def error(self, score: Score) -> float:
+        """A model's mean loss since the world last changed. NaN if no answer is known."""
+        losses = self.run.log.score(score)[self.since(Move) :]
+        return np.nan if np.isnan(losses).all() else float(np.nanmean(losses))
 
     def repaired(self) -> Network:
         """The model with its remedies, and with every shift that it is sure of folded in."""

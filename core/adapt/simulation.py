@@ -110,7 +110,7 @@ def forecast_knowing(network: Network, world: World, events: np.ndarray, sight: 
 def losses(network: Network, forecast: Forecast, truth: np.ndarray) -> np.ndarray:
     """(n,): 1 for a wrong state, or the distance from a continuous target. NaN without a truth."""
     guess = guesses(network, forecast)
-    if isinstance(network[network.target], Discrete):
+    if network.classifies:
         return np.where(np.isnan(truth), np.nan, guess != truth)
     return np.abs(guess - truth)
 
@@ -118,7 +118,7 @@ def losses(network: Network, forecast: Forecast, truth: np.ndarray) -> np.ndarra
 def guesses(network: Network, forecast: Forecast) -> np.ndarray:
     """(n,): the target's likeliest state or its mean."""
     first = forecast.target[:, 0]
-    if isinstance(network[network.target], Discrete):
+    if network.classifies:
         return np.where(np.isnan(first), -1, forecast.target.argmax(axis=1))
     return first
 

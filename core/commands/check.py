@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
 
     advice = []
     if arguments.control:
-        from core.figures.data.experiments import tuning_advice
+        from core.figures.data.tuning import tuning_advice
 
         model, _, trained = yield from stage(model_of(settings), 0.2, 0.2)
         tuning = yield from stage(tune(trained, settings), 0.2, 0.2)

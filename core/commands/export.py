@@ -7,6 +7,7 @@ from pathlib import Path
 from core.commandline import Report, add_export_options, export_options, files_report
 from core.errors import InputError
 from core.figures.options import ExportOptions, Sweep, file_for
+from core.figures.pages import plots_of
 from core.lessons.files import SUFFIX, find_lesson, shipped_files
 from core.lessons.lesson import Lesson
 from core.progress import Job, stage
@@ -38,36 +39,33 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
         return files_report((yield from _lesson(find_lesson(source), arguments.out, options)))
     scenario = _scenario(source)
     if arguments.animate:
-        sweep = replace(
-            _sweep(scenario.page, arguments.animate), frames=arguments.frames, plot=arguments.plot
-        )
-        from core.figures.animation import write_animation
+        return files_report([(yield from _animation(scenario, arguments))])
+    return files_report((yield from _figures(scenario, arguments.plot, arguments.out, options)))
 
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        return files_report(
-            [
-                (
-                    yield from write_animation(
-                        scenario, sweep, file_for(arguments.out, sweep.path, "gif")
-                    )
-                )
-            ]
-        )
-    from core.figures.export import export_plots, plots_of
 
-    plots = yield from stage(
-        plots_of(scenario, [arguments.plot] if arguments.plot else None), 0, 0.5
-    )
+def _animation(scenario: Scenario, arguments: argparse.Namespace) -> Job[Path]:
+    sweep = _sweep(scenario.page, arguments.animate)
+    from core.figures.animation import write_animation
+
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    sweep = replace(sweep, frames=arguments.frames, plot=arguments.plot)
+    return write_animation(scenario, sweep, file_for(arguments.out, sweep.path, "gif"))
+
+
+def _figures(
+    scenario: Scenario, name: str, folder: Path, options: ExportOptions
+) -> Job[list[Path]]:
+    from core.figures.export import export_plots
+
+    plots = yield from stage(plots_of(scenario, [name] if name else None), 0, 0.5)
     if not plots:
-        raise InputError(f'This view has no plot named "{arguments.plot}".')
-    return files_report(
-        (yield from stage(export_plots(plots, arguments.out, options, scenario), 0.5))
-    )
+        raise InputError(f'This view has no plot named "{name}".')
+    return (yield from stage(export_plots(plots, folder, options, scenario), 0.5))
 
 
 def _lesson(lesson: Lesson, folder: Path, options: ExportOptions) -> Job[list[Path]]:
     """Each step's plots, as they stand after its move."""
-    from core.figures.export import export_plots, plots_of
+    from core.figures.export import export_plots
 
     written, count = [], len(lesson.steps)
     for done, step in enumerate(lesson.steps):

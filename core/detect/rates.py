@@ -1,34 +1,18 @@
 """How often detectors alarm, over fresh batches."""
 
 import weakref
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.detect.shifts import Shift
 from core.detect.study import BLOCK, Study, detector
+from core.intervals import Rates, wilson
 from core.progress import Job, Progress, cached_job, stage
-
-_Z95 = 1.959964
-
-
-@dataclass(frozen=True, eq=False)
-class Rates:
-    """Shares with their 95% Wilson intervals. NaN where nothing has been tested yet."""
-
-    rate: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
 
 
 def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
     """(..., trials), with NaN for batches still to come -> rates of shape (...)."""
-    count = np.isfinite(p_values).sum(-1)
-    trials = np.where(count > 0, count, np.nan)
-    rate, pull = (p_values <= alpha).sum(-1) / trials, _Z95**2 / trials
-    middle = (rate + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return Rates(rate, middle - reach, middle + reach)
+    return wilson((p_values <= alpha).sum(-1), np.isfinite(p_values).sum(-1))
 
 
 def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:

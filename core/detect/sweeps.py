@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.detect.rates import Rates, alarm_rates, block_p_values
+from core.detect.rates import alarm_rates, block_p_values
 from core.detect.settings import Experiment
 from core.detect.study import BLOCK, Study, study, truth
+from core.intervals import Rates
 from core.progress import Job, Progress, stage
 
 _SHOW_EVERY = 0.25

@@ -3,23 +3,22 @@
 import io
 from dataclasses import replace
 from pathlib import Path
-from textwrap import shorten
 
 import numpy as np
 from PIL import Image
 
 from core.errors import InputError
-from core.figures.export import carried, plots_of
+from core.figures.export import carried
 from core.figures.figure import render
 from core.figures.options import Size, Sweep
+from core.figures.pages import main_plot, plots_of
 from core.files import write_atomically
+from core.phrases import short
 from core.progress import Job, Progress, stage
 from core.scenario import Scenario
 
 _SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
 _FRAME_MS, _HOLD_MS = 120, 1200
-_MAIN_PLOTS = {"detect": "scene"}
-"""Naming it spares the first frame Detect's slow lower row. Elsewhere it depends on the tab."""
 
 
 def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
@@ -37,19 +36,16 @@ def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
 
 def write_animation(scenario: Scenario, sweep: Sweep, path: Path) -> Job[Path]:
     scenarios, frames = _scenarios(scenario, sweep), []
-    name = sweep.plot or _MAIN_PLOTS.get(scenario.page, "")
+    name = sweep.plot or main_plot(scenario)
     for done, shown in enumerate(scenarios):
         share = done / len(scenarios)
-        plots = yield from stage(plots_of(shown, [name] if name else None), share, share)
+        plots = yield from stage(plots_of(shown, [name]), share, share)
         if not plots:
             raise InputError(f'This view has no plot named "{name}".')
-        name = plots[0].name
         yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
         # One line each, so that the axes stay where they are from frame to frame.
         reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"
-        plot = replace(
-            plots[0], title=reading, caption=shorten(plots[0].title, 95, placeholder="…")
-        )
+        plot = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
         frames.append(Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB").quantize())
     content = io.BytesIO()
     frames[0].save(

@@ -1,7 +1,6 @@
 """Plots as files."""
 
-from collections.abc import Collection, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 from pathlib import Path
 
 from core.figures.data_table import data_table
@@ -11,13 +10,6 @@ from core.figures.plot import Plot
 from core.files import csv_bytes, write_atomically
 from core.progress import Job, Progress
 from core.scenario import Scenario
-
-
-def plots_of(scenario: Scenario, only: Collection[str] | None = None) -> Job[list[Plot]]:
-    """The plots that the window shows for the scenario, or those of them that `only` names."""
-    page = import_module(f"core.figures.{scenario.page}.page")
-    plots = yield from page.plots(scenario.get(scenario.page), scenario.reveal_truth, only or ())
-    return [plot for plot in plots if only is None or plot.name in only]
 
 
 def carried(scenario: Scenario) -> str:

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from core.figures.palette import Ink
+from core.phrases import with_minus
 
 Range: TypeAlias = tuple[float, float]
 Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]
@@ -209,7 +210,7 @@ class Axis:
 
     def _tick_text(self, at: float) -> str:
         value = 10**at if self.log else at
-        return (f"{100 * value:.8g}%" if self.percent else f"{value:,.8g}").replace("-", "−")
+        return with_minus(f"{100 * value:.8g}%" if self.percent else f"{value:,.8g}")
 
 
 @dataclass(frozen=True)

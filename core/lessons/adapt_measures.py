@@ -6,7 +6,7 @@ from core.adapt.experiments import EVENTS, paper_tables
 from core.adapt.log import Score
 from core.adapt.posterior import Estimate
 from core.adapt.result import infer
-from core.adapt.settings import AdaptSettings, Move
+from core.adapt.settings import AdaptSettings
 from core.errors import InputError
 from core.progress import Job, stage
 
@@ -54,12 +54,9 @@ def sparse_table(settings: AdaptSettings, cell: str) -> Job[float]:
 
 
 def _error(settings: AdaptSettings, score: Score) -> Job[float]:
-    """Since the last change, as the page counts it."""
-    result = yield from infer(settings)
-    losses = result.run.log.score(score)[result.since(Move) :]
-    if np.isnan(losses).all():
+    if np.isnan(error := (yield from infer(settings)).error(score)):
         raise InputError("An error needs at least one event whose answer is known.")
-    return float(np.nanmean(losses))
+    return error
 
 
 def _estimate(settings: AdaptSettings, name: str) -> Job[Estimate]:

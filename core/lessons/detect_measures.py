@@ -63,9 +63,8 @@ def eps_q(settings: DetectSettings) -> Job[float]:
 
 
 def p(settings: DetectSettings, name: str) -> Job[float]:
-    return (yield from stage(verdicts(settings.experiment(), settings.sample, [name])))[
-        name
-    ].p_value
+    found = yield from stage(verdicts(settings.experiment(), settings.sample, [name]))
+    return found[name].p_value
 
 
 def rate(settings: DetectSettings, name: str) -> Job[float]:

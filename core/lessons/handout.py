@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.figures.document import picture, render_page
-from core.figures.export import plots_of
+from core.figures.pages import plots_of
 from core.figures.plot import Plot
 from core.files import write_atomically
 from core.lessons.files import find_lesson

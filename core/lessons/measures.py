@@ -8,6 +8,7 @@ from core.adapt.shifts import all_shifts
 from core.detect.catalog import CATALOG
 from core.detect.settings import REMEDIES
 from core.errors import InputError
+from core.phrases import with_minus
 from core.progress import Job
 from core.scenario import Scenario
 
@@ -26,7 +27,7 @@ class Measure:
         return function(scenario.get(scenario.page), *filter(None, [subject]))
 
     def show(self, value: float) -> str:
-        return format(value, self.style).replace("-", "−")
+        return with_minus(format(value, self.style))
 
 
 def _shifts(scenario: Scenario) -> Collection[str]:

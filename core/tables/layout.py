@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.errors import InputError
+from core.phrases import counted, first_few
 from core.progress import Job, Progress
-from core.tables.cells import HEAD_ROWS, Grid
+from core.tables.formats.grid import HEAD_ROWS, Grid
 from core.tables.headers import Row, find_header, given_header, is_word
 from core.tables.spelling import numbers
 
@@ -69,8 +70,8 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
     skipped = np.setdiff1d(grid.rows[body], np.r_[grid.rows[data], named_at])
     notes = [f"{file} has no header, so its columns are numbered."] if header is None else []
     if len(skipped):
-        listed = ", ".join(map(str, skipped[:8])) + (", …" if len(skipped) > 8 else "")
-        notes.append(f"Skipped in {file} as titles, units, totals or notes: row {listed}.")
+        where = first_few(skipped, 8)
+        notes.append(f"Skipped in {file} as titles, units, totals or notes: row {where}.")
     if len(grid.sheets) > 1:
         notes.append(f"Sheet “{grid.sheet}” of {file} was read.")
     columns = _taken(used, data)
@@ -155,7 +156,7 @@ def _refuse_ragged(grid: Grid, data: np.ndarray, header_row: int, file: str) -> 
     for row, cells in grid.ragged:
         if row in kept or (row == header_row and cells > width):
             raise InputError(
-                f"Row {row} of {file} has {cells} cell{'s' * (cells != 1)}, where most rows have "
+                f"Row {row} of {file} has {counted(cells, 'cell')}, where most rows have "
                 f"{width}. Look for a missing separator, or one inside text that has no quotes."
             )
 

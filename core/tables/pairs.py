@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.errors import InputError
+from core.phrases import counted
 from core.progress import Job, Progress, cached_job, stage
 from core.tables.examples import example
 from core.tables.labels import Classes, find_classes, label_column
@@ -43,7 +44,7 @@ class Rows:
 
     def require(self, least: int, role: str) -> None:
         if len(self) < least:
-            count = f"{len(self)} row{'s' * (len(self) != 1)}"
+            count = counted(len(self), "row")
             raise InputError(f"The {role} ({self.description}) has {count}; it needs {least}.")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.progress import Job, Progress, cached_job, stage
-from core.tables.cells import read_grid
 from core.tables.columns import typed
 from core.tables.context import Context, decimal_mark
+from core.tables.formats import read_grid
 from core.tables.layout import Sheet, lay_out
 from core.tables.settings import Source, Spelling
 from core.tables.spelling import name_key

@@ -12,6 +12,7 @@ from core.detect.stored import from_arrays, to_arrays
 from core.documents import Format, opening
 from core.errors import InputError
 from core.files import write_atomically
+from core.phrases import listed
 from core.progress import Job, as_job, cached_job, stage
 from core.tables.encoding import width
 from core.tables.model import About, Model
@@ -76,10 +77,7 @@ def rows_for(about: About, source: Source, spelling: Spelling) -> Job[Rows]:
 def _rows_for(about: About, source: Source, spelling: Spelling, _: Stamp) -> Job[Rows]:
     table = yield from stage(read_as(source, spelling, about.kinds))
     if absent := [f"“{f.name}”" for f in about.features if table.find(f.name) is None]:
-        more = f" and {len(absent) - 6} more" if len(absent) > 6 else ""
-        raise InputError(
-            f"The model needs {', '.join(absent[:6])}{more}, which {table.name} lacks."
-        )
+        raise InputError(f"The model needs {listed(absent, most=7)}, which {table.name} lacks.")
     rows = Rows.whole(table)
     rows.require(MIN_CURRENT, "table")
     return rows

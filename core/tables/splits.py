@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.errors import InputError
+from core.phrases import first_few
 from core.tables import spelling, times
 from core.tables.settings import Split
 from core.tables.table import DAY, Column, Table
@@ -116,4 +117,4 @@ def _value(column: Column, text: str) -> float:
 
 
 def _listed(column: Column, values: np.ndarray) -> str:
-    return ", ".join(map(column.spell, values[:6])) + (", …" if len(values) > 6 else "")
+    return first_few(map(column.spell, values), 6)

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.errors import InputError
+from core.phrases import first_few
 from core.tables.spelling import category_key, name_key
 
 DAY = 86_400
@@ -94,8 +95,9 @@ class Table:
     def column(self, name: str) -> Column:
         if (column := self.find(name)) is None:
             close = get_close_matches(name, self.names, 1)
-            some = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else ".")
-            hint = f"Did you mean “{close[0]}”?" if close else f"It has {some}"
+            hint = (
+                f"Did you mean “{close[0]}”?" if close else f"It has {first_few(self.names, 12)}."
+            )
             raise InputError(f"{self.name} has no column “{name}”. {hint}")
         return column
 

@@ -8,8 +8,8 @@ import numpy as np
 from core.detect.catalog import DPDDM
 from core.errors import InputError
 from core.progress import Job, Progress, stage
-from core.tables.examples import hospital
 from core.tables.experiments import Mixture, Series, measure
+from core.tables.hospital import hospital
 from core.tables.model import Errors, Trained, monitored
 from core.tables.pairs import Rows
 from core.tables.saved import rows_for

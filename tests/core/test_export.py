@@ -115,4 +115,4 @@ def test_a_damaged_picture_gives_a_message_or_its_own_scenario(tmp_path, start):
 
 @pytest.mark.parametrize("weight", [400, 600])
 def test_figures_use_the_shipped_font_and_not_an_installed_copy(weight):
-    assert Path(findfont(FontProperties([FONT_FAMILY], weight=weight))) in FONT_FILES
+    assert Path(findfont(FontProperties(family=[FONT_FAMILY], weight=weight))) in FONT_FILES

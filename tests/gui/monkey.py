@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from core.errors import InputError
 from core.figures.data_table import data_table
-from core.figures.export import plots_of
+from core.figures.pages import plots_of
 from core.figures.plot import Rule, Text
 from core.progress import finish
 from gui.widgets.plot_card import PlotCard

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider
 
 from core.figures.data_table import data_table
-from core.figures.export import plots_of
+from core.figures.pages import plots_of
 from core.figures.palette import DARK, Ink
 from core.progress import finish
 from core.scenario import Scenario, open_scenario

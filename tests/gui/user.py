@@ -4,7 +4,7 @@ import time
 from contextlib import contextmanager
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
@@ -124,7 +124,7 @@ class User:
         carried = QMimeData()
         carried.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = Qt.DropAction.CopyAction, carried, LEFT, Qt.KeyboardModifier.NoModifier
-        for event in (QDragEnterEvent(QPoint(), *how), QDropEvent(QPoint(), *how)):
+        for event in (QDragEnterEvent(QPointF(), *how), QDropEvent(QPointF(), *how)):
             QApplication.sendEvent(self.window, event)
 
     def reads(self):

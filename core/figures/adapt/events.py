@@ -14,9 +14,9 @@ from core.figures.adapt.node_boxes import node_content, node_frame, node_size
 from core.figures.adapt.shift_boxes import shift_content, shift_frame, shift_size
 from core.figures.adapt.slot import Slot
 from core.figures.adapt.stage import bounds, shift_groups
-from core.figures.adapt.wording import counted
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Box, Mark, Plot, Text
+from core.phrases import counted
 
 EVENTS = 2
 MOST_NODES = 7
@@ -64,13 +64,14 @@ def events_plot(result: Result, focus: str) -> Plot:
         result, slots, replace(plates[0], right=plates[-1].right), focus
     )
     backs = [Box(p.x, p.y, ink=Ink.FAINT, tint=0.22, width=1, radius=12) for p in plates]
+    seen = counted(run.seen, "event")
     part = f" Only the nodes around {focus} are drawn." if len(names) < len(network.nodes) else ""
     return Plot(
         "side-by-side",
         "Each event has its own copy of the network, and all share one set of Δ nodes",
         *bounds([*plates, *row]),
         [*backs, *links, *front, *shared],
-        caption=f"The last two of {counted(run.seen)}, read with the shifts learned so far.{part}",
+        caption=f"The last two of {seen}, read with the shifts learned so far.{part}",
         diagram=True,
         data=beliefs_table(result),
     )

@@ -5,11 +5,11 @@ import numpy as np
 from core.adapt.posterior import Estimate, ridges_of
 from core.adapt.result import Result
 from core.adapt.shifts import Shift
-from core.figures.adapt.closeup import empty_plot
 from core.figures.adapt.scales import plotted, shift_axis
-from core.figures.adapt.wording import listed
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, Points
+from core.figures.stock import notice
+from core.phrases import listed, with_minus
 
 NAME = "two-shifts"
 SHOWN_DRAWS = 800
@@ -36,9 +36,7 @@ def pair_of(result: Result) -> Pair | None:
 
 def joint_plot(result: Result, reveal: bool) -> Plot:
     if (pair := pair_of(result)) is None:
-        return empty_plot(
-            NAME, "This view needs two shifts", "The model leaves fewer than two free."
-        )
+        return notice(NAME, "This view needs two shifts", "The model leaves fewer than two free.")
     x, y = (shift_axis(result.settings.network, e.shift, np.array([e.low, e.high])) for e in pair)
     few = np.random.default_rng(0).permutation(len(pair[0].draws))[:SHOWN_DRAWS]
     draws = (plotted(estimate.shift, estimate.draws[few]) for estimate in pair)
@@ -73,7 +71,7 @@ def _of_a_ridge(ridge: dict[Shift, float], pair: Pair) -> tuple[str, str]:
 def _of_a_correlation(first: Estimate, second: Estimate) -> tuple[str, str]:
     spread = first.draws.std() * second.draws.std()
     r = np.cov(first.draws, second.draws, bias=True)[0, 1] / spread if spread > 1e-12 else 0.0
-    caption = f"Their posterior correlation is {round(r, 2) + 0.0:.2f}.".replace("-", "−")
+    caption = with_minus(f"Their posterior correlation is {round(r, 2) + 0.0:.2f}.")
     if abs(r) < WEAK_CORRELATION:
         return "are estimated almost independently", caption
     if r > 0:

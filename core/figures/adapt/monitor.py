@@ -6,13 +6,12 @@ import numpy as np
 
 from core.adapt.log import Score, Track
 from core.adapt.monitoring import ALPHA, WINDOW, Watch
-from core.adapt.network import Discrete
 from core.adapt.posterior import CERTAIN
 from core.adapt.result import Result
 from core.adapt.shifts import Shift, free_shifts
 from core.figures.adapt.over_time import MODELS, change_rules, scored_models, thinned
 from core.figures.adapt.scales import event_axis, round_up
-from core.figures.adapt.wording import number
+from core.figures.adapt.wording import error_text
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Dash, Mark, Plot, Points, Rule, Table, Text
 
@@ -134,7 +133,7 @@ def _error_lane(
     if not errors:
         return [], []
     network, (rows, events) = result.settings.network, thinned(result)
-    rates = isinstance(network[network.target], Discrete)
+    rates = network.classifies
     peak = np.nanmax(
         np.concatenate([watch.errors, *errors.values()]), initial=0.3 if rates else 1e-9
     )
@@ -154,7 +153,7 @@ def _error_lane(
             0,
             Curve(watch.ends, height(watch.errors / top), ink=Ink.PINK, label="watched classifier"),
         )
-    return marks, [(float(height(v / top)), f"{v:.0%}" if rates else number(v)) for v in (0, top)]
+    return marks, [(float(height(v / top)), error_text(network, v)) for v in (0, top)]
 
 
 def _streak(events: np.ndarray, holds: np.ndarray) -> int | None:
@@ -183,8 +182,9 @@ def _story(result: Result, watch: Watch, errors: dict[Score, np.ndarray]) -> tup
         )
     network, now = result.settings.network, ""
     if errors and np.isfinite(errors[Score.FIXED][-1]):
-        shown = "{:.0%}".format if isinstance(network[network.target], Discrete) else number
-        fixed, adapting = (shown(errors[score][-1]) for score in (Score.FIXED, Score.ADAPTING))
+        fixed, adapting = (
+            error_text(network, errors[s][-1]) for s in (Score.FIXED, Score.ADAPTING)
+        )
         now = f"The fixed network's recent error is {fixed}, and the adapting one's {adapting}. "
     return f"{alarm}, and {culprit}", (
         f"{now}D-PDDM watches a classifier trained on unshifted events. "

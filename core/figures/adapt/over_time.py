@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.adapt.log import Score, Track
-from core.adapt.network import Discrete
 from core.adapt.result import Result
 from core.adapt.settings import Move
 from core.adapt.shifts import Shift
@@ -93,7 +92,7 @@ def scored_models(result: Result, reveal: bool) -> list[Score]:
 
 def mistakes_plot(result: Result, reveal: bool) -> Plot:
     network, (rows, events) = result.settings.network, thinned(result)
-    counts = isinstance(network[network.target], Discrete)
+    counts = network.classifies
     styles = {score: MODELS[score] for score in scored_models(result, reveal)}
     title = "Mistakes so far" if counts else f"Total error in {network.target}"
     caption = f"How each model's guess of {network.target} compares with the truth."

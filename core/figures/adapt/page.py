@@ -8,17 +8,28 @@ from core.adapt.result import Result, infer, sketch
 from core.adapt.settings import AdaptSettings, Remedy
 from core.adapt.shifts import Shift, all_shifts, first_shift, shifts_of
 from core.figures.adapt import tables
-from core.figures.adapt.closeup import empty_plot, node_plot, shift_plot
+from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
 from core.figures.adapt.events import events_plot
 from core.figures.adapt.graph import network_plot
 from core.figures.adapt.joint import joint_plot, pair_of
+from core.figures.adapt.node_closeup import node_plot
 from core.figures.adapt.over_time import mistakes_plot, shift_over_time
 from core.figures.adapt.stage import Anchors, anchors, stage_of
 from core.figures.adapt.verdicts import Verdicts, verdicts
 from core.figures.adapt.wording import SHORTLIST
 from core.figures.plot import Plot
+from core.figures.stock import notice
 from core.progress import Job, Progress, stage
+
+_MAIN_PLOTS = {
+    "network": "network",
+    "node": "close-up",
+    "events": "side-by-side",
+    "joint": "two-shifts",
+    "monitor": "both-papers",
+    "tables": tables.NAMES[0],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +64,10 @@ def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
 
     watched = yield from stage(watch(settings.stream, settings.events), 0, 0.8)
     return monitor_plot((yield from stage(infer(settings), 0.8, 1)), watched, reveal)
+
+
+def main_plot(settings: AdaptSettings) -> str:
+    return _MAIN_PLOTS[settings.view.tab]
 
 
 def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
@@ -129,6 +144,4 @@ def _close_up(result: Result, shift: Shift, reveal: bool) -> Plot:
         return node_plot(result, chosen, reveal)
     if estimate := result.posterior.estimates.get(shift.name):
         return shift_plot(result, estimate, reveal)
-    return empty_plot(
-        "close-up", f"{shift.symbol} is held at zero", "The model does not let it shift."
-    )
+    return notice("close-up", f"{shift.symbol} is held at zero", "The model does not let it shift.")

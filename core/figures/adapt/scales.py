@@ -8,6 +8,7 @@ import numpy as np
 from core.adapt.network import Gaussian, Network
 from core.adapt.shifts import NOISE_REACH, Shift, marginals, offset_reach
 from core.figures.plot import Axis, Range
+from core.phrases import short
 
 BINS = 96
 LETTER = 0.58
@@ -83,5 +84,4 @@ def peaked(log_values: np.ndarray) -> np.ndarray:
 
 def clipped(text: str, width: float, size: float) -> str:
     """Text cut to about this width."""
-    room = max(2, int(width / (LETTER * size)))
-    return text if len(text) <= room else f"{text[: room - 1]}…"
+    return short(text, max(2, int(width / (LETTER * size))))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.adapt.log import Score
-from core.adapt.network import Discrete
 from core.adapt.result import GAUGED_EVENTS, Result
 from core.adapt.settings import Move
 from core.figures.adapt.over_time import scored_models
-from core.figures.adapt.wording import counted, interval, number, size_text
+from core.figures.adapt.wording import error_text, interval, size_text
+from core.phrases import counted
 
 GAUGE_DECADES = (-2, 2)
 GAUGE_WORDS = ((0.05, "low"), (0.3, "slight"), (2.0, "clear"), (np.inf, "large"))
@@ -48,16 +48,9 @@ def _errors(result: Result, reveal: bool) -> tuple[str, tuple[str, str, str]]:
     since = result.since(Move)
 
     def error(score: Score) -> str:
-        losses = result.run.log.score(score)[since:]
-        if not len(losses := losses[~np.isnan(losses)]):
-            return "–"
-        return (
-            f"{losses.mean():.0%}"
-            if isinstance(network[network.target], Discrete)
-            else number(losses.mean())
-        )
+        return error_text(network, result.error(score))
 
-    events = counted(result.run.seen - result.run.first - since)
+    events = counted(result.run.seen - result.run.first - since, "event")
     span = (
         f"In the {events} since the last change"
         if since

@@ -1,6 +1,5 @@
 """The sentences and numbers that describe a result."""
 
-from collections.abc import Sequence
 from math import exp, floor, log10
 
 import numpy as np
@@ -9,6 +8,7 @@ from core.adapt.network import Discrete, Network
 from core.adapt.posterior import CERTAIN, Estimate, Ridge
 from core.adapt.queries import Density
 from core.adapt.result import Result
+from core.phrases import counted, listed, with_minus
 
 SHORTLIST = 0.5
 
@@ -21,7 +21,11 @@ def number(value: float) -> str:
     else:
         decimals = 1 if size == 0 else min(4, max(0, 1 - floor(log10(size)), int(size < 100)))
         text = f"{value + 0.0:,.{decimals}f}"
-    return text.replace("-", "−")
+    return with_minus(text)
+
+
+def error_text(network: Network, error: float) -> str:
+    return "–" if np.isnan(error) else f"{error:.0%}" if network.classifies else number(error)
 
 
 def size_text(estimate: Estimate, size: float | None = None) -> str:
@@ -33,20 +37,11 @@ def size_text(estimate: Estimate, size: float | None = None) -> str:
         return f"×{exp(size):.{1 if size > -1 else 2}f}"
     decimals = max(0, 1 - floor(log10(estimate.relevant)))
     rounded = round(size, decimals) + 0.0
-    return f"{rounded:{'+' if rounded else ''},.{decimals}f}".replace("-", "−")
+    return with_minus(f"{rounded:{'+' if rounded else ''},.{decimals}f}")
 
 
 def interval(estimate: Estimate) -> str:
     return f"{size_text(estimate, estimate.low)} to {size_text(estimate, estimate.high)}"
-
-
-def listed(words: Sequence[str], joint: str = "and", most: int = 4) -> str:
-    shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
-    return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
-
-
-def counted(events: int) -> str:
-    return f"{events:,} event{'' if events == 1 else 's'}"
 
 
 def headline(result: Result) -> tuple[str, str]:
@@ -86,7 +81,7 @@ def _verdict(result: Result) -> tuple[str, str]:
         hedge = " Hidden states are involved, so this may rest on the prior." * found.tentative
         source = "inferred without a single label"
         if network.target in result.run.model.sight.ever:
-            source = f"from {counted(result.run.seen)}"
+            source = f"from {counted(result.run.seen, 'event')}"
         return _finding(network, found), f"{what} {interval(found)}, {source}.{hedge}"
     if culprits:
         names = listed([estimate.shift.symbol for estimate in culprits])
@@ -109,7 +104,7 @@ def _verdict(result: Result) -> tuple[str, str]:
     return (
         "No further shift has been found"
         if result.settings.remedies()
-        else f"No shift found in {counted(result.run.seen)}",
+        else f"No shift found in {counted(result.run.seen, 'event')}",
         f"The likeliest is {ranked[0].shift.label}, at {ranked[0].p_shifted:.0%}. "
         "Small shifts take longer to show.",
     )
@@ -158,7 +153,7 @@ def _slow_motion(result: Result) -> tuple[str, str]:
     if result.settings.view.phase == "prior":
         return (
             f"Before event {event:,}: what the model expects to see",
-            f"The Δ nodes hold what it learned from {counted(event - 1)}.",
+            f"The Δ nodes hold what it learned from {counted(event - 1, 'event')}.",
         )
     return (
         f"Event {event:,} arrives: the observed nodes take their values",

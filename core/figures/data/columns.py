@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from core.figures.data.wording import counted, p_text, remark, short
+from core.figures.data.wording import p_text, remark
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, Table
+from core.figures.stock import row_axis
+from core.phrases import counted, short
 from core.tables.changes import Change, Counts, value_counts
 from core.tables.findings import Findings
 from core.tables.pairs import Pair
@@ -39,9 +41,6 @@ def ranking_plot(found: Findings) -> Plot:
         if which.any()
     ]
     count = sum(change.changed(found.alpha) for change in ranked)
-    ticks = tuple(
-        (at, short(change.name, 18)) for at, change in zip(places.tolist(), top, strict=True)
-    )
     rows = [
         (c.name, c.kind, c.size, c.p_value, c.corrected, c.changed(found.alpha), remark(c))
         for c in ranked
@@ -50,7 +49,7 @@ def ranking_plot(found: Findings) -> Plot:
         "data-columns",
         f"{count} of {counted(len(ranked), 'column')} changed",
         Axis("distance from the reference", (0, max(0.1, 1.05 * sizes.max()))),
-        Axis("", (0.4 - len(top), 0.6), ticks=ticks),
+        row_axis(short(change.name, 18) for change in top),
         marks,
         caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
         f"of columns.{f' The first {RANKED} are drawn.' * (len(ranked) > RANKED)}",

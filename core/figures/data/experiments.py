@@ -1,17 +1,15 @@
-"""Alarm rates and true error: over time, over the out-group's share, and over the tolerance."""
+"""Alarm rates and true error, over time and over the out-group's share."""
 
 import numpy as np
 
 from core.detect.catalog import DPDDM, LABELS
-from core.detect.harm import is_harmful
 from core.detect.rates import alarm_rates
-from core.figures.data.wording import short
 from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule, Table
+from core.figures.stock import notice
+from core.phrases import short
 from core.tables.experiments import SHARES, Series
-from core.tables.model import Errors
-from core.tables.tuning import TOLERANCES, WANTED_POWER, Tuning
 
 _MOST_TICK_LETTERS = 34
 
@@ -113,56 +111,3 @@ def alarms_over_shares(series: Series, alpha: float, reveal: bool) -> Plot:
         caption=f"{_batches(series)} The rest of each batch is unseen reference rows.",
         data=_data(series, alpha, reveal),
     )
-
-
-def tuning_plot(tuning: Tuning, alpha: float, now: float) -> Plot:
-    x = np.log10(TOLERANCES)
-    ticks = tuple((at, f"{value:.0%}") for at, value in zip(x.tolist(), TOLERANCES, strict=True))
-    marks = [
-        Rule(float(np.log10(now)), ink=Ink.MUTED, dash="dotted", width=1.4, label="ε now"),
-        *rate_marks(
-            x,
-            alarm_rates(tuning.p_values[0], alpha),
-            "Unseen reference rows",
-            Ink.TRAINING,
-            "dashdot",
-        ),
-        *rate_marks(
-            x, alarm_rates(tuning.p_values[1], alpha), "Control table", Ink.DEPLOYED, "solid"
-        ),
-    ]
-    rates = alarm_rates(tuning.p_values, alpha).rate.tolist()
-    return Plot(
-        "data-tuning",
-        "Alarms on the control table, by tolerance",
-        Axis("tolerance ε", (x[0] - 0.05, x[-1] + 0.05), ticks=ticks),
-        RATE,
-        marks,
-        caption=f"Batches of {tuning.batch_size} rows from {tuning.control}.",
-        data=Table(
-            ("tolerance", "reference", "control"), list(zip(TOLERANCES, *rates, strict=True))
-        ),
-    )
-
-
-def tuning_advice(tuning: Tuning, alpha: float, now: float, before: Errors | None) -> str:
-    best = tuning.best(alpha, now)
-    false, caught = alarm_rates(tuning.p_values[:, TOLERANCES.index(best)], alpha).rate
-    advice = (
-        f"At ε = {best:.0%}, D-PDDM alarms on {caught:.0%} of batches of {tuning.batch_size} from "
-        f"{short(tuning.control, 50)}, and on {false:.0%} of reference batches."
-    )
-    if (alarm_rates(tuning.p_values[1], alpha).rate >= WANTED_POWER).all():
-        advice += " Every ε catches this control: smaller batches would tell them apart."
-    if before and tuning.errors and not is_harmful(before.rate, tuning.errors.rate):
-        advice += (
-            f" But this control does not look harmful: the error goes from {before.rate:.1%} "
-            f"to {tuning.errors.rate:.1%}."
-        )
-    return advice
-
-
-def notice(name: str, title: str, sentence: str) -> Plot:
-    """Stands in for a plot that cannot be drawn, and says why."""
-    blank = Axis("", (0, 1), ticks=())
-    return Plot(name, title, blank, blank, [Text(0.5, 0.5, sentence, ink=Ink.MUTED)])

@@ -8,17 +8,12 @@ from core.detect.catalog import DPDDM, LABELS
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
 from core.figures.data.disputed import disputed_rows
-from core.figures.data.experiments import (
-    alarms_over_shares,
-    alarms_over_time,
-    error_over_time,
-    notice,
-    tuning_advice,
-    tuning_plot,
-)
+from core.figures.data.experiments import alarms_over_shares, alarms_over_time, error_over_time
 from core.figures.data.picture import projection_plot
+from core.figures.data.tuning import tuning_advice, tuning_plot
 from core.figures.detect.null import null_plot
 from core.figures.plot import Plot, Table
+from core.figures.stock import notice
 from core.progress import Job, stage
 from core.tables.experiments import Series, over_shares, over_time
 from core.tables.findings import Findings, answer, with_baselines
@@ -124,6 +119,10 @@ def tuning_tab(found: Findings, settings: DataSettings) -> Job[Tuned]:
     tuning = yield from stage(tune(found.trained, settings), show=unfinished)
     advice = tuning_advice(tuning, alpha, now, found.model.about.errors)
     return replace(unfinished(tuning), advice=advice, tolerance=tuning.best(alpha, now))
+
+
+def main_plot(_: DataSettings) -> str:
+    return "data-projection"
 
 
 def plots(settings: DataSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from core.figures.data.wording import caption, headline, short
+from core.figures.data.wording import caption, headline
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Mark, Plot, Points
+from core.phrases import short
 from core.tables.findings import Findings
 from core.tables.labels import UNLABELLED
 from core.tables.projection import project

@@ -5,6 +5,7 @@ from typing import Any
 from core.commandline import table
 from core.detect.catalog import CATALOG
 from core.figures.data import wording
+from core.phrases import short
 from core.tables.findings import Findings
 from core.tables.settings import DataSettings
 
@@ -68,7 +69,7 @@ def as_text(found: Findings, settings: DataSettings) -> str:
     ]
     columns = [
         (
-            wording.short(c.name, 32),
+            short(c.name, 32),
             c.kind,
             f"{c.size:.2f}",
             f"{c.corrected:.2g}",

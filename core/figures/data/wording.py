@@ -6,6 +6,8 @@ from math import sqrt
 from core.detect.catalog import CATALOG, DPDDM
 from core.detect.harm import is_harmful
 from core.detect.laplace import scaled_tolerance
+from core.intervals import Z95
+from core.phrases import counted, listed, short
 from core.tables.changes import Change
 from core.tables.findings import Findings
 from core.tables.labels import NEW_CLASS
@@ -35,15 +37,6 @@ class Truth:
     before: float
     after: float
     remark: str
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def short(text: str, most: int = 24) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def p_text(p: float) -> str:
@@ -110,7 +103,7 @@ def answers(found: Findings) -> list[Answer]:
 
 def _within_noise(before: Errors, after: Errors) -> bool:
     pooled = (before.rate * before.rows + after.rate * after.rows) / (before.rows + after.rows)
-    noise = 1.96 * sqrt(pooled * (1 - pooled) * (1 / before.rows + 1 / after.rows))
+    noise = Z95 * sqrt(pooled * (1 - pooled) * (1 / before.rows + 1 / after.rows))
     return 0 < after.rate - before.rate < noise
 
 
@@ -153,8 +146,7 @@ def remark(change: Change) -> str:
         return "Empty, unchanged." if before == 1 else "Constant, unchanged."
     parts = []
     if change.new:
-        more = f" and {len(change.new) - 3} more" if len(change.new) > 3 else ""
-        parts.append(f"New: {', '.join(map(short, change.new[:3]))}{more}.")
+        parts.append(f"New: {listed(list(map(short, change.new)))}.")
     if f"{before:.0%}" != f"{after:.0%}":
         parts.append(f"Missing: {before:.0%} → {after:.0%}.")
     return " ".join(parts)
@@ -165,8 +157,7 @@ def notes(found: Findings, settings: DataSettings) -> list[str]:
     rows, pair, about = found.scored.rows, found.pair, found.model.about
     result = list(pair.notes if pair else rows.table.notes)
     if pair and (omitted := [f"{name} ({why})" for name, why in pair.left_out.items()]):
-        more = f", and {len(omitted) - 12} more" if len(omitted) > 12 else ""
-        result.append(f"Left out of the features: {', '.join(omitted[:12])}{more}.")
+        result.append(f"Left out of the features: {listed(omitted, most=13)}.")
     if found.verdicts[DPDDM].batch_rows < FEW_ROWS:
         result.append("With so few current rows, power is low: a quiet test says little.")
     if strangers := int((found.scored.truth == NEW_CLASS).sum()):

@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.detect.catalog import DPDDM, LABELS
-from core.detect.rates import Rates
 from core.detect.settings import Experiment, Sweep
 from core.detect.sweeps import Survey, along, slider_values, survey
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule, Table
+from core.intervals import Rates
 from core.progress import Job, stage
 
 STYLES: dict[str, tuple[Ink, Dash]] = {

@@ -10,6 +10,10 @@ from core.figures.plot import Plot
 from core.progress import Job, stage
 
 
+def main_plot(_: DetectSettings) -> str:
+    return "scene"
+
+
 def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
     """The slow lower row is skipped if `only` names none of its plots."""
     now = yield from stage(live(settings, reveal), 0, 0.2)

@@ -13,7 +13,8 @@ from core.detect.study import Model, study, truth
 from core.figures.detect.plane import axes, cloud, coordinates, plane, true_boundary
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Bars, Curve, Mark, Plot, Rule, Table, Text
+from core.figures.plot import Axis, Curve, Mark, Plot, Rule, Table, Text
+from core.figures.stock import row_axis, row_bar
 from core.progress import Job, Progress, stage
 
 _SHOWN = 250
@@ -32,9 +33,8 @@ def remedy_panel(experiment: Experiment, choice: Remedy, reveal: bool) -> Job[Pa
         if kind not in errors:
             panel = Panel(note, [picture, _errors(model, shift, errors, choice.kind)])
             yield Progress("Trying the other remedies", done := len(errors) / len(REMEDIES), panel)
-            errors[kind] = (
-                yield from stage(remedy(experiment, kind, choice.labels), done, done)
-            ).error
+            outcome = yield from stage(remedy(experiment, kind, choice.labels), done, done)
+            errors[kind] = outcome.error
     return Panel(note, [picture, _errors(model, shift, errors, choice.kind)])
 
 
@@ -85,17 +85,16 @@ def _errors(model: Model, shift: Shift, errors: dict[str, float], chosen: str) -
         if kind in errors:
             ink = Ink.INFERENCE if kind == chosen else Ink.MUTED if kind else Ink.DEPLOYED
             error = errors[kind]
-            marks.append(Bars(np.array([-row]), np.array([error]), 0.6, horizontal=True, ink=ink))
+            marks.append(row_bar(row, error, ink))
             marks.append(
                 Text(error + 0.03 * top, -row, f"{error:.1%}", bold=kind == chosen, align="left")
             )
     usual = truth(model, NO_SHIFT).error
-    ticks = tuple((-float(row), label) for row, label in enumerate(labels.values()))
     return Plot(
         "remedy-errors",
         "True error after each remedy",
         Axis("", (0, 1.7 * max(top, usual)), percent=True),
-        Axis("", (0.4 - len(labels), 0.6), ticks=ticks),
+        row_axis(labels.values()),
         [Rule(usual, ink=Ink.TRAINING, width=1, dash="dotted", label="Before the shift"), *marks],
         data=Table(
             ("remedy", "true error"), [(labels[k], errors[k]) for k in labels if k in errors]

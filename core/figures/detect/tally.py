@@ -8,7 +8,8 @@ from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Bars, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Axis, Mark, Plot, Points, Rule, Table, Text
+from core.figures.stock import row_axis, row_bar
 from core.progress import Job, stage
 
 
@@ -55,15 +56,14 @@ def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
     marks: list[Mark] = [Rule(alpha, ink=Ink.MUTED, width=1, dash="dotted")]
     for row, (rate, ink) in enumerate(zip(rates.rate, inks, strict=True)):
         if np.isfinite(rate):
-            marks.append(Bars(np.array([-row]), np.array([rate]), 0.7, horizontal=True, ink=ink))
+            marks.append(row_bar(row, rate, ink))
             marks.append(Text(max(rate, alpha) + 0.015, -row, f"{rate:.0%}", size=11, align="left"))
-    ticks = tuple((-float(row), label) for row, label in enumerate(labels))
     rows = list(zip(labels, rates.rate, rates.low, rates.high, strict=True))
     return Plot(
         "tally",
         title,
         Axis("", (0, 1.25), percent=True),
-        Axis("", (0.4 - len(labels), 0.6), ticks=ticks),
+        row_axis(labels),
         marks,
         caption="The dotted line is α. Running many tests at once multiplies false alarms.",
         data=Table(("detector", "alarm rate", "low", "high"), rows),

@@ -8,7 +8,9 @@ from core.detect.settings import MAX_BATCH, Experiment
 from core.detect.theory import POWER, Regime, Theory, ladder, theory
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Arrow, Axis, Bars, Curve, Dash, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Arrow, Axis, Curve, Dash, Mark, Plot, Points, Rule, Table, Text
+from core.figures.stock import row_axis, row_bar
+from core.phrases import with_minus
 from core.progress import Job, stage
 
 _MEANINGS = {
@@ -75,17 +77,14 @@ def _proposition(now: Theory, reveal: bool) -> Plot:
     rows = [row for row in rows if row[-1]]
     marks: list[Mark] = [Rule(0, ink=Ink.MUTED, width=1)]
     for at, (_, base, length, ink, _) in enumerate(rows):
-        marks.append(
-            Bars(np.array([-at]), np.array([length]), 0.68, base=base, horizontal=True, ink=ink)
-        )
-        text = f"{length:.3f}".replace("-", "−")
+        marks.append(row_bar(at, length, ink, base))
+        text = with_minus(f"{length:.3f}")
         marks.append(Text(base + max(0, length) + 0.02, -at, text, size=11, align="left"))
-    ticks = tuple((-float(at), row[0]) for at, row in enumerate(rows))
     return Plot(
         "theory-proposition",
         "A.7: TV − 2η = ξ ≥ ε_q − ε_p ≥ ξ − 2ε_f − ε",
         Axis("", (min(-0.15, now.floor - 0.02), 1.35)),
-        Axis("", (0.4 - len(rows), 0.6), ticks=ticks),
+        row_axis(row[0] for row in rows),
         marks,
         caption=f"Proposition A.7, up to sampling error, where ε = {now.tolerance:.2f} covers "
         "the worst rival. TV is the whole change; 2η is the part that no rival shows.",

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.adapt.log import Score, Track
-from core.adapt.replay import checkpoints
 from core.adapt.result import infer, sketch
+from core.adapt.run import checkpoints
 from core.adapt.settings import AdaptSettings, Move
 from core.adapt.shifts import all_shifts
 from core.adapt.timeline import events_of, world_of

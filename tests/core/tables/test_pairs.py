@@ -5,7 +5,7 @@ import pytest
 from core.errors import InputError
 from core.progress import finish
 from core.tables.encoding import encode, learn_features
-from core.tables.examples import hospital
+from core.tables.hospital import hospital
 from core.tables.labels import NEW_CLASS, UNLABELLED
 from core.tables.pairs import load_pair
 from core.tables.periods import periods

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.progress import finish
-from core.tables import cells
+from core.tables import formats
+from core.tables.formats import grid
 from core.tables.reading import read_table
 from core.tables.settings import Source, Spelling
 
@@ -214,7 +215,7 @@ def test_what_is_no_table_is_refused_with_the_cause(read, content, name, cause):
 
 @pytest.mark.parametrize("limit", ["MAX_CELLS", "MAX_COLUMNS", "MAX_BYTES"])
 def test_size_limits(read, monkeypatch, limit):
-    monkeypatch.setattr(cells, limit, 2)
+    monkeypatch.setattr(formats if "BYTES" in limit else grid, limit, 2)
     with pytest.raises(InputError, match="limit"):
         read(CLEAN)
 

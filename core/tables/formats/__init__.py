@@ -1,0 +1,34 @@
+"""Users' files as grids of text, by their extension."""
+
+import csv
+from pathlib import Path
+
+import pyarrow as pa
+
+from core.errors import InputError
+from core.progress import Job, Progress
+from core.tables.formats import delimited, parquet, workbook
+from core.tables.formats.grid import Grid
+from core.tables.settings import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES
+
+MAX_BYTES = 600_000_000
+MAX_WORKBOOK_BYTES = 25_000_000
+
+
+def read_grid(path: Path, sheet: str = "") -> Job[Grid]:
+    suffix = path.suffix.lower()
+    limit = MAX_WORKBOOK_BYTES if suffix in WORKBOOK_SUFFIXES else MAX_BYTES
+    if (size := path.stat().st_size) > limit:
+        raise InputError(
+            f"{path.name} has {size / 1e6:,.0f} MB; the limit for such a file is "
+            f"{limit / 1e6:,.0f} MB. Save a sample of its rows."
+        )
+    if size == 0:
+        raise InputError(f"{path.name} is empty.")
+    yield Progress(f"Reading {path.name}", 0.0)
+    if suffix in WORKBOOK_SUFFIXES:
+        return (yield from workbook.read(path, sheet))
+    try:
+        return (yield from (parquet if suffix in PARQUET_SUFFIXES else delimited).read(path))
+    except (pa.ArrowException, csv.Error) as error:
+        raise InputError(f"{path.name} cannot be read as a table: {error}") from None
