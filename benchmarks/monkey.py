@@ -1,6 +1,6 @@
 """A seeded random user drives the real window: `python -m benchmarks.monkey [ACTIONS] [SEED]`.
 
-It stops at the first exception, NaN, or stale plot shown as current, and reports memory as it goes.
+It stops at an exception, hang, NaN, or stale plot shown as current, and fails if memory grows.
 """
 
 import faulthandler
@@ -10,6 +10,7 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import numpy as np
 import psutil
 from PySide6.QtWidgets import QApplication
 
@@ -17,14 +18,11 @@ from benchmarks.driving import launch
 from tests.gui.monkey import Monkey
 
 CHECK_EVERY, HANG_SECONDS = 25, 120
+MOST_GROWTH = 1.1
 
 
-def _memory() -> str:
-    """Bytes include what the allocator keeps after a large job. A leak also shows in the counts."""
-    megabytes, widgets = psutil.Process().memory_info().rss / 1e6, len(QApplication.allWidgets())
-    return (
-        f"{megabytes:>5.0f} MB  {sys.getallocatedblocks():>9,} Python blocks  {widgets:>5,} widgets"
-    )
+def _megabytes() -> float:
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def main(actions: int = 20_000, seed: int = 0) -> None:
@@ -39,16 +37,26 @@ def main(actions: int = 20_000, seed: int = 0) -> None:
     sys.excepthook = fail
     faulthandler.enable()
     user.start()
+    memory = []
     for done in range(1, actions + 1):
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         monkey.act()
         if done % CHECK_EVERY == 0:
             monkey.check_nothing_is_stale(patience=1)
+            memory.append(_megabytes())
         if done % max(actions // 20, 1) == 0:
+            counts = sys.getallocatedblocks(), len(QApplication.allWidgets())
             print(
-                f"{done:>6} actions  {monkey.compared:>4} plots compared  {_memory()}", flush=True
+                f"{done:>6} actions  {monkey.compared:>4} plots compared  {_megabytes():>5.0f} MB  "
+                "{:>9,} Python blocks  {:>5,} widgets".format(*counts),
+                flush=True,
             )
-    os._exit(0)
+    # The caches fill during the first quarter.
+    quarters = [np.median(part) for part in np.array_split(memory, 4)]
+    files = [sum(entry.startswith(verb) for entry in monkey.log) for verb in ("open ", "save ")]
+    print("Files opened: {}. Saved or exported: {}.".format(*files))
+    print(f"Median MB by quarter: {np.round(quarters)}. Most: {max(memory):.0f}.", flush=True)
+    os._exit(int(quarters[3] > MOST_GROWTH * quarters[1]))
 
 
 if __name__ == "__main__":

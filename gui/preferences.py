@@ -39,9 +39,20 @@ def home() -> Path:
 
 def recall() -> Preferences:
     try:
-        return Preferences.parse(FORMAT.load(_file().read_bytes()))
+        return _read()
     except (InputError, OSError):
         return Preferences()
+
+
+def set_aside_damage() -> str:
+    """Keep a damaged file from being written over. Returns what to tell the user, if anything."""
+    with suppress(OSError):
+        try:
+            _read()
+        except InputError as error:
+            kept = _file().replace(_file().with_suffix(".damaged"))
+            return f"Your preferences were reset, and the old file is kept as {kept}. {error}"
+    return ""
 
 
 def remember(**changes: object) -> None:
@@ -49,6 +60,10 @@ def remember(**changes: object) -> None:
     with suppress(OSError):
         home().mkdir(parents=True, exist_ok=True)
         write_atomically(_file(), FORMAT.dump(recall().changed(changes).model_dump(mode="json")))
+
+
+def _read() -> Preferences:
+    return Preferences.parse(FORMAT.load(_file().read_bytes()))
 
 
 def _file() -> Path:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWhatsThis
 
+from core.adapt.formats import holds_network
 from core.figures.palette import Ink
 from core.lessons.files import SUFFIX as LESSON_SUFFIX
 from core.scenario import PAGES, Scenario
@@ -21,7 +22,7 @@ from gui.lessons.library import Library
 from gui.menus import build_menus
 from gui.pages.page import Page
 from gui.plot_actions import PlotActions
-from gui.preferences import recall, remember
+from gui.preferences import recall, remember, set_aside_damage
 from gui.recovery import Recovery
 from gui.scenario_files import ScenarioFiles
 from gui.session import Session
@@ -129,7 +130,9 @@ class MainWindow(QMainWindow):
             return
         self.go_to(self.session.own.page)
         names = [self.session.scenario.page]
-        if paths[0].suffix.lower() not in SCENARIO_SUFFIXES:
+        if holds_network(paths[0]):
+            names = ["adapt"]
+        elif paths[0].suffix.lower() not in SCENARIO_SUFFIXES:
             names += [name for name in PAGES if name not in names]
         taker = next((name for name in names if self._page_named(name).open_files(paths)), None)
         if taker:
@@ -179,6 +182,7 @@ class MainWindow(QMainWindow):
             self.recovery.close()
 
     def _greet(self) -> None:
+        self.problem.say(set_aside_damage())
         if self.recovery.left_behind:
             self.offer_recovery.say(
                 "Shift Lab did not close properly. Your last scenario was kept."

@@ -42,6 +42,7 @@ _Line = tuple[str, float, int, Ink]
 """Text, size in points, weight and ink."""
 _lock = RLock()
 
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
 # It reports each time that the fallback font has no semibold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 # An installed copy of the family would win, and an OpenType one makes a malformed PDF.
@@ -53,8 +54,7 @@ for _file in FONT_FILES:
 @contextmanager
 def house_style() -> Iterator[None]:
     """matplotlib's settings are global, so workers take turns. A user's own are set aside."""
-    with _lock, matplotlib.rc_context(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    with _lock, matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
         yield

@@ -29,6 +29,8 @@ def split(table: Table, how: Split) -> tuple[Part, Part]:
 
 
 def split_column(table: Table, how: Split) -> Column:
+    if len(table) < 2:
+        raise InputError(f"{table.name} has only one row, so it cannot be split.")
     if how.by == "rows":
         return Column("row", "numeric", table.rows.astype(float))
     if not how.column:

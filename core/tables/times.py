@@ -16,6 +16,9 @@ _DATE_WORDS = {"date", "datetime", "timestamp", "unixtime", "epoch", "ts", "datu
 _LAST_WORDS = {"at", "on", "day", "time", "created", "updated", "admitted"}
 _SPREADSHEET_1970 = 25_569
 
+# pandas warns of each guess against the order asked for, and we ask for both.
+warnings.filterwarnings("ignore", "Parsing dates in", UserWarning)
+
 
 def counted_seconds(values: np.ndarray) -> np.ndarray | None:
     """Seconds, if all are numbers such as 20240131, a spreadsheet's days, or Unix times."""
@@ -52,9 +55,7 @@ def seconds(cells: Sequence[str], day_first: bool) -> np.ndarray:
     if all(clocks):
         spans = [(cell.replace(".", ":") + ":00:00").split(":")[:3] for cell in cells]
         return pd.to_timedelta(list(map(":".join, spans)), errors="coerce").total_seconds().values
-    with warnings.catch_warnings():  # It warns of each guess against the order asked for.
-        warnings.simplefilter("ignore")
-        guesses = [guess_datetime_format(cell, day_first) for cell in cells[:: len(cells) // 5 + 1]]
+    guesses = [guess_datetime_format(cell, day_first) for cell in cells[:: len(cells) // 5 + 1]]
     formats = [form for form in dict.fromkeys(guesses) if form and _in_order(form, day_first)]
     short_years = [f"%d{m}%m{m}%y" if day_first else f"%m{m}%d{m}%y" for m in "/.-"] + ["%d-%b-%y"]
     texts, result = np.array(cells, object), np.full(len(cells), np.nan)

@@ -38,6 +38,18 @@ def test_a_full_disk_or_a_refusal_leaves_the_old_file_whole(old, monkeypatch, co
     assert list(old.parent.iterdir()) == [old]
 
 
+def test_a_write_that_the_system_cuts_short_leaves_the_old_file_whole(old):
+    pytest.importorskip("resource")
+    limited = (
+        "import resource, sys, pathlib, core.files;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000));"
+        "core.files.write_atomically(pathlib.Path(sys.argv[1]), b'new' * 10**5)"
+    )
+    run = subprocess.run([sys.executable, "-Bc", limited, old], capture_output=True, text=True)
+    assert f"{os.strerror(errno.EFBIG)}: '{old}'" in run.stderr
+    assert [file.read_bytes() for file in old.parent.iterdir()] == [b"old"]
+
+
 def test_a_kill_during_a_save_leaves_the_old_file_whole(old):
     dying = (
         "import os, sys, pathlib, core.files; os.fsync = lambda _: os._exit(9);"

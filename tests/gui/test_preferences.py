@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gui.preferences import FORMAT, Preferences, recall, remember
+from gui.preferences import FORMAT, Preferences, recall, remember, set_aside_damage
 from tests.strategies import damaged
 
 reusing_home = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -25,9 +25,14 @@ def test_what_is_remembered_comes_back(recent, progress):
 
 @reusing_home
 @given(damaged(FORMAT.dump(Preferences().model_dump(mode="json"))))
-def test_a_damaged_file_never_stops_the_app(home, content):
+def test_a_damaged_file_is_read_or_kept_with_a_message(home, content):
     remember(welcomed=True)
-    next(home.glob("preferences*")).write_bytes(content)
+    (file := next(home.glob("*.json"))).write_bytes(content)
+    if message := set_aside_damage():
+        assert str(kept := file.with_suffix(".damaged")) in message
+        assert kept.read_bytes() == content
+    else:
+        assert recall() == Preferences.parse(FORMAT.load(content))
     remember(theme="dark")
     assert recall().theme == "dark"
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMessageBox, QSlider
 
+from core.adapt.formats import write_network
+from core.adapt.network import shipped
 from core.figures.data_table import data_table
 from core.figures.pages import plots_of
 from core.figures.palette import DARK, Ink
@@ -206,3 +208,11 @@ def test_work_that_ends_out_of_sight_leaves_no_stale_plot(user, window):
     user.choose(window.tabs, "adapt")
     user.settle()
     assert numbers(page.plots()) == numbers(finish(plots_of(window.session.scenario)))
+
+
+def test_a_network_in_json_opens_from_another_page(user, window, tmp_path):
+    user.start("detect", QUICK)
+    write_network(shipped("pump"), tmp_path / "pump.json")
+    user.drop(tmp_path / "pump.json")
+    user.settle()
+    assert (window.page.name, window.page.settings.network) == ("adapt", shipped("pump"))

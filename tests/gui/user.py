@@ -61,6 +61,17 @@ class User:
         assert widget.isVisible(), f"{name} is hidden"
         return widget
 
+    def reachable(self, kind):
+        """The page's widgets of this kind that are on show, or that a fold would show."""
+        page, folds = self.window.page, self.window.page.findChildren(Section)
+        closed = [each.fold for each in folds if each.fold and not each.fold.isChecked()]
+        for fold in closed:
+            fold.setChecked(True)
+        found = [each for each in page.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        for fold in closed:
+            fold.setChecked(False)
+        return found
+
     def click(self, target):
         QTest.mouseClick(self._widget(target), LEFT)
 

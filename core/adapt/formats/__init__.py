@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from core.adapt.network import Discrete, Network
+from core.adapt.network import FORMAT, Discrete, Network
 from core.documents import opening, read_bytes
 from core.errors import InputError
 from core.files import write_atomically
@@ -20,6 +20,18 @@ _READERS = {
 }
 READABLE = tuple(_READERS)
 LARGEST_FILE = 5_000_000
+
+
+def holds_network(path: Path) -> bool:
+    """Scenarios are JSON too. Whoever opens an unreadable file will report it."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in READABLE
+    try:
+        with path.open("rb") as file:
+            start = file.read(2**16)
+    except OSError:
+        return False
+    return FORMAT.name.encode() in start or b'"cpds"' in start
 
 
 def read_network(path: Path) -> Network:

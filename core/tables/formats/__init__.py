@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from core.errors import InputError
+from core.errors import InputError, explain
 from core.progress import Job, Progress
 from core.tables.formats import delimited, parquet, workbook
 from core.tables.formats.grid import Grid
@@ -30,5 +30,6 @@ def read_grid(path: Path, sheet: str = "") -> Job[Grid]:
         return (yield from workbook.read(path, sheet))
     try:
         return (yield from (parquet if suffix in PARQUET_SUFFIXES else delimited).read(path))
-    except (pa.ArrowException, csv.Error) as error:
-        raise InputError(f"{path.name} cannot be read as a table: {error}") from None
+    except (pa.ArrowException, csv.Error, OSError) as error:  # Arrow raises OSError for damage.
+        cause = explain(error) if isinstance(error, OSError) else error
+        raise InputError(f"{path.name} cannot be read as a table: {cause}") from None

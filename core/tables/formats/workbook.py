@@ -18,7 +18,8 @@ def read(path: Path, wanted: str) -> Job[Grid]:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             if wanted and wanted not in book.sheet_names:
                 raise InputError(f"{path.name} has no sheet “{wanted}”, only {', '.join(shown)}.")
-            names = [wanted] if wanted else shown
+            if not (names := [wanted] if wanted else shown):
+                raise InputError(f"{path.name} has no sheet that is not hidden.")
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
             sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except CalamineError as error:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from core.adapt.formats import READABLE, writable
-from core.adapt.network import FORMAT, Network, shipped, shipped_names
+from core.adapt.formats import READABLE, holds_network, writable
+from core.adapt.network import Network, shipped, shipped_names
 from core.adapt.settings import AdaptSettings, Recording
 from core.deferred import Deferred
 from core.figures.palette import Ink
@@ -86,10 +86,9 @@ class NetworkFiles(QWidget):
 
     def take(self, path: Path) -> bool:
         """Open a network; or, while this page is on show, a table of events."""
-        suffix = path.suffix.lower()
-        if suffix in TABLE_SUFFIXES and self._page.isVisible():
+        if path.suffix.lower() in TABLE_SUFFIXES and self._page.isVisible():
             self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
-        elif suffix in READABLE and (suffix != ".json" or _holds_network(path)):
+        elif holds_network(path):
             self._opening.run(_OPEN_NETWORK, path, self._page.settings)
         else:
             return False
@@ -136,13 +135,3 @@ class NetworkFiles(QWidget):
     def _use_learned(self, learned: tuple[Network, str]) -> None:
         self._page.change({"network": learned[0]})
         self._page.reported.emit(learned[1])
-
-
-def _holds_network(path: Path) -> bool:
-    """Scenarios and lessons are JSON too. Whoever opens an unreadable file will report it."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(2**16)
-    except OSError:
-        return False
-    return FORMAT.name.encode() in start or b'"cpds"' in start
