@@ -34,6 +34,7 @@ class Collector(QObject):
             gc.freeze()
         elif gc.get_count()[0] > _YOUNG_OBJECTS:
             self._sweeps += 1
-            gc.collect(1 if self._sweeps % _SWEEPS_PER_FULL else 2)
-            if _trim_heap:
+            full = self._sweeps % _SWEEPS_PER_FULL == 0
+            gc.collect(2 if full else 1)
+            if full and _trim_heap:
                 self._trimming.run(_trim_heap, 0)

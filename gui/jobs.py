@@ -30,6 +30,8 @@ class _Cancelled(Exception):
 @dataclass
 class _Run:
     request: tuple[Any, ...]
+    owner: int
+    background: bool
     started: float = field(default_factory=time.monotonic)
     outdated: Event = field(default_factory=Event)
     has_shown: bool = False
@@ -44,7 +46,7 @@ class Lane(QObject):
     """Runs one job at a time, and the newest request wins.
 
     A background lane drops an outdated job at once, waits for requests to settle, and stands
-    aside while the user drags something.
+    aside while the user drags something or waits for another lane of its owner.
     """
 
     result = Signal(object)
@@ -68,7 +70,7 @@ class Lane(QObject):
         self.error = ""
         self.stopped = False
         self.stale = False
-        self.background = background
+        self.background, self._owner = background, id(parent)
         self._request: tuple[Any, ...] | None = None
         self._waiting = False
         self._run: _Run | None = None
@@ -139,14 +141,14 @@ class Lane(QObject):
 
     def _start_next(self) -> None:
         if self._waiting and self._request and not self._run and not self._settle.isActive():
-            self._waiting, self._run = False, _Run(self._request)
+            self._waiting, self._run = False, _Run(self._request, self._owner, self.background)
             future = self._executor.submit(self._work, self._run)
             Lane._active[future] = self._run
             future.add_done_callback(self._hand_back)
 
     def _work(self, run: _Run) -> Any:
         def watch(step: Progress) -> None:
-            while self.background and time.monotonic() < Lane._hands_on_until:
+            while self.background and self._is_in_the_way():
                 if run.stop.wait(0.02):
                     break
             run.has_shown |= step.partial is not None
@@ -159,6 +161,10 @@ class Lane(QObject):
         function, *arguments = run.request
         outcome = function(*arguments)
         return finish(outcome, watch) if isinstance(outcome, Generator) else outcome
+
+    def _is_in_the_way(self) -> bool:
+        awaited = (run.owner for run in Lane._active.copy().values() if not run.background)
+        return time.monotonic() < Lane._hands_on_until or self._owner in awaited
 
     def _hand_back(self, future: Future[Any]) -> None:
         run = Lane._active.pop(future)

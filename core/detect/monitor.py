@@ -144,19 +144,34 @@ def _shuffled_verdict(
     disputed by other rivals than the pool, and no more often.
     """
     n, m = len(pool), len(batch)
-    rows = np.concatenate([pool, batch])
-    (disputed,) = np.nonzero(rows.max(1))
-    rows = rows[disputed].astype(np.float32)
-    totals = rows.sum(0)
+    rest, own = (side.sum(0, dtype=np.uint16) for side in (pool, batch))
+    totals, dissent = rest + own, np.r_[pool.sum(1, dtype=np.uint16), batch.sum(1, dtype=np.uint16)]
+    contenders = _contenders(totals, min(n, m) / (n + m))
+    (disputed,) = np.nonzero(dissent)
+    votes = np.concatenate([side.take(contenders, axis=1) for side in (pool, batch)])[disputed]
+    votes = votes.astype(np.float32)
 
-    def lead(splits: np.ndarray) -> np.ndarray:
+    def lead(own: np.ndarray, rest: np.ndarray, dissent: np.ndarray) -> np.ndarray:
         """In units of 1/(nm), with ties broken as in `score`."""
-        counts = splits.take(disputed, axis=1) @ rows
-        own, rest = counts.max(1).astype(float), (totals - counts).max(1).astype(float)
-        return n * own - m * rest + counts.mean(1, dtype=float) / (m + 1)
+        gap = n * own.max(-1).astype(float) - m * rest.max(-1).astype(float)
+        return gap + dissent / len(totals) / (m + 1)
 
-    leads = yield from permuted(lead, n, m, rounds, rows.size + n + m, rng)
-    own = float(rows[disputed >= n].sum(0).max())
+    def shuffled(splits: np.ndarray) -> np.ndarray:
+        splits = splits.take(disputed, axis=1)
+        counts = splits @ votes
+        return lead(counts, totals[contenders] - counts, splits @ dissent[disputed].astype(float))
+
+    null = (yield from permuted(shuffled, n, m, rounds, votes.size + n + m, rng))[1:]
+    seen, most = float(lead(own, rest, own.sum())), float(own.max())
     # Added to the pool's own rate, the leads are on the scale of the batch's.
-    phi = (n * own + np.floor(leads[1:]) - np.floor(leads[0])) / (n * m)
-    return Verdict(own / m, p_value(leads[0], leads[1:], rng), phi.clip(0, 1), n, m)
+    phi = (n * most + np.floor(null) - np.floor(seen)) / (n * m)
+    return Verdict(most / m, p_value(seen, null, rng), phi.clip(0, 1), n, m)
+
+
+def _contenders(totals: np.ndarray, share: float) -> np.ndarray:
+    """The rivals that can lead on either side of a shuffle, where the smaller gets `share`.
+
+    Any other has fewer disputes in all than the strongest has on that side, short of 7 sd of luck.
+    """
+    expected = share * totals.max()
+    return np.flatnonzero(totals >= expected - 7 * np.sqrt(expected))

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.progress import Job, Progress
 
-_CHUNK_WORK = 2e9
+_CHUNK_WORK, _CHUNK_CELLS = 2e9, 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +58,14 @@ def permuted(
 
     `work` is roughly the multiplications per split; it sets how many are scored at a time.
     """
-    keys = rng.random((1 + rounds, n + m))
-    keys[0] = np.arange(n + m)
-    splits = (keys >= np.partition(keys, n, axis=1)[:, n, None]).astype(np.float32)
-    size = max(1, int(_CHUNK_WORK / work))
+    size = max(1, int(min(_CHUNK_WORK / work, _CHUNK_CELLS / (n + m))))
     scores = []
-    for start in range(0, len(splits), size):
+    for start in range(0, 1 + rounds, size):
+        keys = rng.random((min(size, 1 + rounds - start), n + m))
         if start:
-            yield Progress("Shuffling", start / len(splits))
-        scores.append(statistic(splits[start : start + size]))
+            yield Progress("Shuffling", start / (1 + rounds))
+        else:
+            keys[0] = np.arange(n + m)
+        splits = keys >= np.partition(keys, n, axis=1)[:, n, None]
+        scores.append(statistic(splits.astype(np.float32)))
     return np.concatenate(scores)
