@@ -3,12 +3,16 @@
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 
+import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
+from core.scenario import PAGES, Scenario
 from gui.app import prepare
+from gui.jobs import Lane
 from gui.preferences import remember
 from gui.widgets.slider import NumberSlider
 from gui.window import MainWindow
@@ -27,12 +31,31 @@ def launch() -> User:
     return User(window)
 
 
+def foreground(user: User) -> list[Lane]:
+    return [lane for lane in user.window.page.lanes if not lane.background]
+
+
+def each_view(user: User, scenario: Scenario, only: str) -> Iterator[Scenario]:
+    """Shows each tab of the scenario's page in turn, unless `only` starts with another page."""
+    page = scenario.page
+    if only.partition(".")[0] in PAGES.keys() - {page}:
+        return
+    paths = [f"{page}.view.tab", *["data.view.main"] * (page == "data")]
+    for path in paths:
+        for tab in Scenario.control(path).options:
+            user.window.session.show(view := scenario.changed({path: tab}))
+            user.settle(foreground(user))
+            pause(100)
+            yield view
+
+
 class Pulse(QObject):
-    """The longest that the UI thread has gone without running its event loop."""
+    """The longest that the UI thread has gone without running its event loop, and peak memory."""
 
     def __init__(self) -> None:
         super().__init__()
         self.longest, self._last = 0.0, time.perf_counter()
+        self.peak, self._process = 0, psutil.Process()
         self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
         self._timer.start()
@@ -40,6 +63,7 @@ class Pulse(QObject):
     def _beat(self) -> None:
         now = time.perf_counter()
         self.longest, self._last = max(self.longest, now - self._last), now
+        self.peak = max(self.peak, self._process.memory_info().rss)
 
 
 class _PaintWatch(QObject):
@@ -49,9 +73,8 @@ class _PaintWatch(QObject):
         super().__init__()
         self.loop, self.arrived = QEventLoop(), False
         self._window = user.window
-        for lane in user.window.page.lanes:
-            if not lane.background:
-                lane.result.connect(self._on_result)
+        for lane in foreground(user):
+            lane.result.connect(self._on_result)
 
     def _on_result(self) -> None:
         if not self.arrived:
@@ -81,10 +104,7 @@ def drag_latencies(
         QTest.mouseMove(handle, at(value))
         if slider.value() == before:
             continue
-        if (
-            any(lane.busy for lane in user.window.page.lanes if not lane.background)
-            or watch.arrived
-        ):
+        if any(lane.busy for lane in foreground(user)) or watch.arrived:
             give_up.start()
             watch.loop.exec()
             latencies.append(time.perf_counter() - started)

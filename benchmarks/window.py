@@ -1,19 +1,16 @@
-"""Start-up and drags beside bare pyqtgraph; then stalls, idling and closing. Needs a display."""
+"""Start-up and drags beside bare pyqtgraph; then idling and closing. Needs a display."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
-from benchmarks.driving import Pulse, drag_latencies, launch, scrolled_to
+from benchmarks.driving import drag_latencies, launch, scrolled_to
 from benchmarks.stock_plots import repaint_times
 from core.commandline import table
-from core.scenario import PAGES, Scenario
 from tests.gui.closing import JOBS, close_during
 from tests.gui.user import User, pause
 
@@ -84,39 +81,6 @@ def drag(user: User, page: str, name: str, low: float, high: float) -> list[str]
     return [page, name, *(f"{ms:.1f}" for ms in figures), f"{figures[1] / figures[2]:.2f}"]
 
 
-def stalls(user: User) -> list[list[str]]:
-    """The longest pause of the UI thread after each control that is not a slider, once warm."""
-    window, rows = user.window, []
-    user.start("detect", {"test.batch_size": 10})
-
-    def switch_tabs(page: str) -> list[Callable[[], object]]:
-        tabs = Scenario.control(f"{page}.view.tab").options
-        return [partial(window.go_to, page)] + [
-            partial(window.session.change, {"page": page, f"{page}.view.tab": tab}) for tab in tabs
-        ]
-
-    actions: dict[str, list[Callable[[], object]]] = {
-        "change page": [partial(window.go_to, name) for name in window.tabs.names],
-        **{f"tabs of {page}": switch_tabs(page) for page in PAGES},
-        "undo, redo": [window.session.history.undo, window.session.history.redo],
-        "lesson steps": [
-            window.classroom.start_first_lesson,
-            *[lambda: window.classroom.guide.forward()] * 4,
-            window.classroom.end,
-        ],
-        "theme": [partial(window.set_theme, name) for name in ("dark", "light")],
-    }
-    for name, steps in actions.items():
-        for _warm in range(2):
-            pulse = Pulse()
-            for step in steps:
-                step()
-                pause(400)
-        rows.append([name, f"{1000 * pulse.longest:.0f}"])
-    window.session.show(Scenario())
-    return rows
-
-
 def closing() -> list[list[str]]:
     with tempfile.TemporaryDirectory() as home:
         ended = {job: close_during(job, home) for job in JOBS}
@@ -141,7 +105,6 @@ def main() -> None:
     ]
     header = ("page", "slider", "median ms", "95% ms", "bare repaint, 95% ms", "ratio")
     print(table(header, [drag(user, *each) for each in drags]))
-    print(table(("control", "longest stall, ms"), stalls(user)))
     print(f"Idle, the window uses {idle_share(user):.2%} of a core.", flush=True)
     print(table(("closed while", "status", "seconds to exit"), closing()), flush=True)
     os._exit(0)

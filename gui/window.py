@@ -45,6 +45,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.pages: dict[str, Page[Any]] = {}
         self._stack = QStackedWidget()
+        self._repaint = QTimer(self, singleShot=True, interval=5)
+        self._repaint.timeout.connect(lambda: self.setUpdatesEnabled(True))
         theme.changed.connect(self._restyle)
         self.set_theme(recall().theme)
         self.session = Session(self)
@@ -113,6 +115,13 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme.apply(system_dark if name == "system" else name == "dark", theme.scale)
+
+    def rearrange(self) -> None:
+        """Call before changing much. It is painted once, after the input that waited meanwhile."""
+        Lane.stand_aside()
+        if self.isVisible():
+            self.setUpdatesEnabled(False)
+            self._repaint.start()
 
     def report(self, sentence: str) -> None:
         self.problem.hide()
@@ -234,7 +243,7 @@ class MainWindow(QMainWindow):
             self.library = Library(self.classroom)
         shown = self.library if self.library and self._in_library else page
         if shown is not self._stack.currentWidget():
-            Lane.stand_aside()
+            self.rearrange()
             if self._stack.indexOf(shown) < 0:
                 self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)
@@ -251,7 +260,7 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         """Restyling takes time for every widget, so pages that are out of sight wait their turn."""
-        Lane.stand_aside()
+        self.rearrange()
         for page in self.pages.values():
             if page is not self._stack.currentWidget():
                 page.setParent(None)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.errors import InputError, explain
 from core.lessons.files import open_lesson, shipped_files
 from core.scenario import PAGES, Scenario
-from gui.jobs import Lane
 from gui.lessons.desk import Desk
 from gui.lessons.detective import Detective
 from gui.lessons.guide import Guide
@@ -61,7 +60,6 @@ class Classroom(QObject):
 
     def stage(self, scenario: Scenario, show: Collection[str] | None) -> None:
         """Put the guide on the scenario's page, and leave only `show` beside it."""
-        Lane.stand_aside()
         self._leave_page()
         self.session.lend(scenario)
         self._window.show_page(scenario.page)
@@ -96,6 +94,7 @@ class Classroom(QObject):
         self.changed.emit()
 
     def _leave_page(self) -> None:
+        self._window.rearrange()
         self.spotlight.release()
         if self._host:
             self._host.set_guide(None)

@@ -143,13 +143,10 @@ class Canvas:
             self.painter.drawPixmap(corner, stamp)
 
     def _band(self, band: marks.Band) -> None:
-        x, low = self.frame.pixels(band.x, np.broadcast_to(band.low, np.shape(band.x)))
-        _, high = self.frame.pixels(band.x, band.high)
+        x, (low, high) = self.frame.pixels(band.x, np.array([band.low, band.high]))
         for run in _runs(np.isfinite(x + low + high), len(x)):
-            around = (
-                np.concatenate([x[run], x[run][::-1]]),
-                np.concatenate([low[run], high[run][::-1]]),
-            )
+            sides = (x, x), (low, high)
+            around = (np.concatenate([out[run], back[run][::-1]]) for out, back in sides)
             self._fill(_polygon(*around), theme.colour(band.ink, band.opacity))
 
     def _bars(self, bars: marks.Bars) -> None:
@@ -201,7 +198,8 @@ def _polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
 
 def _runs(drawn: np.ndarray, longest: int) -> Iterator[slice]:
     """Stretches of consecutive drawn points. Pieces of one stretch share their end points."""
-    edges = np.flatnonzero(np.diff(drawn, prepend=False, append=False)).tolist()
+    padded = np.concatenate([[False], drawn, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     for start, stop in zip(edges[::2], edges[1::2], strict=True):
         for first in range(start, stop - 1, longest):
             yield slice(first, min(first + longest + 1, stop))

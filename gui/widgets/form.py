@@ -1,5 +1,6 @@
 """Controls made from declared settings, and kept in step with the scenario."""
 
+from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
 from PySide6.QtCore import QObject
@@ -30,12 +31,13 @@ class _Binding(QObject):
     def __init__(self, session: Session, path: str, editor: Any, undoable: bool) -> None:
         super().__init__(editor)
         self._session, self._path, self._editor, self._undoable = session, path, editor, undoable
+        self._read = attrgetter(path)
         self._follow()
         session.changed.connect(self._follow)
         editor.edited.connect(self._lead)
 
     def _follow(self) -> None:
-        self._editor.set_value(self._session.scenario.get(self._path))
+        self._editor.set_value(self._read(self._session.scenario))
 
     def _lead(self, value: object) -> None:
         self._session.change({self._path: value}, undoable=self._undoable)

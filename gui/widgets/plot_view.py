@@ -1,10 +1,11 @@
 """A live plot: pyqtgraph's axes, zoom and pan around our marks."""
 
+from operator import attrgetter
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QToolTip
 
 from core.figures.palette import Ink
@@ -26,6 +27,7 @@ _ARROWS = {
 _ZOOMS = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
 _DEEPEST_ZOOM = 200
 _WIDEST_ZOOM = 20
+_frame_of = attrgetter("name", "x", "y", "diagram")
 
 
 class PlotView(pg.GraphicsView):
@@ -42,6 +44,7 @@ class PlotView(pg.GraphicsView):
         self.plot: Plot | None = None
         self.focused_key = ""
         self._zoomed = False
+        self._styled: tuple[bool, float] | None = None
         self.box = _ViewBox(self)
         self._scales = {"bottom": Scale("bottom"), "left": Scale("left")}
         self._layer = MarksLayer(self)
@@ -59,17 +62,12 @@ class PlotView(pg.GraphicsView):
         self.setMinimumSize(120, 80)
         self.box.sigRangeChangedManually.connect(self._on_zoom)
         self.box.sigResized.connect(self._fit)
-        theme.changed.connect(self._restyle)
+        theme.changed.connect(self._follow_theme)
         self._restyle()
 
     def set_plot(self, plot: Plot) -> None:
         old, self.plot = self.plot, plot
-        if old is None or (old.name, old.x, old.y, old.diagram) != (
-            plot.name,
-            plot.x,
-            plot.y,
-            plot.diagram,
-        ):
+        if old is None or _frame_of(old) != _frame_of(plot):
             self._zoomed &= old is not None and old.name == plot.name
             self._restyle()
         self._layer.replace(old, plot)
@@ -108,7 +106,17 @@ class PlotView(pg.GraphicsView):
         )
         self.box.setRange(area, padding=0)
 
+    def _follow_theme(self) -> None:
+        """A view that is out of sight waits until it is shown."""
+        if self.isVisible() and self._styled != (theme.dark, theme.scale):
+            self._restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_theme()
+
     def _restyle(self) -> None:
+        self._styled = theme.dark, theme.scale
         self.setBackground(theme.colour(Ink.PAPER))
         plot = self.plot
         hidden = plot is None or plot.diagram

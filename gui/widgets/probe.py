@@ -56,7 +56,7 @@ def _values(mark: Mark, plot: Plot, frame: Frame, at: QPointF) -> str:
                 return pair(end, centre) if mark.horizontal else pair(centre, end)
         case Band() if len(mark.x) and mark.x.min() <= x <= mark.x.max():
             index = int(np.abs(mark.x - x).argmin())
-            low, high = np.broadcast_to(mark.low, mark.x.shape)[index], mark.high[index]
+            low, high = mark.low[index], mark.high[index]
             if low <= y <= high:
                 return f"{pair(mark.x[index], low)} to {plot.y.describe(high)}"
         case Image() if mark.x[0] < x < mark.x[1] and mark.y[0] < y < mark.y[1]:
