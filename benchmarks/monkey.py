@@ -25,6 +25,12 @@ def _megabytes() -> float:
     return psutil.Process().memory_info().rss / 1e6
 
 
+def _refuse_the_network(event: str, arguments: tuple[object, ...]) -> None:
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        print("The app reached for the network:", event, arguments, flush=True)
+        os._exit(1)
+
+
 def main(actions: int = 20_000, seed: int = 0) -> None:
     user = launch()
     monkey = Monkey(user, seed, Path(tempfile.mkdtemp()))
@@ -35,6 +41,7 @@ def main(actions: int = 20_000, seed: int = 0) -> None:
         os._exit(1)
 
     sys.excepthook = fail
+    sys.addaudithook(_refuse_the_network)
     faulthandler.enable()
     user.start()
     memory = []

@@ -3,21 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QDialog
-
 from core.figures.options import Sweep
 from core.settings import Number
-from gui import dialogs
+from gui.dialogs import Dialog
 from gui.pages.page import Page
 from gui.widgets.choices import dropdown
-from gui.widgets.layout import button, column, discard, row
+from gui.widgets.layout import button, column, discard, is_within_reach, row
 from gui.widgets.slider import NumberSlider
 
 
-class AnimationDialog(QDialog):
+class AnimationDialog(Dialog):
     def __init__(self, page: Page[Any]) -> None:
-        super().__init__(page.window())
-        self.setWindowTitle("Export an animation")
+        super().__init__(page.window(), "Export an animation")
         self._sliders = sliders_of(page)
         titles = {path: slider.name for path, slider in self._sliders.items()}
         if "adapt.events" in titles:
@@ -31,7 +28,7 @@ class AnimationDialog(QDialog):
         self._range = column()
         self.confirm = button("Save as GIF…", self.accept, primary=True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
-        dialogs.fill(self, self.plot, self.slider, self._range, self.frames, buttons)
+        self.fill(self.plot, self.slider, self._range, self.frames, buttons)
         for editor in (self.slider, self.plot):
             editor.box.setCurrentIndex(0)
         self.slider.edited.connect(self._offer_range)
@@ -59,5 +56,7 @@ class AnimationDialog(QDialog):
 
 
 def sliders_of(page: Page[Any]) -> dict[str, NumberSlider]:
-    scenario, sliders = page.session.scenario, page.findChildren(NumberSlider)
-    return {s.objectName(): s for s in sliders if scenario.has_control(s.objectName())}
+    """Those that belong to the view on show, and that move its plots."""
+    sliders = {s.objectName(): s for s in page.findChildren(NumberSlider) if is_within_reach(s)}
+    sliders.pop("adapt.speed", None)
+    return {path: s for path, s in sliders.items() if page.session.scenario.has_control(path)}

@@ -11,6 +11,7 @@ from core.tables.settings import TABLE_SUFFIXES
 from gui.preferences import recall, remember
 from gui.theme import theme
 from gui.widgets.layout import Item, column
+from gui.widgets.tab_order import move_focus
 
 
 def ask_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]) -> Path | None:
@@ -53,12 +54,21 @@ def _remembered(chosen: str) -> Path | None:
     return Path(chosen) if chosen else None
 
 
-def fill(dialog: QDialog, *items: Item) -> None:
-    """Lay a small dialog out as a column. It is deleted when it closes."""
-    layout = column(*items, spacing=12, margins=(18, 16, 18, 16))
-    dialog.setLayout(layout)
-    dialog.setMinimumWidth(round(420 * theme.scale))
-    dialog.finished.connect(dialog.deleteLater)
+class Dialog(QDialog):
+    """Tab goes through its controls as they are laid out."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+
+    def fill(self, *items: Item) -> None:
+        """Lay a small dialog out as a column. It is deleted when it closes."""
+        self.setLayout(column(*items, spacing=12, margins=(18, 16, 18, 16)))
+        self.setMinimumWidth(round(420 * theme.scale))
+        self.finished.connect(self.deleteLater)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards)
 
 
 def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:

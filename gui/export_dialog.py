@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.figures.options import ExportOptions
 from core.figures.plot import Plot
-from gui import dialogs
+from gui.dialogs import Dialog
 from gui.preferences import recall
 from gui.widgets.choices import Checklist, Dropdown, Toggle, dropdown
 from gui.widgets.layout import button, row
@@ -14,10 +14,9 @@ from gui.widgets.layout import button, row
 ALL = ""
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, plots: Sequence[Plot], chosen: Plot | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export")
+        super().__init__(parent, "Export")
         self._plots, self.options = plots, recall().export
         titles = {ALL: "All plots on this page"} | {plot.name: plot.title for plot in plots}
         self.which = dropdown("Plots", "What to export.", titles)
@@ -33,7 +32,7 @@ class ExportDialog(QDialog):
         self.confirm = button("Export to folder…", self.accept, primary=True)
         self.confirm.setDefault(True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
-        dialogs.fill(self, self.which, *self.editors.values(), buttons)
+        self.fill(self.which, *self.editors.values(), buttons)
 
     def chosen_plots(self) -> list[Plot]:
         return [plot for plot in self._plots if self.which.box.currentData() in (ALL, plot.name)]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
+from gui.animation_dialog import sliders_of
 from gui.lessons.explain import explain
 from gui.widgets.overlay import is_dimmed
 from gui.widgets.plot_card import PlotCard
@@ -23,8 +24,13 @@ class PlotActions:
             window.exporter.ask(window.session.scenario, plots, chosen.plot if chosen else None)
 
     def animate(self) -> None:
-        if self._are_current(self._window.page.plot_cards()[:1]):
-            self._window.exporter.ask_animation(self._window.page)
+        window = self._window
+        if not self._are_current(window.page.plot_cards()[:1]):
+            return
+        if sliders_of(window.page):
+            window.exporter.ask_animation(window.page)
+        else:
+            window.activity.flash("This view has no slider to animate")
 
     def copy(self, chosen: PlotCard | None = None) -> None:
         """The chosen plot, or the one with the focus, or the main one."""

@@ -103,10 +103,6 @@ class Network:
         """(n, O)"""
         return self.forward(self.inputs(x), self.weights).numpy()
 
-    def probabilities(self, x: np.ndarray) -> np.ndarray:
-        """(n, classes)"""
-        return class_logits(torch.from_numpy(self.logits(x))).softmax(-1).numpy()
-
     def predict(self, x: np.ndarray) -> np.ndarray:
         return decide(torch.from_numpy(self.logits(x))).numpy().astype(int)
 

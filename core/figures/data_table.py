@@ -13,7 +13,9 @@ _EXTRA_COLUMNS = ("part", "low", "high", "value")
 def data_table(plot: Plot) -> Table:
     """One row per point. `part` tells apart the lines or shapes that share a series' name."""
     if plot.data:
-        return plot.data
+        # A NaN is a number that is unknown, such as an error without labels: an empty cell.
+        known = [[None if cell != cell else cell for cell in row] for row in plot.data.rows]
+        return Table(plot.data.header, known)
     rows = [{"series": _name(mark), **row} for mark in plot.marks for row in _rows(mark)]
     for row in rows:
         for key, axis in (("x", plot.x), ("y", plot.y), ("low", plot.y), ("high", plot.y)):

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
 from core.deferred import Deferred
 from core.errors import InputError, explain
 from core.lessons.files import SUFFIX, add_step
 from gui import dialogs
+from gui.dialogs import Dialog
 from gui.widgets.layout import button, row
 from gui.widgets.text import Label
 
@@ -74,16 +75,13 @@ class Desk(QObject):
                 window.report(f"Saved as step {number} of {path.name}")
 
 
-class StepDialog(QDialog):
+class StepDialog(Dialog):
     def __init__(self, parent: QWidget, title: str = "", text: str = "") -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Save this view as a step")
+        super().__init__(parent, "Save this view as a step")
         self.title, self.text = QLineEdit(title), QPlainTextEdit(text)
         self.title.setAccessibleName("Title")
         self.text.setAccessibleName("Text")
         self.text.setTabChangesFocus(True)
         self.confirm = button("Add to a lesson file…", self.accept, primary=True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
-        dialogs.fill(
-            self, Label("Title"), self.title, Label("What the student reads"), self.text, buttons
-        )
+        self.fill(Label("Title"), self.title, Label("What the student reads"), self.text, buttons)

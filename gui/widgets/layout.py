@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from core.figures.palette import Ink
 from gui.theme import theme
+from gui.widgets.parts import lineage_of
 from gui.widgets.text import Heading, describe
 
 GAP = 10
@@ -100,12 +101,17 @@ class Section(QWidget):
     def __init__(self, title: str, *items: Item, folded: bool = False) -> None:
         super().__init__()
         self.body = column(*items, spacing=6, margins=(0, 2, 0, 10))
-        content = holder(self.body)
+        content = _FoldedAway() if folded else QWidget()
+        content.setLayout(self.body)
         self.fold = _Fold(title) if folded else None
         self.setLayout(column(self.fold or Heading(title), content, spacing=0 if folded else 4))
         if self.fold:
             content.hide()
             self.fold.toggled.connect(content.setVisible)
+
+
+class _FoldedAway(QWidget):
+    """What a fold hides."""
 
 
 class _Fold(QAbstractButton):
@@ -130,6 +136,12 @@ class _Fold(QAbstractButton):
             painter.setFont(theme.font(bold=self.hasFocus()))
             room = self.rect().adjusted(18, 0, 0, 0)
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, self.text())
+
+
+def is_within_reach(widget: QWidget) -> bool:
+    """Whether it is on show, or would be if its sections were unfolded."""
+    hidden = (each for each in lineage_of(widget) if each.isHidden())
+    return all(isinstance(each, _FoldedAway) for each in hidden)
 
 
 def discard(widget: QWidget) -> None:

@@ -44,6 +44,7 @@ class Badge(Label):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.tint(self._ink, 0.13))
-            painter.drawRoundedRect(QRectF(self.rect()), self.height() / 2, self.height() / 2)
+            pill = QRectF(self.rect()).adjusted(0, 1, 0, -1)
+            painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
             painter.setPen(theme.colour(self._ink))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())

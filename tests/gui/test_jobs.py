@@ -109,3 +109,17 @@ def test_a_fault_of_the_program_is_raised_on_the_ui_thread(make_lane, qtbot):
         lane.submit(divmod, 1, 0)
         wait_until(lambda: not lane.busy)
     assert [kind for kind, *_ in raised] == [ZeroDivisionError]
+
+
+def test_background_work_waits_while_its_owner_waits_for_a_result(make_lane):
+    (sweep, steps), (main, _), gate = make_lane(background=True), make_lane(), threading.Event()
+    sweep.submit(endless, "step")
+    wait_until(lambda: steps)
+    main.submit(held, gate, 1)
+    pause(100)
+    steps.clear()
+    pause(100)
+    assert not steps
+    gate.set()
+    wait_until(lambda: steps)
+    sweep.clear()

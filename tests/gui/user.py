@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
 
-from gui.widgets.layout import Section
+from gui.widgets.layout import Section, is_within_reach
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -63,14 +63,8 @@ class User:
 
     def reachable(self, kind):
         """The page's widgets of this kind that are on show, or that a fold would show."""
-        page, folds = self.window.page, self.window.page.findChildren(Section)
-        closed = [each.fold for each in folds if each.fold and not each.fold.isChecked()]
-        for fold in closed:
-            fold.setChecked(True)
-        found = [each for each in page.findChildren(kind) if each.isVisible() and each.isEnabled()]
-        for fold in closed:
-            fold.setChecked(False)
-        return found
+        found = self.window.page.findChildren(kind)
+        return [each for each in found if is_within_reach(each) and each.isEnabled()]
 
     def click(self, target):
         QTest.mouseClick(self._widget(target), LEFT)

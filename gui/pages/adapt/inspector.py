@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from math import floor, log10
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network, Node
 from core.adapt.settings import AdaptSettings
@@ -12,6 +12,7 @@ from core.adapt.shifts import all_shifts, first_shift, marginals, offset_sd, shi
 from core.errors import InputError
 from core.figures.palette import Ink
 from core.settings import Number, Switch
+from gui.dialogs import Dialog
 from gui.pages.adapt.holder import Holder
 from gui.pages.adapt.parameters import Parameters
 from gui.pages.page import Page
@@ -24,15 +25,14 @@ from gui.widgets.status import Banner
 from gui.widgets.text import Label
 
 
-class Inspector(QDialog):
+class Inspector(Dialog):
     """Edits go straight into the settings, so the picture follows and Undo works."""
 
     def __init__(self, page: Page[AdaptSettings]) -> None:
-        super().__init__(page)
+        super().__init__(page, "Inspect the network")
         self._page, self._name = page, ""
         self._followers: list[Callable[[], None]] = []
         self._content, self.problem = Holder(), Banner(problem=True)
-        self.setWindowTitle("Inspect the network")
         self.setLayout(column(self.problem, Card("", scrolled(column(self._content, None)))))
         self.resize(560, 620)
 

@@ -1,5 +1,6 @@
 """Every view of every kind of network, at the sliders' extremes."""
 
+import re
 from dataclasses import fields
 
 import numpy as np
@@ -46,7 +47,7 @@ def extreme(network, sign):
 
 def assert_sound(plot):
     words = [plot.title, plot.caption, *(m.text for m in plot.marks if isinstance(m, Text))]
-    assert plot.title and not any("nan" in text.lower().split() or "nan%" in text for text in words)
+    assert plot.title and not re.search(r"(?i)\bnan\b", " ".join(words))
     assert all(
         np.isfinite(axis.range).all() and axis.range[0] < axis.range[1] for axis in (plot.x, plot.y)
     )

@@ -13,7 +13,7 @@ from core.detect.baselines import deep_kernel, gaussians, kernels, ranks
 from core.detect.catalog import BASELINES, CATALOG
 from core.detect.detectors import Reference, prepare
 from core.detect.inspection import verdicts
-from core.detect.network import Network
+from core.detect.network import Network, class_logits
 from core.detect.settings import Experiment
 from core.detect.shifts import MoreShift, Shift
 from core.detect.sweeps import survey
@@ -90,7 +90,8 @@ def test_ks(rows, decimals):
 def test_bbsd_is_ks_on_the_probabilities(rows, classes, rng):
     network = Network.untrained(rows, 8, classes, rng)
     test = prepare("bbsd", replace(reference_of(rows[:N], rng), network=network))
-    expected = stats.ks_2samp(*np.split(network.probabilities(rows), [N])).statistic.max()
+    probabilities = class_logits(torch.tensor(network.logits(rows))).softmax(1).numpy()
+    expected = stats.ks_2samp(*np.split(probabilities, [N])).statistic.max()
     assert finish(test(rows[N:], rng)).statistic == pytest.approx(expected)
 
 

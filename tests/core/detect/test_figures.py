@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -31,7 +33,7 @@ def marks(plot, label):
 
 
 def assert_drawable(plot):
-    assert "nan" not in f"{plot.title} {plot.caption}".lower().split()
+    assert "nan" not in re.findall(r"\w+", f"{plot.title} {plot.caption}".lower())
     for axis in (plot.x, plot.y):
         assert np.isfinite(axis.range).all()
         assert axis.range[0] < axis.range[1]

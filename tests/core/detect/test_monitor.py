@@ -15,7 +15,7 @@ from core.detect.stored import from_arrays, to_arrays
 from core.detect.study import study
 from core.detect.sweeps import survey
 from core.detect.training import train
-from core.detect.verdict import p_value, threshold
+from core.detect.verdict import p_value, permuted, threshold
 from core.errors import InputError
 from core.progress import finish
 
@@ -123,6 +123,23 @@ def test_a_large_batch_must_be_disputed_more_than_the_pool_not_just_by_other_riv
     assert same.p_value > 0.3
     assert (more.statistic, more.p_value) == (0.15, 0.005)
     assert more.typical == pytest.approx(0.1, abs=0.005)
+
+
+@given(st.integers(0, 999), st.integers(200, 3000), st.floats(0.5, 3))
+def test_leaving_out_rivals_that_cannot_lead_changes_no_shuffle(fitted, seed, m, rise):
+    rng, n = np.random.default_rng(seed), 1500
+    rates = 0.3 * rng.random(60) ** 4
+    pool, batch = (rng.random((k, 60)) < r for k, r in ((n, rates), (m, rise * rates[::-1])))
+    votes = np.r_[pool, batch].astype(float)
+
+    def lead(splits):
+        return (splits @ votes).max(1) / m - ((1 - splits) @ votes).max(1) / n
+
+    seen, *null = finish(permuted(lead, n, m, 99, 1, np.random.default_rng(0)))
+    monitor = Monitor(fitted.monitor.rivals, pool.view(np.uint8), 99, 0)
+    verdict = finish(monitor.judge(batch.view(np.uint8), np.random.default_rng(0)))
+    expected = np.clip(verdict.statistic + np.array(null) - seen, 0, 1)
+    np.testing.assert_allclose(verdict.null, expected, atol=1e-6)
 
 
 def test_ten_classes(rng):

@@ -129,4 +129,5 @@ def test_every_plot_is_finite_on_extreme_tables(on, frame, case):
         for plot in finish(plots(settings.changed(change), reveal=True)):
             for low, high in (plot.x.range, plot.y.range):
                 assert -np.inf < low < high < np.inf
-            assert "nan" not in f"{plot.title} {plot.caption} {data_table(plot).rows}".split()
+            words = re.findall(r"\w+", f"{plot.title} {plot.caption} {data_table(plot).rows}")
+            assert "nan" not in words, plot.name
