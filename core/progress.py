@@ -1,10 +1,7 @@
 """Long computations are generators: each `yield` reports progress and is a point to cancel at."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
-from functools import wraps
-from threading import Lock
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -55,29 +52,3 @@ def stage(
         return done.value
     finally:
         job.close()
-
-
-def cached_job(size: int) -> Callable[[Callable[P, Job[T]]], Callable[P, Job[T]]]:
-    """`lru_cache` for jobs: keeps the last `size` results. A cancelled job leaves nothing."""
-
-    def decorate(start: Callable[P, Job[T]]) -> Callable[P, Job[T]]:
-        results: OrderedDict[Hashable, T] = OrderedDict()
-        lock = Lock()
-
-        @wraps(start)
-        def job(*args: P.args, **kwargs: P.kwargs) -> Job[T]:
-            key = (args, tuple(kwargs.items()))
-            with lock:
-                if key in results:
-                    results.move_to_end(key)
-                    return results[key]
-            result = yield from start(*args, **kwargs)
-            with lock:
-                results[key] = result
-                if len(results) > size:
-                    results.popitem(last=False)
-            return result
-
-        return job
-
-    return decorate

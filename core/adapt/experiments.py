@@ -18,8 +18,9 @@ from core.adapt.simulation import (
     simulate,
     unfixed,
 )
+from core.caching import cached_job
 from core.intervals import wilson
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 
 EVENTS = (1, 2, 3, 4, 30)
 BATCH = 1024

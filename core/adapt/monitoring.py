@@ -9,11 +9,12 @@ from core.adapt.settings import Recording, Stream
 from core.adapt.shifts import marginals
 from core.adapt.simulation import column, conceal, sample
 from core.adapt.timeline import events_of, recorded, sight_of
+from core.caching import cached_job
 from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.settings import Search, Training
 from core.detect.training import train
 from core.errors import InputError
-from core.progress import Job, cached_job, stage
+from core.progress import Job, stage
 
 TRAINING_EVENTS = 2000
 WINDOW = 25

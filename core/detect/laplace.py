@@ -10,11 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from core.caching import cached_job
 from core.detect.network import Network, class_logits, jacobian, normal
 from core.detect.rivals import LinearRivals
 from core.detect.settings import Search
 from core.detect.streams import stream, subsample
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 
 _MOST_EXACT_WEIGHTS = 2200
 _MOST_DOUBLE_WEIGHTS = 1500

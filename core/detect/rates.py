@@ -1,13 +1,12 @@
 """How often detectors alarm, over fresh batches."""
 
-import weakref
-
 import numpy as np
 
+from core.caching import cached_job
 from core.detect.shifts import Shift
 from core.detect.study import BLOCK, Study, detector
 from core.intervals import Rates, wilson
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 
 
 def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
@@ -15,18 +14,9 @@ def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
     return wilson((p_values <= alpha).sum(-1), np.isfinite(p_values).sum(-1))
 
 
+@cached_job(20_000)
 def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:
     """(BLOCK,). Every detector, and every shift, sees the same draws."""
-    return _block(weakref.ref(study), name, shift, m, block)
-
-
-@cached_job(20_000)
-def _block(
-    handle: "weakref.ref[Study]", name: str, shift: Shift, m: int, block: int
-) -> Job[np.ndarray]:
-    """The weak reference keeps this large cache from holding old monitors in memory."""
-    study = handle()
-    assert study is not None
     model, test, found = study.model, detector(name, study), np.empty(BLOCK)
     for trial, batch in enumerate(model.batches(shift, m, block)):
         yield Progress("Testing fresh batches", done := trial / BLOCK)

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.caching import cached_job
 from core.detect.network import Network
 from core.detect.settings import Experiment, Training
 from core.detect.shifts import Shift
 from core.detect.sine import Sample
 from core.detect.study import Model, Study, study
 from core.detect.training import train
-from core.progress import Job, cached_job, stage
+from core.progress import Job, stage
 
 DEPLOYED_POINTS = 1000
 """The unlabelled points that a remedy may look at."""

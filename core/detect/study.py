@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.detect.catalog import DPDDM
+from core.caching import Bulky, cached_job
+from core.detect.catalog import BASELINES, DPDDM
 from core.detect.detectors import Reference, prepare
 from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.network import Network
@@ -17,17 +18,20 @@ from core.detect.sine import NO_SHIFT, Draws, Sample
 from core.detect.streams import stream
 from core.detect.training import train
 from core.detect.verdict import Detector
-from core.progress import Job, cached_job, stage
+from core.progress import Job, stage
 
 TRUTH_SIZE = 4000
 BLOCK = 20
 """Fresh batches are drawn, tested and cached this many at a time."""
 
+_KEPT = 10
+"""Enough for a sweep over a slider that retrains, and the picture above it."""
+
 AnyMonitor: TypeAlias = Monitor | OptimisedMonitor
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Bulky):
     """The deployed classifier, and the world that it was trained in."""
 
     data: Data
@@ -62,7 +66,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Study(Bulky):
     model: Model
     monitor: AnyMonitor
 
@@ -80,7 +84,7 @@ def study(experiment: Experiment) -> Job[Study]:
     return _study(experiment.data, experiment.classifier, experiment.seed, search, batch_size)
 
 
-@cached_job(16)
+@cached_job(_KEPT)
 def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
     training, pool = (
         _draws(count, data.dims, seed, purpose, 0).place(NO_SHIFT, data.overlap)
@@ -90,7 +94,7 @@ def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
     return Model(data, seed, training, pool, network)
 
 
-@cached_job(16)
+@cached_job(_KEPT)
 def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) -> Job[Study]:
     if search != search.for_rivals():
         usual = yield from _study(data, classifier, seed, search.for_rivals(), m)
@@ -109,16 +113,17 @@ def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) 
     return Study(model, (yield from stage(job, 0.6, 1)))
 
 
-@lru_cache(16)
 def detector(name: str, study: Study) -> Detector:
-    if name == DPDDM:
-        return study.monitor.test
-    model = study.model
+    return study.monitor.test if name == DPDDM else _baseline(name, study.model)
+
+
+@lru_cache(len(BASELINES))
+def _baseline(name: str, model: Model) -> Detector:
     known = model.training.x, model.training.y, model.pool.x, model.network
     return prepare(name, Reference(*known))
 
 
-@lru_cache(32)
+@lru_cache(8)
 def truth(model: Model, shift: Shift) -> Truth:
     population = model.population(shift)
     logits = model.network.logits(population.x)[:, 0]

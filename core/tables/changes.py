@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import chdtrc, gammaln, kolmogorov
 
+from core.caching import cached_job
 from core.detect.baselines.ranks import largest_ks
 from core.detect.streams import stream
-from core.progress import Job, Progress, cached_job
+from core.progress import Job, Progress
 from core.tables.pairs import Pair
 from core.tables.spelling import category_key
 from core.tables.table import Column

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.caching import cached_job
 from core.detect.catalog import DPDDM
 from core.detect.detectors import prepare
 from core.detect.streams import stream
 from core.detect.verdict import Detector
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 from core.tables.labels import UNLABELLED
 from core.tables.model import Errors, Model, Trained
 from core.tables.periods import periods

@@ -1,15 +1,14 @@
 """The two questions, answered for the tables that the settings name."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from weakref import ref
 
+from core.caching import cached_job
 from core.detect.catalog import CATALOG, DPDDM
 from core.detect.detectors import prepare
 from core.detect.streams import stream
 from core.detect.verdict import Verdict
 from core.errors import InputError
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 from core.tables.changes import Change, column_changes
 from core.tables.model import Model, Trained, monitored, train_on
 from core.tables.pairs import Pair, Rows, load_pair
@@ -85,9 +84,9 @@ def answer_for(
     m = min(settings.test.batch_size, len(scored.sample))
 
     def findings(model: Model, joint_rows: int) -> Job[Findings]:
-        verdicts = {DPDDM: (yield from _verdict(DPDDM, model, trained, scored, m, seed))}
-        if pair:
-            verdicts[JOINT] = yield from _verdict(JOINT, model, trained, scored, joint_rows, seed)
+        verdicts = {DPDDM: (yield from _judged(model, scored, m, seed))}
+        if trained:
+            verdicts[JOINT] = yield from _baseline(JOINT, trained, scored, joint_rows, seed)
         return Findings(model, scored, settings.test.alpha, verdicts, pair, trained, changes)
 
     exact = findings(model, m)
@@ -105,23 +104,21 @@ def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
     names = [name for name in settings.listed_detectors() if name not in found.verdicts]
     m = found.verdicts[DPDDM].batch_rows
     for done, name in enumerate(names):
-        job = _verdict(name, found.model, found.trained, found.scored, m, settings.seed)
+        assert found.trained, "a saved monitor lists no baselines"
+        job = _baseline(name, found.trained, found.scored, m, settings.seed)
         verdict = yield from stage(job, done / len(names), (done + 1) / len(names))
         found = replace(found, verdicts={**found.verdicts, name: verdict})
         yield Progress("Running the baselines", (done + 1) / len(names), found)
     return found
 
 
-def _verdict(
-    name: str, model: Model, trained: Trained | None, scored: Scored, m: int, seed: int
-) -> Job[Verdict]:
-    """Weak references keep the cache from holding old tables in memory."""
-    return _cached_verdict(name, ref(model if name == DPDDM else trained), ref(scored), m, seed)
+@cached_job(20)
+def _judged(model: Model, scored: Scored, m: int, seed: int) -> Job[Verdict]:
+    yield Progress("Testing", 0.0)
+    return (yield from model.monitor.judge(scored.disagreement[:m], stream(seed, DPDDM)))
 
 
 @cached_job(20 * len(CATALOG))
-def _cached_verdict(name: str, known: Callable, rows: Callable, m: int, seed: int) -> Job[Verdict]:
+def _baseline(name: str, trained: Trained, scored: Scored, m: int, seed: int) -> Job[Verdict]:
     yield Progress("Testing", 0.0)
-    if name == DPDDM:
-        return (yield from known().monitor.judge(rows().disagreement[:m], stream(seed, name)))
-    return (yield from prepare(name, known().reference)(rows().x[:m], stream(seed, name)))
+    return (yield from prepare(name, trained.reference)(scored.x[:m], stream(seed, name)))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from pydantic import NonNegativeInt
 
+from core.caching import Bulky, cached_job
 from core.detect.detectors import Reference
 from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
 from core.detect.network import Network
@@ -13,7 +14,7 @@ from core.detect.settings import Search, Training
 from core.detect.streams import stream
 from core.detect.training import train
 from core.errors import InputError
-from core.progress import Job, Progress, cached_job
+from core.progress import Job, Progress
 from core.settings import Settings
 from core.tables.encoding import Feature, encode, learn_features
 from core.tables.labels import UNLABELLED, Classes
@@ -66,7 +67,7 @@ class About(Settings):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Bulky):
     about: About
     monitor: Monitor
 
@@ -80,7 +81,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class Trained(Bulky):
     about: About
     network: Network
     x: np.ndarray

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.caching import cached_job
 from core.errors import InputError
 from core.phrases import counted
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 from core.tables.examples import example
 from core.tables.labels import Classes, find_classes, label_column
 from core.tables.reading import Stamp, read_as, read_table, stamp

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from core.progress import Job, Progress, cached_job, stage
+from core.caching import cached_job
+from core.progress import Job, Progress, stage
 from core.tables.columns import typed
 from core.tables.context import Context, decimal_mark
 from core.tables.formats import read_grid

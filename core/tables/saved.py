@@ -8,12 +8,13 @@ from tokenize import TokenError
 
 import numpy as np
 
+from core.caching import cached_job
 from core.detect.stored import from_arrays, to_arrays
 from core.documents import Format, opening
 from core.errors import InputError
 from core.files import write_atomically
 from core.phrases import listed
-from core.progress import Job, as_job, cached_job, stage
+from core.progress import Job, as_job, stage
 from core.tables.encoding import width
 from core.tables.model import About, Model
 from core.tables.pairs import MIN_CURRENT, Rows

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from core.caching import Bulky, cached_job
 from core.detect.rivals import Rivals
 from core.detect.streams import stream
-from core.progress import Job, Progress, cached_job, stage
+from core.progress import Job, Progress, stage
 from core.tables.encoding import encode
 from core.tables.labels import UNLABELLED
 from core.tables.model import About, Errors, Model, chunks, encoded
@@ -16,7 +17,7 @@ from core.tables.settings import MAX_TESTED
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class Scored(Bulky):
     rows: Rows
     truth: np.ndarray
     predicted: np.ndarray

@@ -1,6 +1,9 @@
+import weakref
+
 import pytest
 
-from core.progress import Progress, cached_job, finish, stage
+from core.caching import Bulky, cached_job
+from core.progress import Progress, as_job, finish, stage
 
 
 def counting(to, log):
@@ -35,3 +38,18 @@ def test_the_cache_drops_what_was_used_longest_ago():
     for to in (1, 2, 1, 3, 1, 2):
         finish(job(to))
     assert [entry for entry in log if entry != "closed"] == [1, 2, 3, 2]
+
+
+def test_a_cache_does_not_keep_a_bulky_argument_alive():
+    calls = []
+
+    @cached_job(4)
+    def job(_):
+        return as_job(calls.append, "ran")
+
+    model = Bulky()
+    for _ in range(2):
+        finish(job(model))
+    watcher = weakref.ref(model)
+    del model
+    assert calls == ["ran"] and watcher() is None

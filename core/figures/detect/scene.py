@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.caching import cached_job
 from core.detect.inspection import Inspection
 from core.detect.rivals import LinearRivals, Rivals
 from core.detect.shifts import Shift
@@ -15,7 +16,7 @@ from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, tr
 from core.figures.detect.view import CLOUD
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Image, Mark, Plot, Points
-from core.progress import Job, cached_job
+from core.progress import Job
 
 _FAN, _TRAINING_SHOWN = 24, 450
 
