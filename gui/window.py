@@ -15,6 +15,7 @@ from core.scenario import PAGES, Scenario
 from core.settings import Choice
 from gui import dialogs
 from gui.exporting import Exporter
+from gui.greeting import Greeting
 from gui.jobs import Lane
 from gui.lessons.classroom import Classroom
 from gui.lessons.explain import HELP_EVENTS, answer_help, define_in_tooltips
@@ -22,7 +23,7 @@ from gui.lessons.library import Library
 from gui.menus import build_menus
 from gui.pages.page import Page
 from gui.plot_actions import PlotActions
-from gui.preferences import recall, remember, set_aside_damage
+from gui.preferences import recall, set_aside_damage
 from gui.recovery import Recovery
 from gui.scenario_files import ScenarioFiles
 from gui.session import Session
@@ -66,13 +67,8 @@ class MainWindow(QMainWindow):
             "Export…", self.plot_actions.export, help="Save plots as files.", primary=True
         )
         self.problem = Banner(problem=True)
-        self.restore_button = button("Restore it", self._restore, primary=True)
-        self.offer_recovery = Banner(self.restore_button)
+        self.greeting = Greeting(self.session, self.classroom.start_first_lesson)
         self.explain_button = button("Explain", QWhatsThis.enterWhatsThisMode, help=_EXPLAIN_HELP)
-        self.first_lesson_button = button(
-            "Start lesson 1", self.classroom.start_first_lesson, primary=True
-        )
-        self.welcome = Banner(self.first_lesson_button, dismiss="Just explore")
         self._lay_out()
         build_menus(self)
         self.setAcceptDrops(True)
@@ -88,7 +84,8 @@ class MainWindow(QMainWindow):
         for lane in self.exporter.lanes:
             self.problem.report_errors_of(lane)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        self._greet()
+        self.problem.say(set_aside_damage())
+        self.greeting.begin(self.recovery.left_behind)
         self.setFocus()
         self._follow()
 
@@ -190,19 +187,6 @@ class MainWindow(QMainWindow):
                 lane.clear()
             self.recovery.close()
 
-    def _greet(self) -> None:
-        self.problem.say(set_aside_damage())
-        if self.recovery.left_behind:
-            self.offer_recovery.say(
-                "Shift Lab did not close properly. Your last scenario was kept."
-            )
-        elif not recall().welcomed:
-            self.welcome.say(
-                "New to distribution shift? Lesson 1 takes five minutes. Or drag a slider and see."
-            )
-        for choice in (self.first_lesson_button, self.welcome.dismiss):
-            choice.clicked.connect(self._end_welcome)
-
     def _lay_out(self) -> None:
         bar = row(
             Label("Shift Lab", size=17, bold=True),
@@ -217,14 +201,8 @@ class MainWindow(QMainWindow):
         )
         top_bar = holder(bar)
         top_bar.setObjectName("top-bar")
-        desk = column(
-            self.welcome,
-            self.offer_recovery,
-            self.problem,
-            self._stack,
-            spacing=GAP,
-            margins=(GAP, GAP, GAP, GAP),
-        )
+        banners = self.greeting.welcome, self.greeting.offer_recovery, self.problem
+        desk = column(*banners, self._stack, spacing=GAP, margins=(GAP, GAP, GAP, GAP))
         self.setCentralWidget(holder(column(top_bar, desk, spacing=0)))
 
     def _page_named(self, name: str) -> Page[Any]:
@@ -249,14 +227,10 @@ class MainWindow(QMainWindow):
             self._stack.setCurrentWidget(shown)
         self.reveal.setEnabled(not (self._in_library or self.classroom.secret))
         self.activity.watch([*self.exporter.lanes, *page.lanes, *([guide.lane] if guide else [])])
-        if self.welcome.isVisible() and (guide or self._in_library):
-            self._end_welcome()
+        if guide or self._in_library:
+            self.greeting.end_welcome()
         if self._started and not self._in_library:
             page.follow()
-
-    def _end_welcome(self) -> None:
-        self.welcome.hide()
-        remember(welcomed=True)
 
     def _restyle(self) -> None:
         """Restyling takes time for every widget, so pages that are out of sight wait their turn."""
@@ -268,7 +242,3 @@ class MainWindow(QMainWindow):
 
     def _follow_system_theme(self) -> None:
         self.set_theme(recall().theme)
-
-    def _restore(self) -> None:
-        if self.recovery.left_behind:
-            self.session.replace(self.recovery.left_behind)

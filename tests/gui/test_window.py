@@ -103,7 +103,7 @@ def test_after_a_crash_the_last_scenario_is_offered(user, window):
     again = User(MainWindow())
     again.window.show()
     assert "did not close properly" in again.reads()
-    again.click(again.window.restore_button)
+    again.click(again.window.greeting.restore_button)
     assert again.window.session.scenario == window.session.scenario != Scenario()
     again.window.close()
     again.settle()

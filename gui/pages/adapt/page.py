@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from core.adapt.network import Discrete, Network
+from core.adapt.network import Network
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
 from core.adapt.shifts import Value, all_shifts, free_shifts
 from core.deferred import Deferred
 from gui.pages.adapt.dials import Dials
+from gui.pages.adapt.gestures import Gestures
 from gui.pages.adapt.network_files import NetworkFiles
 from gui.pages.adapt.playback import Playback
 from gui.pages.adapt.slow_motion import SlowMotion
@@ -51,16 +52,12 @@ class AdaptPage(Page[AdaptSettings]):
         self.live.status_changed.connect(self._pause_if_halted)
 
         self._options_of: Network | None = None
-        self._grabbed = ("", 0.0, 0.0)
-        self._picture: Picture | None = None
+        self._gestures = Gestures(self, self.scene.view)
         self.dials.moved.connect(self._move)
         self.dials.released.connect(self.refresh)
         self.dials.picked.connect(self._choose)
         self.suspects.chosen.connect(self._choose)
         self.suspects.remedied.connect(self._remedy)
-        self.scene.view.picked.connect(self._pick)
-        self.scene.view.grabbed.connect(self._grab)
-        self.scene.view.dragged.connect(self._drag)
         self._follow_controls()
 
     def refresh(self) -> None:
@@ -149,7 +146,7 @@ class AdaptPage(Page[AdaptSettings]):
         for dropdown, name in zip(self.pair, picture.pair, strict=False):
             dropdown.set_value(name)
         self.playback.shown = picture.events
-        self._picture = picture
+        self._gestures.picture = picture
 
     def _follow_monitor(self) -> None:
         """It finishes each request, or playing would restart its training for ever."""
@@ -182,33 +179,8 @@ class AdaptPage(Page[AdaptSettings]):
         self.change({"view.pair": [dropdown.box.currentData() or "" for dropdown in self.pair]})
 
     def _remedy(self, kind: str) -> None:
-        settings, shown = self.settings, self._picture
+        settings, shown = self.settings, self._gestures.picture
         if shown and shown.shift.node in settings.network.by_name:
             done = shown.undoable.get(kind)
             after = settings.without(done) if done else settings.remedied(kind, shown.shift.node)
             self.change({"timeline": after.timeline})
-
-    def _pick(self, key: str) -> None:
-        kind, _, name = key.partition(":")
-        if kind != "state":
-            self.change({"view.chosen": name, "view.tab": "node"})
-            return
-        place, _, name = name.partition(":")
-        node = self.settings.network.by_name.get(name)
-        if self._picture and isinstance(node, Discrete) and int(place) < len(node.states):
-            state, evidence = node.states[int(place)], dict(self.settings.evidence)
-            if name in evidence and evidence[name] in (state, None):
-                del evidence[name]
-            else:
-                evidence[name] = None if self._picture.observed.get(name) == state else state
-            self.change({"evidence": tuple(evidence.items()), "view.phase": "posterior"})
-
-    def _grab(self, key: str) -> None:
-        anchors = self._picture.anchors if self._picture else {}
-        self._grabbed = anchors.get(key, ("", 0.0, 0.0))
-
-    def _drag(self, _: str, right: float, up: float) -> None:
-        key, x, y = self._grabbed
-        if key:
-            others = [place for place in self.settings.view.places if place[0] != key]
-            self.change({"view.places": [*others, (key, x + right, y + up)]})

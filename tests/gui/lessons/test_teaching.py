@@ -37,9 +37,12 @@ def test_the_first_launch_offers_lesson_one_once(user):
     for first in (True, False):
         new = User(MainWindow())
         new.window.show()
-        assert new.window.welcome.isVisible() == first and new.part("detect.shift.zeta").isEnabled()
+        assert (
+            new.window.greeting.welcome.isVisible() == first
+            and new.part("detect.shift.zeta").isEnabled()
+        )
         if first:
-            new.click(new.window.first_lesson_button)
+            new.click(new.window.greeting.lesson_button)
             assert "A classifier at home" in new.reads()
         new.window.close()
         new.settle()
