@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from core.scenario import PAGES, Scenario
 from gui.app import prepare
@@ -19,6 +19,11 @@ from gui.window import MainWindow
 from tests.gui.user import LEFT, User, pause
 
 FRAME = 1 / 60
+_OTHER_VIEWS = {
+    "adapt": [{"adapt.view.chosen": "A"}, {"adapt.view.chosen": "O"}],
+    "data": [{"data.split.until": "", "data.split.since": "", "data.split.share": 0.4}],
+}
+"""They have controls that no tab shows: the inspector's, and the share of a split."""
 
 
 def launch() -> User:
@@ -41,12 +46,16 @@ def each_view(user: User, scenario: Scenario, only: str) -> Iterator[Scenario]:
     if only.partition(".")[0] in PAGES.keys() - {page}:
         return
     paths = [f"{page}.view.tab", *["data.view.main"] * (page == "data")]
-    for path in paths:
-        for tab in Scenario.control(path).options:
-            user.window.session.show(view := scenario.changed({path: tab}))
-            user.settle(foreground(user))
-            pause(100)
-            yield view
+    tabs = [{path: tab} for path in paths for tab in Scenario.control(path).options]
+    for changes in (*tabs, *_OTHER_VIEWS.get(page, ())):
+        user.window.session.show(view := scenario.changed(changes))
+        if "adapt.view.chosen" in changes:
+            user.window.page.files.inspect()
+        user.settle(foreground(user))
+        pause(100)
+        yield view
+    for dialog in user.window.findChildren(QDialog):
+        dialog.reject()
 
 
 class Pulse(QObject):
@@ -55,7 +64,7 @@ class Pulse(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.longest, self._last = 0.0, time.perf_counter()
-        self.peak, self._process = 0, psutil.Process()
+        self.peak, self._weighed, self._process = 0, 0.0, psutil.Process()
         self._timer = QTimer(self, interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
         self._timer.start()
@@ -63,7 +72,8 @@ class Pulse(QObject):
     def _beat(self) -> None:
         now = time.perf_counter()
         self.longest, self._last = max(self.longest, now - self._last), now
-        self.peak = max(self.peak, self._process.memory_info().rss)
+        if now > self._weighed + 0.05:  # At every beat, it would slow the workers.
+            self.peak, self._weighed = max(self.peak, self._process.memory_info().rss), now
 
 
 class _PaintWatch(QObject):
@@ -91,12 +101,12 @@ def drag_latencies(
     user: User, slider: NumberSlider, values: list[float], patience: float = 5
 ) -> list[float]:
     """Seconds from each move of the mouse to the painted result, at a move a frame at most."""
-    handle, watch, latencies = user.window.windowHandle(), _PaintWatch(user), []
+    handle, watch, latencies = slider.window().windowHandle(), _PaintWatch(user), []
     give_up = QTimer(watch, singleShot=True, interval=round(1000 * patience))
     give_up.timeout.connect(watch.loop.quit)
 
     def at(value: float) -> QPoint:
-        return slider.track.mapTo(user.window, slider.point_of(value)).toPoint()
+        return slider.track.mapTo(slider.window(), slider.point_of(value)).toPoint()
 
     QTest.mousePress(handle, LEFT, pos=at(slider.value()))
     for value in values:

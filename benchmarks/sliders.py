@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QObject
 
 from benchmarks.driving import Pulse, drag_latencies, each_view, foreground, scrolled_to
 from benchmarks.sizes import ten_times
@@ -14,15 +15,16 @@ from core.scenario import PAGES, Scenario
 from gui.widgets.slider import NumberSlider
 from tests.gui.user import User, pause, wait_until
 
-RETRAINS = re.compile(r"\.(classifier|data|split)\.|\.rivals\.(?!rounds)")
+RETRAINS = re.compile(r"\.(classifier|data|split)\.|\.rivals\.(?!rounds)|^inspector")
+"""These refit a classifier or its rivals, or rebuild the network."""
 HEADER = ("slider", "retrains", "ms to paint: median", "95%", "ms to settle", "stall", "peak MB")
 
 
 def sliders(user: User, folder: Path, only: str = "") -> None:
     for page in PAGES:
-        for size, scenario in (("default", Scenario(page=page)), ("ten", ten_times(page, folder))):
-            if rows := list(_time_page(user, scenario, only, few=size == "ten")):
-                print(f"\n{PAGES[page]}, {size} size".replace("ten", "ten times the"))
+        for larger, scenario in enumerate((Scenario(page=page), ten_times(page, folder))):
+            if rows := list(_time_page(user, scenario, only, few=bool(larger))):
+                print(f"\n{PAGES[page]}, {'ten times the' if larger else 'default'} size")
                 print(table(HEADER, rows), flush=True)
 
 
@@ -40,17 +42,28 @@ def _time_page(user: User, scenario: Scenario, only: str, few: bool) -> Iterator
 
 
 def _time_slider(user: User, slider: NumberSlider, moves: int) -> list[float]:
-    """A drag over a fifth of its length. Then one more step, timed until the result is final."""
-    stops, here = slider.stops, slider.track.value()
+    """Three single steps, each timed until it settles. Then a drag over a fifth of its length."""
+    stops, here, pulse = slider.stops, slider.track.value(), Pulse()
     step = 1 if here < len(stops) * 0.7 else -1
-    places = np.linspace(here, here + step * max(1, len(stops) // 5), moves + 1).round()
-    pulse = Pulse()
-    latencies = drag_latencies(user, slider, stops[places[1:].astype(int)].tolist()) or [0]
+    settled = np.median([_settle(user, slider, here + step * n) for n in (1, 2, 3)])
+    places = here + step * np.linspace(4, max(5, len(stops) // 5), moves).round().astype(int)
+    latencies = drag_latencies(user, slider, stops[places].tolist()) or [settled]
     user.settle(foreground(user))
-    started = time.perf_counter()
-    slider.track.setValue(slider.track.value() + step)
-    wait_until(lambda: not any(lane.busy for lane in foreground(user)))
-    settled = time.perf_counter() - started
     pause(200)
     seconds = (*np.percentile(latencies, (50, 95)), settled, pulse.longest)
     return [*(1000 * each for each in seconds), pulse.peak / 1e6]
+
+
+def _settle(user: User, slider: NumberSlider, stop: int) -> float:
+    """Until the result is final or, if only a sweep follows the slider, until it starts to show."""
+    started, shown = time.perf_counter(), []
+    slider.track.setValue(stop)
+    if any(lane.busy for lane in foreground(user)):
+        user.settle(foreground(user))
+    else:
+        lanes = user.window.page.lanes
+        links = [lane.result.connect(lambda _: shown.append(True)) for lane in lanes]
+        wait_until(lambda: shown or not any(lane.busy for lane in lanes))
+        for link in links:
+            QObject.disconnect(link)
+    return time.perf_counter() - started

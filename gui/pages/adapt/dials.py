@@ -53,10 +53,10 @@ class Dials(QWidget):
         if settings.recording:
             self._content.hold(settings.recording.source, self._recorded)
         elif _fits(network):
-            self._content.hold(network, self._every_node)
+            self._content.hold(_looks(network), self._every_node)
         else:
             self._pick(network, settings.view.chosen)
-            self._content.hold((network, self._node, self._row), self._one_node)
+            self._content.hold((_looks(network), self._node, self._row), self._one_node)
         for follower in self._followers:
             follower()
 
@@ -177,6 +177,20 @@ def _section(network: Network, dial: Dial) -> str:
     if dial.shift.kind == "noise":
         return "Noise"
     return "Offsets the model rules out" if dial.name in network.fixed else HEADING
+
+
+@lru_cache(maxsize=2)
+def _looks(network: Network) -> list[object]:
+    """All that the sliders are built from. Most edits of a network leave it alone."""
+
+    def look(dial: Dial) -> object:
+        node = network[dial.shift.node]
+        if isinstance(node, Gaussian):
+            return _number(network, node, dial)
+        return node.states, node.parents, node.free_zeros
+
+    every = dials(network).values()
+    return [(d, look(d), _section(network, d), _rank(network, d)) for d in every]
 
 
 @lru_cache(maxsize=2)

@@ -221,3 +221,12 @@ def test_the_axis_over_time_holds_the_sliders_range_only_while_one_is_held(user,
     QTest.mouseRelease(slider.track, Qt.MouseButton.LeftButton)
     user.settle()
     assert -25 < page.cards[0].plot.y.range[0] < -9
+
+
+def test_editing_a_prior_keeps_the_sliders_unless_their_range_changes(user, page):
+    noise, reach = user.part("adapt.A.noise"), user.part("adapt.A.offset").number.high
+    user.click("adapt.inspect")
+    user.type("inspector.noise_sd", 0.8)
+    assert page.settings.network["A"].noise_sd == 0.8 and noise.isVisible()
+    user.type("inspector.offset_sd", 50)
+    assert user.part("adapt.A.offset").number.high == 100 > reach
