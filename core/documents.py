@@ -23,9 +23,9 @@ class Format:
 
     def dump(self, fields: dict[str, Any], *, indent: int | None = 2) -> bytes:
         document = {"format": self.name, "version": self.version, **fields}
-        return (
-            json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
-        ).encode()
+        text = json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False)
+        # The bytes of a path that is not in the locale's encoding become JSON's own escapes.
+        return f"{text}\n".encode(errors="backslashreplace")
 
     def load(self, content: bytes | str) -> dict[str, Any]:
         """The document's fields, less its format and version."""

@@ -32,6 +32,11 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
+def legible(name: str) -> str:
+    """A file's name as text that can be saved, even if it is not in the locale's encoding."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """A table that spreadsheets open as UTF-8, and in which text never runs as a formula."""
     text = io.StringIO()

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.documents import Format, opening, read_bytes
 from core.errors import InputError
-from core.files import ASSETS, write_atomically
+from core.files import ASSETS, legible, write_atomically
 from core.lessons.lesson import Lesson, LessonFields, build_lesson, staged
 from core.scenario import Scenario
 
@@ -48,7 +48,7 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
     """
     import tomlkit
 
-    header = {"format": FORMAT.name, "version": FORMAT.version, "title": path.stem}
+    header = {"format": FORMAT.name, "version": FORMAT.version, "title": legible(path.stem)}
     with opening(path):
         written = _text(path) if path.exists() else tomlkit.dumps(header)
         base = staged(Scenario(), LessonFields.parse(_fields(written) | {"step": [{}]}))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.caching import cached_job
+from core.files import legible
 from core.progress import Job, Progress, stage
 from core.tables.columns import typed
 from core.tables.context import Context, decimal_mark
@@ -46,13 +47,14 @@ def stamp(path: str) -> Stamp:
 def _sheet(source: Source, _: Stamp) -> Job[Sheet]:
     path = Path(source.path)
     grid = yield from stage(read_grid(path, source.sheet), 0, 0.9)
-    return (yield from stage(lay_out(grid, path.name, source.header_row), 0.9, 1))
+    return (yield from stage(lay_out(grid, legible(path.name), source.header_row), 0.9, 1))
 
 
 @cached_job(3)
 def _table(source: Source, version: Stamp, spelling: Spelling) -> Job[Table]:
     sheet = yield from stage(_sheet(source, version), 0, 0.6)
-    return (yield from stage(typed_table(sheet, Path(source.path).name, spelling), 0.6, 1))
+    name = legible(Path(source.path).name)
+    return (yield from stage(typed_table(sheet, name, spelling), 0.6, 1))
 
 
 def typed_table(sheet: Sheet, file: str, spelling: Spelling) -> Job[Table]:

@@ -52,3 +52,20 @@ def test_bad_input_gets_a_sentence_and_status_2(words, cause, tmp_path, capsys):
     assert run_command(["export", *words, "--out", str(tmp_path), "--json"]) == 2
     printed = capsys.readouterr()
     assert cause in printed.err and not printed.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always Unicode")
+def test_a_file_whose_name_is_in_another_encoding_can_be_used(tmp_path):
+    table, network = (tmp_path / f"caf\udce9.{suffix}" for suffix in ("csv", "bif"))
+    table.write_text("x,y\n" + "".join(f"{n % 7 / 2},{n % 2}\n" for n in range(80)))
+    network.write_text(
+        "variable a { type discrete [2] { no, yes }; } probability (a) { table 0.5, 0.5; }"
+    )
+    report, saved = tmp_path / "report.html", tmp_path / "saved.json"
+    check = ["check", str(table), str(table), "--label", "y", "--report", str(report), "--json"]
+    assert run_command(check) == 0 and "caf\ufffd.csv" in report.read_text("utf-8")
+    assert run_command(["adapt", str(network), "--save", str(saved), "--json"]) == 0
+    assert json.loads(saved.read_bytes())["name"] == "caf\ufffd"
+    scenario = Scenario().changed({"data.reference.path": str(table)})
+    save_scenario(scenario, saved)
+    assert open_scenario(saved) == scenario

@@ -6,7 +6,7 @@ from pathlib import Path
 from core.adapt.network import FORMAT, Discrete, Network
 from core.documents import opening, read_bytes
 from core.errors import InputError
-from core.files import write_atomically
+from core.files import legible, write_atomically
 from core.progress import Job, finish
 
 _READERS = {
@@ -48,7 +48,7 @@ def reading_network(path: Path) -> Job[Network]:
             raise InputError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
         if not content.strip():
             raise InputError("It is empty.")
-        found = import_module(f"{__name__}.{reader}").read(content, path.stem)
+        found = import_module(f"{__name__}.{reader}").read(content, legible(path.stem))
         # The readers of text formats are slow enough to be jobs.
         return found if isinstance(found, Network) else (yield from found)
 
