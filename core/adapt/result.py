@@ -26,7 +26,7 @@ QUICK_EVENTS = 12
 """A replay of no more events than this is never sketched first."""
 SKETCH_EVENTS = 40
 SKETCH_PARTICLES = 64
-SKETCH_MOVE_EVERY = 5
+SKETCH_MOVE_EVERY = 10
 
 
 @dataclass(frozen=True, eq=False)
