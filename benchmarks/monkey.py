@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import traceback
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,8 @@ def _refuse_the_network(event: str, arguments: tuple[object, ...]) -> None:
 
 
 def main(actions: int = 20_000, seed: int = 0) -> None:
+    # The first Learn on a discrete network loads pgmpy, which would pass for growth.
+    import_module("pgmpy.parameter_estimator")
     user = launch()
     monkey = Monkey(user, seed, Path(tempfile.mkdtemp()))
 

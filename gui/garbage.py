@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from gui.jobs import Lane
 
 _YOUNG_OBJECTS = 5000
-_SWEEPS_PER_FULL = 30
+_SWEEPS_PER_TRIM, _SWEEPS_PER_FULL = 10, 30
 _MANY_MODULES = 40
 
 # glibc keeps each worker's freed memory for that worker, so over a lecture the heap would grow to
@@ -34,7 +34,6 @@ class Collector(QObject):
             gc.freeze()
         elif gc.get_count()[0] > _YOUNG_OBJECTS:
             self._sweeps += 1
-            full = self._sweeps % _SWEEPS_PER_FULL == 0
-            gc.collect(2 if full else 1)
-            if full and _trim_heap:
+            gc.collect(1 if self._sweeps % _SWEEPS_PER_FULL else 2)
+            if _trim_heap and self._sweeps % _SWEEPS_PER_TRIM == 0:
                 self._trimming.run(_trim_heap, 0)

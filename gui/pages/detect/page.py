@@ -42,7 +42,7 @@ class DetectPage(Page[DetectSettings]):
         self.live.finished.connect(self._start_the_rest)
         self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
 
-        self._grabbed_at = 0.0
+        self._grabbed_at, self._detector = 0.0, ""
         self.scene.view.grabbed.connect(self._grab)
         self.scene.view.dragged.connect(self._drag)
         self.tests.edited.connect(self._explain_verdict)
@@ -52,6 +52,10 @@ class DetectPage(Page[DetectSettings]):
         self.tests.list_only((*settings.detectors.running, settings.view.detector))
         if self.below.follow(settings):
             self.panel.clear()
+        if settings.view.detector != self._detector:
+            # D-PDDM's null may replace a baseline's, so even the last request must run again.
+            self._detector = settings.view.detector
+            self.baselines.clear()
         self.live.submit(*live_request(settings, self.reveal))
 
     def _add_controls(self) -> None:

@@ -123,3 +123,11 @@ def test_another_slider_can_be_swept(user):
     user.choose("detect.sweep.path", "shift.gap")
     user.settle()
     assert plot(user, "sweep").x.label == "gap Δ"
+
+
+def test_a_quick_look_at_another_detector_and_back_shows_the_right_null(user):
+    user.start("detect", {"view.detector": "js"})
+    user.click("detect.verdict.dpddm")
+    user.click("detect.verdict.js")
+    user.settle()
+    assert plot(user, "null").title.startswith("JS divergence")
