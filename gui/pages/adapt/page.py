@@ -134,7 +134,8 @@ class AdaptPage(Page[AdaptSettings]):
                 dropdown.set_options({shift.name: shift.symbol for shift in free_shifts(network)})
 
     def _show(self, picture: "Picture") -> None:
-        if picture.main:
+        # A late picture of another tab must not replace the one that the monitor lane drew.
+        if picture.main and self.settings.view.tab != "monitor":
             self.scene.set_plot(picture.main)
         for card, plot in zip(self.cards, picture.support, strict=True):
             card.set_plot(plot)

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QApplication
 from core.adapt.formats import read_network, write_network
 from core.adapt.network import Network, shipped
 from core.adapt.simulation import sample
+from core.figures.adapt.page import picture
 from core.figures.plot import Box
+from core.progress import finish
 from core.scenario import open_scenario, save_scenario
 from tests.core.adapt.engine import discrete
 from tests.gui.user import wait_until
@@ -230,3 +232,11 @@ def test_editing_a_prior_keeps_the_sliders_unless_their_range_changes(user, page
     assert page.settings.network["A"].noise_sd == 0.8 and noise.isVisible()
     user.type("inspector.offset_sd", 50)
     assert user.part("adapt.A.offset").number.high == 100 > reach
+
+
+def test_a_late_picture_of_another_tab_leaves_the_monitors_plot(user, page):
+    late = finish(picture(page.settings, page.reveal))
+    user.choose("adapt.view.tab", "monitor")
+    user.settle()
+    page.live.result.emit(late)
+    assert page.scene.plot.name == "both-papers"
