@@ -26,4 +26,8 @@ def read(path: Path) -> Job[Grid]:
             parts.append([trimmed(c.cast(pa.string()).fill_null("")) for c in batch.columns])
             yield Progress(f"Reading {path.name}", min(1, len(parts) * batch_size / count))
     columns = [pa.chunked_array(chunks) for chunks in zip(*parts, strict=True)]
+    if any(len(column) != count for column in columns):
+        raise InputError(
+            f"{path.name} is damaged: it does not hold the {count:,} rows it declares."
+        )
     return Grid(columns, np.arange(1, count + 1), names=tuple(fields.names))

@@ -38,9 +38,6 @@ def written(table, suffix):
     return content.getvalue()
 
 
-WHOLE = {suffix: written(SMALL, suffix) for suffix in WRITERS}
-
-
 def members_of(archive):
     with zipfile.ZipFile(io.BytesIO(archive)) as opened:
         return {name: opened.read(name) for name in opened.namelist()}
@@ -49,7 +46,7 @@ def members_of(archive):
 def zipped(members):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name, member in members.items():
-            archive.writestr(name, member)
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
 
@@ -60,6 +57,10 @@ def damaged_inside(draw, archive):
     name = draw(st.sampled_from(list(members)))
     return zipped(members | {name: draw(damaged(members[name][:1500])) + members[name][1500:]})
 
+
+# Without the time of writing, so that every run damages the same bytes.
+UNDATED = members_of(written(SMALL, ".xlsx")) | {"docProps/core.xml": b"<coreProperties/>"}
+WHOLE = {".xlsx": zipped(UNDATED), ".parquet": written(SMALL, ".parquet")}
 
 # A workbook keeps 15 digits.
 numbers = st.floats(-1e100, 1e100).map(lambda value: float(f"{value:.15g}"))
@@ -89,6 +90,13 @@ def test_a_damaged_table_gives_a_table_or_a_sentence(file, suffix, damage, data)
         assert f"mine{suffix}" in str(error)
     else:
         assert all(len(column.values) == len(table) > 0 for column in table.columns)
+
+
+def test_parquet_that_lacks_the_rows_it_declares_gets_a_sentence(file):
+    # In the footer, the file's count of rows (3, as 0x06) stands before its list of row groups.
+    content = WHOLE[".parquet"].replace(b"\x16\x06\x19\x1c", b"\x16\x08\x19\x1c")
+    with pytest.raises(InputError, match="the 4 rows it declares"):
+        finish(read_table(Source(path=file(content, ".parquet"))))
 
 
 def test_a_workbook_of_hidden_sheets_gets_a_sentence(file):
