@@ -39,4 +39,4 @@ def relearn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
     learned = yield from stage(learn(network, events, settings.seed, afresh=not recording))
     source = f"events of {recording.source}" if recording else "simulated events"
     ending = "" if learned.converged else " EM had not converged."
-    return (learned.network, f"Learned from {len(events):,} {source}.{ending}")
+    return learned.network, f"Learned from {len(events):,} {source}.{ending}"

@@ -149,7 +149,7 @@ def _shuffled_verdict(
     contenders = _contenders(totals, min(n, m) / (n + m))
     (disputed,) = np.nonzero(dissent)
     votes = np.concatenate([side.take(contenders, axis=1) for side in (pool, batch)])[disputed]
-    votes = votes.astype(np.float32)
+    votes, dissent = votes.astype(np.float32), dissent[disputed].astype(float)
 
     def lead(own: np.ndarray, rest: np.ndarray, dissent: np.ndarray) -> np.ndarray:
         """In units of 1/(nm), with ties broken as in `score`."""
@@ -159,7 +159,7 @@ def _shuffled_verdict(
     def shuffled(splits: np.ndarray) -> np.ndarray:
         splits = splits.take(disputed, axis=1)
         counts = splits @ votes
-        return lead(counts, totals[contenders] - counts, splits @ dissent[disputed].astype(float))
+        return lead(counts, totals[contenders] - counts, splits @ dissent)
 
     null = (yield from permuted(shuffled, n, m, rounds, votes.size + n + m, rng))[1:]
     seen, most = float(lead(own, rest, own.sum())), float(own.max())

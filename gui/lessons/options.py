@@ -1,7 +1,5 @@
 """The answers that a student can choose from."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
@@ -9,9 +7,6 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 from gui.lessons.prose import READING_SIZE
 from gui.widgets.layout import column, discard, row
 from gui.widgets.text import Label
-
-if TYPE_CHECKING:
-    pass
 
 
 class Options(QWidget):
