@@ -1,7 +1,7 @@
 """Our own JSON files. Each names its format and carries a version."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,18 @@ from core.errors import InputError
 
 LARGEST_FILE = 50_000_000
 
+Fields = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Format:
     noun: str
-    version: int
+    migrations: tuple[Callable[[Fields], Fields], ...] = ()
+    """The first turns version 1's fields into version 2's, and so on. They are still unchecked."""
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
 
     @property
     def name(self) -> str:
@@ -28,7 +35,7 @@ class Format:
         return f"{text}\n".encode(errors="backslashreplace")
 
     def load(self, content: bytes | str) -> dict[str, Any]:
-        """The document's fields, less its format and version."""
+        """The document's fields as of the latest version, less its format and version."""
         try:
             document = json.loads(content)
         except json.JSONDecodeError as error:
@@ -49,7 +56,10 @@ class Format:
                 f"version: it is {version}, from a newer Shift Lab. This one reads up to "
                 f"{self.version}; upgrade to open the file."
             )
-        return {key: value for key, value in document.items() if key not in ("format", "version")}
+        fields = {key: value for key, value in document.items() if key not in ("format", "version")}
+        for migrate in self.migrations[version - 1 :]:
+            fields = migrate(fields)
+        return fields
 
 
 def read_bytes(path: Path) -> bytes:

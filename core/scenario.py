@@ -15,7 +15,7 @@ from core.files import write_atomically
 from core.settings import Choice, Settings, Switch
 from core.tables.settings import DataSettings
 
-FORMAT = Format("scenario", version=1)
+FORMAT = Format("scenario")
 PAGES = {"detect": "Detect", "adapt": "Adapt", "data": "Your data"}
 PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""

@@ -14,7 +14,7 @@ from core.figures.options import ExportOptions
 from core.files import write_atomically
 from core.settings import Choice, Settings
 
-FORMAT = Format("preferences", version=1)
+FORMAT = Format("preferences")
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 

@@ -19,7 +19,7 @@ from core.errors import InputError
 from core.files import ASSETS
 from core.settings import Settings
 
-FORMAT = Format("network", version=1)
+FORMAT = Format("network")
 MAX_NODES = 200
 MAX_STATES = 127
 ROUNDING = 0.011

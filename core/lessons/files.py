@@ -12,7 +12,7 @@ from core.files import ASSETS, legible, write_atomically
 from core.lessons.lesson import Lesson, LessonFields, build_lesson, staged
 from core.scenario import Scenario
 
-FORMAT = Format("lesson", version=1)
+FORMAT = Format("lesson")
 SUFFIX = ".toml"
 
 

@@ -62,7 +62,7 @@ class About(Settings):
 
     @property
     def kinds(self) -> dict[str, str]:
-        kinds = {feature.name: feature.kind for feature in self.features if feature.kind != "empty"}
+        kinds = {f.name: "" if f.kind == "empty" else f.kind for f in self.features}
         return kinds | {self.classes.column: self.classes.kind}
 
 

@@ -8,14 +8,17 @@ from core.caching import cached_job
 from core.errors import InputError
 from core.phrases import counted
 from core.progress import Job, Progress, stage
+from core.tables.encoding import Feature, learn_features
 from core.tables.examples import example
 from core.tables.labels import Classes, find_classes, label_column
-from core.tables.reading import Stamp, read_as, read_table, stamp
+from core.tables.matching import require_features
+from core.tables.reading import read_as, read_table
 from core.tables.roles import left_out
 from core.tables.settings import Inputs
 from core.tables.spelling import name_key
 from core.tables.splits import split
 from core.tables.table import Column, Table
+from core.tables.versions import Version, version_of
 
 MIN_REFERENCE = 20
 MIN_CURRENT = 5
@@ -58,6 +61,12 @@ class Opened:
     label: str
     left_out: dict[str, str]
 
+    def absent_features(self) -> tuple[Feature, ...]:
+        """The reference's features that the current table lacks."""
+        current = self.current or self.reference
+        used = (name for name in self.reference.names if name not in self.left_out)
+        return learn_features(self.reference, [name for name in used if not current.find(name)])
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -72,19 +81,19 @@ class Pair:
 
 
 def open_tables(inputs: Inputs) -> Job[Opened]:
-    return (yield from _opened(inputs, _stamps(inputs)))
+    return (yield from _opened(inputs, _versions(inputs)))
 
 
 def load_pair(inputs: Inputs) -> Job[Pair]:
-    return (yield from _pair(inputs, _stamps(inputs)))
+    return (yield from _pair(inputs, _versions(inputs)))
 
 
-def _stamps(inputs: Inputs) -> tuple[Stamp, Stamp]:
-    return stamp(inputs.reference.path), stamp(inputs.current.path)
+def _versions(inputs: Inputs) -> tuple[Version, Version]:
+    return version_of(inputs.reference.path), version_of(inputs.current.path)
 
 
 @cached_job(2)
-def _opened(inputs: Inputs, _: tuple[Stamp, Stamp]) -> Job[Opened]:
+def _opened(inputs: Inputs, _: tuple[Version, Version]) -> Job[Opened]:
     middle = 0.5 if inputs.current.path else 1.0
     if inputs.reference.path:
         table = yield from stage(read_table(inputs.reference, inputs.spelling), 0, middle)
@@ -93,7 +102,7 @@ def _opened(inputs: Inputs, _: tuple[Stamp, Stamp]) -> Job[Opened]:
     current = None
     if inputs.current.path:
         # A column with no values says nothing about its kind.
-        kinds = {c.name: c.kind for c in table.columns if not np.isnan(c.values).all()}
+        kinds = {c.name: "" if np.isnan(c.values).all() else c.kind for c in table.columns}
         current = yield from stage(read_as(inputs.current, inputs.spelling, kinds), middle, 1)
     known = not inputs.label.column or table.find(inputs.label.column)
     label = label_column(table, inputs.label).name if known else inputs.label.column
@@ -102,14 +111,16 @@ def _opened(inputs: Inputs, _: tuple[Stamp, Stamp]) -> Job[Opened]:
 
 
 @cached_job(2)
-def _pair(inputs: Inputs, stamps: tuple[Stamp, Stamp]) -> Job[Pair]:
-    opened = yield from _opened(inputs, stamps)
+def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
+    opened = yield from _opened(inputs, versions)
     table, omitted, notes = opened.reference, dict(opened.left_out), list(opened.reference.notes)
     label = table.column(opened.label).name
     if opened.current:
         _require_matching(table, opened.current, label)
+        require_features(opened.absent_features(), table.names, opened.current)
         reference, current = Rows.whole(table), Rows.whole(opened.current)
         notes += opened.current.notes
+        notes += [f"“{old}” and “{new}” are one column." for old, new in inputs.current.renames]
         extra = (name for name in opened.current.names if table.find(name) is None)
         omitted |= dict.fromkeys(extra, "not in the reference table")
     else:

@@ -1,6 +1,8 @@
 """The one way in for users' tables: file -> grid of text -> header and rows -> typed columns."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from core.caching import cached_job
@@ -10,49 +12,48 @@ from core.tables.columns import typed
 from core.tables.context import Context, decimal_mark
 from core.tables.formats import read_grid
 from core.tables.layout import Sheet, lay_out
+from core.tables.matching import checked_renames
 from core.tables.settings import Source, Spelling
 from core.tables.spelling import name_key
 from core.tables.table import Table
-
-Stamp = tuple[int, int]
+from core.tables.versions import Version, version_of
 
 
 def read_table(source: Source, spelling: Spelling | None = None) -> Job[Table]:
-    """Cached until the file changes."""
+    """Cached until the file changes, or for as long as it is pinned."""
     spelling = spelling or Spelling()
     typed_as = tuple(pair for pair in spelling.kinds if pair[1] != "ignored")
-    return (yield from _table(source, stamp(source.path), spelling.changed({"kinds": typed_as})))
+    version = version_of(source.path)
+    return (yield from _table(source, version, spelling.changed({"kinds": typed_as})))
 
 
 def read_as(source: Source, spelling: Spelling, kinds: Mapping[str, str]) -> Job[Table]:
-    """A table that must go with another: its columns take the other's kinds."""
+    """A table that must go with a reference: its columns take the reference's names and kinds.
+
+    `kinds` has each of the reference's columns, with "" for one that holds no values.
+    """
+    table = yield from read_table(source.changed({"renames": ()}), spelling)
+    source = source.changed({"renames": checked_renames(source.renames, kinds, table)})
     table = yield from read_table(source, spelling)
-    unlike = [
-        (c.name, kind) for n, kind in kinds.items() if (c := table.find(n)) and c.kind != kind
-    ]
+    twins = ((table.find(name), kind) for name, kind in kinds.items() if kind)
+    unlike = [(twin.name, kind) for twin, kind in twins if twin and twin.kind != kind]
     if not unlike:
         return table
     return (yield from read_table(source, spelling.changed({"kinds": (*spelling.kinds, *unlike)})))
 
 
-def stamp(path: str) -> Stamp:
-    """Changes when the file does, so that it can be part of a cache's key."""
-    if not path:
-        return (0, 0)
-    status = Path(path).stat()
-    return (status.st_mtime_ns, status.st_size)
-
-
 @cached_job(3)
-def _sheet(source: Source, _: Stamp) -> Job[Sheet]:
-    path = Path(source.path)
-    grid = yield from stage(read_grid(path, source.sheet), 0, 0.9)
+def _sheet(source: Source, version: Version) -> Job[Sheet]:
+    path, how = Path(source.path), (source.sheet,)
+    grid = yield from stage(version.read(how, partial(read_grid, path, *how)), 0, 0.9)
     return (yield from stage(lay_out(grid, legible(path.name), source.header_row), 0.9, 1))
 
 
 @cached_job(3)
-def _table(source: Source, version: Stamp, spelling: Spelling) -> Job[Table]:
-    sheet = yield from stage(_sheet(source, version), 0, 0.6)
+def _table(source: Source, version: Version, spelling: Spelling) -> Job[Table]:
+    sheet = yield from stage(_sheet(source.changed({"renames": ()}), version), 0, 0.6)
+    was = {new: old for old, new in source.renames}
+    sheet = replace(sheet, names=tuple(was.get(name, name) for name in sheet.names))
     name = legible(Path(source.path).name)
     return (yield from stage(typed_table(sheet, name, spelling), 0.6, 1))
 

@@ -28,8 +28,6 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
             return "the label"
         if kind == "ignored":
             return "left out by you"
-        if current and current.find(column.name) is None:
-            return "not in the current table"
         if column.kind == "time":
             return "a date or time"
         if kind:

@@ -13,15 +13,16 @@ from core.detect.stored import from_arrays, to_arrays
 from core.documents import Format, opening
 from core.errors import InputError
 from core.files import write_atomically
-from core.phrases import listed
 from core.progress import Job, as_job, stage
 from core.tables.encoding import width
+from core.tables.matching import require_features
 from core.tables.model import About, Model
 from core.tables.pairs import MIN_CURRENT, Rows
-from core.tables.reading import Stamp, read_as, stamp
+from core.tables.reading import read_as
 from core.tables.settings import Source, Spelling, require_monitor_name
+from core.tables.versions import Version, version_of
 
-FORMAT = Format("monitor", version=1)
+FORMAT = Format("monitor")
 _MOST_BYTES = 500_000_000
 
 
@@ -34,11 +35,11 @@ def save_monitor(model: Model, path: Path) -> None:
 
 
 def load_monitor(path: str) -> Job[Model]:
-    return (yield from _loaded(path, stamp(path)))
+    return (yield from _loaded(path, version_of(path)))
 
 
 @cached_job(2)
-def _loaded(path: str, _: Stamp) -> Job[Model]:
+def _loaded(path: str, _: Version) -> Job[Model]:
     return as_job(_open, Path(path))
 
 
@@ -71,14 +72,13 @@ def _arrays(path: Path) -> dict[str, np.ndarray]:
 def rows_for(about: About, source: Source, spelling: Spelling) -> Job[Rows]:
     """A further table for a model that is already trained, read as its reference was."""
     merged = spelling.changed({"missing": tuple(dict.fromkeys(about.missing + spelling.missing))})
-    return (yield from _rows_for(about, source, merged, stamp(source.path)))
+    return (yield from _rows_for(about, source, merged, version_of(source.path)))
 
 
 @cached_job(2)
-def _rows_for(about: About, source: Source, spelling: Spelling, _: Stamp) -> Job[Rows]:
+def _rows_for(about: About, source: Source, spelling: Spelling, _: Version) -> Job[Rows]:
     table = yield from stage(read_as(source, spelling, about.kinds))
-    if absent := [f"“{f.name}”" for f in about.features if table.find(f.name) is None]:
-        raise InputError(f"The model needs {listed(absent, most=7)}, which {table.name} lacks.")
+    require_features(about.features, about.kinds, table)
     rows = Rows.whole(table)
     rows.require(MIN_CURRENT, "table")
     return rows

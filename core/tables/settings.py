@@ -30,6 +30,10 @@ class Source(Settings):
     """Of a workbook. Empty means the largest."""
     header_row: Annotated[int, Field(ge=0, le=50, strict=True)] | None = None
     """The file's row that names the columns: 0 if none does, None to find it."""
+    encoding: str = ""
+    """Of a text file. Empty means one of those that spreadsheets save."""
+    renames: tuple[tuple[str, str], ...] = ()
+    """Of columns: the name in the reference, and the name in this file."""
 
 
 class Spelling(Settings):

@@ -68,7 +68,7 @@ def test_what_gives_the_split_away_is_left_out_unless_asked_for(on, dated):
 def test_columns_are_matched_by_name_and_take_the_references_kind(on, frame):
     old = frame().assign(grade=np.tile(["1", "2", "3+"], 134)[:400], only_old=1.5)
     new = frame(seed=1).assign(grade=1, only_new=2).rename(columns=str.upper).iloc[:, ::-1]
-    pair = pair_of(on(old, new))
+    pair = pair_of(on(old, new, spelling__kinds=(("only_old", "ignored"),)))
     assert pair.features == ("grade", "height", "site", "x")
     assert pair.current.column("grade").levels == ("1",)
     assert set(pair.left_out) == {"sick", "only_old", "ONLY_NEW"}

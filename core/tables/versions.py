@@ -1,0 +1,70 @@
+"""Which version of a file is in use. A pinned file stays as first read, whatever the disk holds."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from core.progress import Job, T
+
+_KEPT_READINGS = 2
+"""The reference and the current table may be two sheets of one workbook."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """Equal for as long as the file is unchanged, so that it can be part of a cache's key."""
+
+    modified: int = 0
+    size: int = 0
+    _readings: dict[Hashable, Any] = field(default_factory=dict, compare=False)
+
+    def read(self, how: Hashable, start: Callable[[], Job[T]]) -> Job[T]:
+        """The result of `start`, which runs only the first time that the file is read this way."""
+        if (reading := self._readings.get(how)) is None:
+            reading = self._readings[how] = yield from start()
+            for oldest in list(self._readings)[:-_KEPT_READINGS]:
+                self._readings.pop(oldest, None)
+        return reading
+
+
+_pinned: dict[str, Version | None] = {}
+"""None until the file is first read."""
+
+
+def version_of(path: str) -> Version:
+    if not path:
+        return Version()
+    version = _pinned.get(path) or _on_disk(path)
+    if path in _pinned:
+        _pinned[path] = version
+    return version
+
+
+def pin(paths: Collection[str]) -> None:
+    """Pin these files, and release all others."""
+    for path in _pinned.keys() - paths:
+        del _pinned[path]
+    for path in paths:
+        _pinned.setdefault(path, None)
+
+
+def is_in_memory(path: str) -> bool:
+    return _pinned.get(path) is not None
+
+
+def outdated() -> list[str]:
+    """The pinned files that have changed or gone since they were read."""
+    return [path for path, held in list(_pinned.items()) if held and not _is_current(path, held)]
+
+
+def _is_current(path: str, version: Version) -> bool:
+    try:
+        return _on_disk(path) == version
+    except OSError:
+        return False
+
+
+def _on_disk(path: str) -> Version:
+    status = Path(path).stat()
+    return Version(status.st_mtime_ns, status.st_size)
