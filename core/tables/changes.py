@@ -10,7 +10,6 @@ from core.detect.baselines.ranks import largest_ks
 from core.detect.streams import stream
 from core.progress import Job, Progress
 from core.tables.pairs import Pair
-from core.tables.spelling import category_key
 from core.tables.table import Column
 
 FEW_VALUES = 10
@@ -88,8 +87,8 @@ def compare(before: Column, after: Column, rng: np.random.Generator) -> Change:
 def value_counts(before: Column, after: Column) -> Counts | None:
     """How often each value occurs on each side. None for numbers with many values."""
     if before.kind == "categorical":
-        shown = {category_key(level): level for level in (*before.levels, *after.levels)}
-        shown |= {category_key(level): level for level in before.levels}
+        old, new = (dict(zip(c.keys, c.levels, strict=True)) for c in (before, after))
+        shown = old | new | old  # The reference's order and spellings come first.
         sides = [column.places(list(shown)) for column in (before, after)]
         names = list(shown.values())
     else:

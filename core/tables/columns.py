@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.tables import spelling, times
+from core.tables import times
+from core.tables.categories import Coding, are_codes, coding_of
 from core.tables.context import SAMPLE, Context
 from core.tables.numeric import numeric
 from core.tables.table import Column
@@ -15,35 +16,46 @@ def typed(name: str, cells: pa.Array, kind: str | None, context: Context) -> Col
     if kind == "categorical":
         return _categorical(name, cells, context)
     if column := numeric(name, cells, context, forced=kind == "numeric"):
-        dated = kind == "time" or (kind is None and times.names_a_date(name))
+        dated = kind == "time" or (kind is None and not column.unit and times.names_a_date(name))
         if (
             dated
             and not column.problem
             and (at := times.counted_seconds(column.values)) is not None
         ):
             return Column(name, "time", at)
+        if kind is None and are_codes(name, cells, column.values):
+            return _categorical(name, cells, context)
         if kind != "time":
             return column
     timed = _time(name, cells, context, forced=kind is not None)
     return timed or _categorical(name, cells, context)
 
 
-def _distinct(cells: pa.Array, context: Context) -> tuple[list[str], np.ndarray]:
-    """The texts that are not missing, and each cell's place among them (-1 if missing)."""
-    codes = set(map(spelling.category_key, context.asked.missing))
-    found = cells.unique().to_pylist()
-    minus = ("-", "–") if "+" in found else ()  # A test's result, and not a blank.
-    texts = [
-        text
-        for text in found
-        if (text in minus or not spelling.is_missing(text))
-        and not (codes and spelling.category_key(text) in codes)
-    ]
+def is_reset_index(column: Column) -> bool:
+    """Whether it is what `reset_index` makes of row numbers, and not, say, a price index."""
+    if column.name not in ("index", "level_0", "level_1") or column.kind != "numeric":
+        return False
+    values = column.values
+    numbers = not (values % 1).any() and values.min() >= 0
+    return numbers and (column.name != "index" or 2 * (np.diff(values) == 1).sum() > len(values))
+
+
+def _without_codes(texts: list[str], context: Context, coding: Coding) -> list[str]:
+    """The texts that the user has not named as codes for "missing"."""
+    codes = set(map(coding.key, context.asked.missing))
+    return [text for text in texts if coding.key(text) not in codes] if codes else texts
+
+
+def _distinct(
+    cells: pa.Array, found: list[str], context: Context, coding: Coding
+) -> tuple[list[str], np.ndarray]:
+    """Those of `found` that are not missing, and each cell's place among them (-1 if missing)."""
+    texts = _without_codes(coding.present(found), context, coding)
     return texts, pc.index_in(cells, pa.array(texts, pa.string())).fill_null(-1).to_numpy()
 
 
 def _time(name: str, cells: pa.Array, context: Context, forced: bool) -> Column | None:
-    texts, places = _distinct(cells, context)
+    texts, places = _distinct(cells, cells.unique().to_pylist(), context, Coding())
     sample = texts[:: len(texts) // SAMPLE + 1]
     if not texts or not (forced or times.look_like_times(sample)):
         return Column(name, "time", np.full(len(cells), np.nan)) if forced else None
@@ -67,10 +79,15 @@ def _time(name: str, cells: pa.Array, context: Context, forced: bool) -> Column 
 
 def _categorical(name: str, cells: pa.Array, context: Context) -> Column:
     """Levels are sorted, and each is shown in its most frequent spelling."""
-    texts, places = _distinct(cells, context)
-    keys = list(map(spelling.category_key, texts))
+    found = cells.unique().to_pylist()
+    coding = context.coding or coding_of(name, _without_codes(found, context, Coding()))
+    texts, places = _distinct(cells, found, context, coding)
+    keys = list(map(coding.key, texts))
     by_frequency = np.argsort(np.bincount(places + 1, minlength=len(texts) + 1)[1:], kind="stable")
     shown = {keys[i]: texts[i] for i in by_frequency}
     code = {key: place for place, key in enumerate(sorted(shown))}
     values = np.array([*map(code.get, keys), np.nan], float)[places]
-    return Column(name, "categorical", values, tuple(shown[key] for key in code))
+    twins = ((shown[key], text) for key, text in zip(keys, texts, strict=True) if len(key) <= 2)
+    folded = next(((a, b) for a, b in twins if a != b and a.lower() == b.lower()), ())
+    levels = tuple(shown[key] for key in code)
+    return Column(name, "categorical", values, levels, coding=coding, folded=folded)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.tables import spelling
+from core.tables.categories import Coding
 from core.tables.layout import Sheet
 from core.tables.settings import Spelling
 
@@ -21,6 +22,8 @@ class Context:
     decimal: str
     """The file's decimal mark, or "" if nothing tells."""
     delimiter: str
+    coding: Coding | None = None
+    """That of the same column in the reference. None to detect it."""
 
     @property
     def open_to_commas(self) -> bool:

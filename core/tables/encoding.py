@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from core.settings import Settings
-from core.tables.spelling import category_key
+from core.tables.categories import Coding
 from core.tables.table import Column, Table
 
 MAX_LEVELS = 30
@@ -26,6 +26,7 @@ class Feature(Settings):
     """Keys of the categories with an indicator. Rarer and new ones share another."""
     gaps: bool = False
     """Whether it had missing values, and so has an indicator for them."""
+    coding: Coding = Coding()
 
     @property
     def width(self) -> int:
@@ -56,8 +57,8 @@ def _feature(column: Column, most: int) -> Feature:
     if kind == "categorical":
         counts = np.bincount(present.astype(int))
         common = np.sort(np.argsort(-counts, kind="stable")[:most])
-        levels = tuple(category_key(column.levels[i]) for i in common if counts[i] > 1)
-        return Feature(name=name, kind=kind, levels=levels, gaps=gaps)
+        levels = tuple(column.coding.key(column.levels[i]) for i in common if counts[i] > 1)
+        return Feature(name=name, kind=kind, levels=levels, gaps=gaps, coding=column.coding)
     size = np.abs(present).max() or 1.0  # Squares of huge values would overflow.
     unit = present / size
     scale = unit.std() * size if np.ptp(unit) else size

@@ -12,6 +12,14 @@ Row = list[str]
 
 _MAX_PREAMBLE = 15
 _VALUE = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d\s.,:/'T+\-]*([eE][-+]?\d+)?\s?[%)$€£Z]?")
+_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)*)?")
+_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__")
+
+
+def index_places(names: Row) -> frozenset[int]:
+    """The columns of row labels: unnamed ones at the start, and those that pandas names."""
+    leading = len(list(takewhile(_UNNAMED.fullmatch, names))) if any(names) else 0
+    return frozenset(i for i, name in enumerate(names) if i < leading or _INDEX.fullmatch(name))
 
 
 def given_header(numbers: list[int], header_row: int, file: str) -> tuple[int | None, int]:
@@ -40,6 +48,10 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
             if not is_missing(cell)
         )
 
+    # Above an index of several levels, a header leaves several cells empty.
+    if full[0] and _follows_index(head[full[0] - 1]) and not is_apart(full[0]):
+        full.insert(0, full[0] - 1)
+
     def names_numbers(place: int) -> bool:
         return 2 * sum(is_word(head[place][i]) for i in numeric) > len(numeric)
 
@@ -65,6 +77,13 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
     return max(block, key=lambda p: len(set(head[p]) - {""}) - _units(head[p])), block[-1] + 1
 
 
+def _follows_index(row: Row) -> bool:
+    """Whether empty cells come first, and then only names that all differ."""
+    names = row[len(index_places(row)) :]
+    worded = all(map(is_word, names)) or names == list(map(str, range(len(names))))
+    return not row[0] and worded and len(set(names)) == len(names) > 1
+
+
 def _all_recur(row: Row, below: list[Row]) -> bool:
     return all(any(other[i] == cell for other in below) for i, cell in enumerate(row))
 
@@ -84,6 +103,8 @@ def _units(row: Row) -> int:
 
 def _are_names(row: Row, lower: list[Row]) -> bool:
     """Whether a row with numbers above numbers is a header: 0, 1, 2, …, or a word above years."""
+    if _follows_index(row):
+        return True
     numbers = [int(cell) for cell in row if cell.isdecimal()]
     counting = len(numbers) > 2 and set(np.diff(numbers)) == {1}
     alone = not any(cell == other[i] for other in lower for i, cell in enumerate(row[1:], 1))

@@ -4,8 +4,9 @@ import numpy as np
 
 from core.errors import InputError
 from core.settings import Settings
+from core.tables.categories import Coding
 from core.tables.settings import Label
-from core.tables.spelling import category_key, name_key
+from core.tables.spelling import name_key
 from core.tables.table import Column, Table
 
 MAX_CLASSES = 30
@@ -19,6 +20,7 @@ class Classes(Settings):
     kind: str
     names: tuple[str, ...]
     cut: float | None = None
+    coding: Coding = Coding()
 
     def of(self, table: Table) -> np.ndarray:
         """Each row's class, UNLABELLED or NEW_CLASS."""
@@ -28,7 +30,7 @@ class Classes(Settings):
         if self.cut is not None:
             places = (values > self.cut).astype(float)
         else:
-            places = _as_categories(column).places(list(map(category_key, self.names)))
+            places = _as_categories(column).places(list(map(self.coding.key, self.names)))
         known = np.where(places < 0, NEW_CLASS, places)
         return np.where(np.isnan(values), UNLABELLED, known).astype(int)
 
@@ -37,8 +39,8 @@ def label_column(table: Table, label: Label) -> Column:
     if label.column:
         return table.column(label.column)
     named = (column for column in table.columns if name_key(column.name) in _USUAL_NAMES)
-    undated = (column for column in reversed(table.columns) if column.kind != "time")
-    return next(named, next(undated, table.columns[-1]))
+    others = (c for c in reversed(table.columns) if c.kind != "time" and not c.is_index)
+    return next(named, next(others, table.columns[-1]))
 
 
 def find_classes(column: Column, cut: float | None) -> Classes:
@@ -59,9 +61,8 @@ def find_classes(column: Column, cut: float | None) -> Classes:
                 f"The label “{column.name}” has {len(distinct):,} classes; "
                 f"the limit is {MAX_CLASSES}."
             )
-        return Classes(
-            column=column.name, kind=column.kind, names=tuple(map(column.spell, distinct))
-        )
+        names = tuple(map(column.spell, distinct))
+        return Classes(column=column.name, kind=column.kind, names=names, coding=column.coding)
     if not distinct[0] <= cut < distinct[-1]:
         raise InputError(
             f"A cut at {cut:g} leaves only one class: in the reference, “{column.name}” "

@@ -12,8 +12,9 @@ from core.errors import InputError
 from core.phrases import counted, first_few
 from core.progress import Job, Progress
 from core.tables.formats.grid import HEAD_ROWS, Grid
-from core.tables.headers import Row, find_header, given_header, is_word
-from core.tables.spelling import numbers
+from core.tables.headers import Row, find_header, given_header, index_places, is_word
+from core.tables.merges import filled_across, without_banners
+from core.tables.spelling import NO_RESULT, is_missing, numbers
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|avg):?", re.IGNORECASE)
 _FEWEST_SUMMED = 10
@@ -33,23 +34,29 @@ class Sheet:
     notes: tuple[str, ...] = ()
     delimiter: str = ""
     sheets: tuple[str, ...] = ()
+    index: frozenset[int] = frozenset()
+    """The places of the columns that hold a data frame's row labels."""
 
 
 def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
     counts = np.zeros(len(grid.rows), int)
-    used = []
+    places = []
     for index, column in enumerate(grid.columns):
         filled = pc.not_equal(column, "").to_numpy()
         counts += filled
         if filled.any() or grid.names:
-            used.append(column)
+            places.append(index)
         yield Progress(f"Reading {file}", index / len(grid.columns))
+    used = [grid.columns[place] for place in places]
     order = np.argsort(grid.rows, kind="stable")
     body = order[counts[order] > 0]
     if len(body) == 0:
         raise InputError(f"{file} has no rows.")
     if grid.names:
-        return Sheet(_unique(list(grid.names)), _taken(used, body), grid.rows[body], 0)
+        names = list(grid.names)
+        return Sheet(
+            _unique(names), _taken(used, body), grid.rows[body], 0, index=index_places(names)
+        )
 
     head = _rows(used, body[:HEAD_ROWS])
     in_file = grid.rows[body[:HEAD_ROWS]].tolist()
@@ -63,6 +70,10 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         names = ["", *names[:-1]]  # R writes no name above its row names.
     data = _without_footer(used, _without_comments(grid, body[start:]), counts)
     data = _without_sums(used, _without_repeats(used, data, names))
+    if grid.merged and len(used) > 1:
+        data = without_banners(grid, data, counts, len(used))
+        across = filled_across(grid, data)
+        used = [across.columns[place] for place in places]
     if len(data) == 0:
         raise InputError(f"{file} has column names but no rows.")
     _refuse_ragged(grid, data, named_at, file)
@@ -83,6 +94,7 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         tuple(notes),
         grid.delimiter,
         grid.sheets,
+        index_places(names),
     )
 
 
@@ -106,7 +118,11 @@ def _without_footer(
         words = [place for place, cell in enumerate(last) if is_word(cell)]
         pattern = _NOTE if counts[data[-1]] == 1 and words == [0] else _TOTAL
         matches = len(words) == 1 and pattern.fullmatch(last[words[0]])
-        if not (matches and _occurs_once(columns[words[0]], last[words[0]])) and last[0] != "```":
+        noted = matches and _occurs_once(columns[words[0]], last[words[0]])
+        sums = set(last) - {""} == {NO_RESULT} and _occurs_once(
+            columns[last.index(NO_RESULT)], NO_RESULT
+        )
+        if not (noted or sums or last[0] == "```"):
             break
         data = data[:-1]
     return data
@@ -143,10 +159,22 @@ def _occurs_once(column: pa.ChunkedArray, cell: str) -> bool:
 
 def _without_repeats(columns: list[pa.ChunkedArray], data: np.ndarray, names: Row) -> np.ndarray:
     """Drops copies of the header, which files joined end to end have."""
-    if len(columns) == 1 or not any(names):
+    if len(columns) == 1 or not any(names) or _could_be_data(columns, data, names):
         return data
     same = [pc.equal(c, name).to_numpy() for c, name in zip(columns[:8], names, strict=False)]
     return data[~np.all(same, axis=0)[data]]
+
+
+def _could_be_data(columns: list[pa.ChunkedArray], data: np.ndarray, names: Row) -> bool:
+    """Whether names such as 1, 2, 3 stand above whole numbers, so that a row may equal them."""
+    if not all(map(str.isdecimal, names)):
+        return False
+    others = [row for row in _rows(columns, data[:HEAD_ROWS]) if row != names]
+    numeric = [
+        [c for c in cells if not (is_word(c) or is_missing(c))]
+        for cells in zip(*others, strict=True)
+    ]
+    return all(cells and all(c.removesuffix(".0").isdecimal() for c in cells) for cells in numeric)
 
 
 def _refuse_ragged(grid: Grid, data: np.ndarray, header_row: int, file: str) -> None:

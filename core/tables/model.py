@@ -16,6 +16,7 @@ from core.detect.training import train
 from core.errors import InputError
 from core.progress import Job, Progress
 from core.settings import Settings
+from core.tables.categories import Coding
 from core.tables.encoding import Feature, encode, learn_features
 from core.tables.labels import UNLABELLED, Classes
 from core.tables.pairs import Pair, Rows
@@ -64,6 +65,11 @@ class About(Settings):
     def kinds(self) -> dict[str, str]:
         kinds = {f.name: "" if f.kind == "empty" else f.kind for f in self.features}
         return kinds | {self.classes.column: self.classes.kind}
+
+    @property
+    def codings(self) -> dict[str, Coding]:
+        codings = {feature.name: feature.coding for feature in self.features}
+        return codings | {self.classes.column: self.classes.coding}
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from core.tables.examples import example
 from core.tables.labels import Classes, find_classes, label_column
 from core.tables.matching import require_features
 from core.tables.reading import read_as, read_table
-from core.tables.roles import left_out
+from core.tables.roles import INDEX, left_out
 from core.tables.settings import Inputs
 from core.tables.spelling import name_key
 from core.tables.splits import split
@@ -103,7 +103,9 @@ def _opened(inputs: Inputs, _: tuple[Version, Version]) -> Job[Opened]:
     if inputs.current.path:
         # A column with no values says nothing about its kind.
         kinds = {c.name: "" if np.isnan(c.values).all() else c.kind for c in table.columns}
-        current = yield from stage(read_as(inputs.current, inputs.spelling, kinds), middle, 1)
+        codings = {column.name: column.coding for column in table.columns}
+        job = read_as(inputs.current, inputs.spelling, kinds, codings)
+        current = yield from stage(job, middle, 1)
     known = not inputs.label.column or table.find(inputs.label.column)
     label = label_column(table, inputs.label).name if known else inputs.label.column
     yield Progress("Choosing the columns", 1.0)
@@ -121,8 +123,8 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
         reference, current = Rows.whole(table), Rows.whole(opened.current)
         notes += opened.current.notes
         notes += [f"“{old}” and “{new}” are one column." for old, new in inputs.current.renames]
-        extra = (name for name in opened.current.names if table.find(name) is None)
-        omitted |= dict.fromkeys(extra, "not in the reference table")
+        extra = (column for column in opened.current.columns if table.find(column.name) is None)
+        omitted |= {c.name: INDEX if c.is_index else "not in the reference table" for c in extra}
     else:
         reference, current = (
             Rows(table, p.places, p.description) for p in split(table, inputs.split)
@@ -142,6 +144,8 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
         before, after = (each.column(name).checked() for each in (table, current.table))
         _require_one_unit(before, after)
         notes += _suspect_codes(before, after)
+        if folded := before.folded or after.folded:
+            notes.append(f"In “{name}”, “{folded[0]}” and “{folded[1]}” are one category.")
     once = tuple(dict.fromkeys(notes))
     return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
 
@@ -172,7 +176,9 @@ def _suspect_codes(*sides: Column) -> list[str]:
 
 
 def _require_matching(reference: Table, current: Table, label: str) -> None:
-    if not any(current.find(name) for name in reference.names if name != label):
+    if not any(
+        current.find(c.name) for c in reference.columns if c.name != label and not c.is_index
+    ):
         raise InputError(
             f"{reference.name} and {current.name} share no columns to predict from: one has "
             f"{', '.join(reference.names[:5])}, the other {', '.join(current.names[:5])}."

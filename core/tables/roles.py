@@ -4,9 +4,12 @@ import re
 
 import numpy as np
 
+from core.tables.categories import names_postcodes
 from core.tables.settings import Inputs
 from core.tables.spelling import name_key, name_words
 from core.tables.table import Column, Table
+
+INDEX = "a row index"
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "unnamed"}
 _TIME_WORDS = {"timestamp", "date", "datetime", "unixtime"}
@@ -32,6 +35,8 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
             return "a date or time"
         if kind:
             return ""
+        if column.is_index:
+            return INDEX
         return "the split is made on it" if column is splitter else _giveaway(column)
 
     return {column.name: why for column in table.columns if (why := reason(column))}
@@ -43,7 +48,7 @@ def _giveaway(column: Column) -> str:
     present = column.values[~np.isnan(column.values)]
     if column.kind == "categorical":
         many = len(column.levels) > _FEW
-        if many and words & _ID_WORDS:
+        if many and words & _ID_WORDS and not names_postcodes(column.name):
             return "an id"
         return "an id or free text" if many and len(column.levels) > len(present) / 2 else ""
     if len(present) == 0 or _is_flag(present):

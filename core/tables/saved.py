@@ -10,7 +10,7 @@ import numpy as np
 
 from core.caching import cached_job
 from core.detect.stored import from_arrays, to_arrays
-from core.documents import Format, opening
+from core.documents import Fields, Format, opening
 from core.errors import InputError
 from core.files import write_atomically
 from core.progress import Job, as_job, stage
@@ -22,8 +22,15 @@ from core.tables.reading import read_as
 from core.tables.settings import Source, Spelling, require_monitor_name
 from core.tables.versions import Version, version_of
 
-FORMAT = Format("monitor")
 _MOST_BYTES = 500_000_000
+
+
+def _with_codings(fields: Fields) -> Fields:
+    """Version 1 read all categories by the default `Coding`, which is what its columns get."""
+    return fields
+
+
+FORMAT = Format("monitor", (_with_codings,))
 
 
 def save_monitor(model: Model, path: Path) -> None:
@@ -77,7 +84,7 @@ def rows_for(about: About, source: Source, spelling: Spelling) -> Job[Rows]:
 
 @cached_job(2)
 def _rows_for(about: About, source: Source, spelling: Spelling, _: Version) -> Job[Rows]:
-    table = yield from stage(read_as(source, spelling, about.kinds))
+    table = yield from stage(read_as(source, spelling, about.kinds, about.codings))
     require_features(about.features, about.kinds, table)
     rows = Rows.whole(table)
     rows.require(MIN_CURRENT, "table")

@@ -8,9 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+NO_RESULT, NESTED = "#NO RESULT", "#NESTED"
+UNREADABLE = {
+    NO_RESULT: "a formula with no stored result. Recalculate and save the file in a spreadsheet "
+    "program, or leave the column out.",
+    NESTED: "a list or a record, not one value. Leave the column out.",
+}
+"""What stands in a grid for a cell that has no value to read, and why it has none."""
+
 _MISSING = frozenset(
     {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "\\n"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | set(map(str.lower, UNREADABLE))
 )
 _NO_NUMBER = frozenset(
     {"none", "missing", "unknown", "inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞"}
@@ -37,9 +46,10 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def category_key(cell: str) -> str:
+def category_key(cell: str, cased: bool = False) -> str:
     """What spellings of one category share: "North " and "north", or "1.0", "1" and "TRUE"."""
-    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", cell).split())
+    text = text if cased else text.casefold()
     return _TRUTHS.get(text) or re.sub(r"(?<=\d)[.,]0+$|(?<=[^\W\d])\.$", "", text)
 
 

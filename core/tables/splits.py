@@ -25,7 +25,13 @@ def split(table: Table, how: Split) -> tuple[Part, Part]:
     for part in (first, second):
         if len(part.places) == 0:
             raise InputError(f"No row of {table.name} has {part.description}.")
+    if how.by == "rows":
+        first, second = (Part(p.places, _span(table.rows[p.places])) for p in (first, second))
     return (second, first) if how.swap else (first, second)
+
+
+def _span(rows: np.ndarray) -> str:
+    return f"rows {rows[0]:,} to {rows[-1]:,}" if len(rows) > 1 else f"row {rows[0]:,}"
 
 
 def split_column(table: Table, how: Split) -> Column:
@@ -108,8 +114,7 @@ def _bound(column: Column, text: str) -> float:
 def _value(column: Column, text: str) -> float:
     """What a typed text stands for in this column, or NaN."""
     if column.kind == "categorical":
-        keys = list(map(spelling.category_key, column.levels))
-        key = spelling.category_key(text)
+        keys, key = column.keys, column.coding.key(text)
         return keys.index(key) if key in keys else np.nan
     if column.kind == "numeric":
         return spelling.numbers(pa.array([text.strip()]), "point")[0]

@@ -1,7 +1,7 @@
 """A table as it was read: typed columns, with the file's row numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Self
@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from core.errors import InputError
 from core.phrases import first_few
-from core.tables.spelling import category_key, name_key
+from core.tables.categories import Coding
+from core.tables.spelling import name_key
 
 DAY = 86_400
 
@@ -28,6 +29,16 @@ class Column:
     """Why `values` cannot be trusted. It matters only if the column is used."""
     unit: str = ""
     """What was written beside its numbers, such as "%" or "kg"."""
+    coding: Coding = field(default_factory=Coding)
+    folded: tuple[str, ...] = ()
+    """Spellings of one short code that differ in letter case, and so might be two codes."""
+    is_index: bool = False
+    """Whether it holds the row labels of a data frame."""
+
+    @property
+    def keys(self) -> list[str]:
+        """For each level, what it shares with its spellings in other tables."""
+        return list(map(self.coding.key, self.levels))
 
     def checked(self) -> Self:
         if self.problem:
@@ -43,7 +54,7 @@ class Column:
     def places(self, keys: Sequence[str]) -> np.ndarray:
         """Each category's place among `keys`: -1 if it is not there, NaN if it is missing."""
         place = {key: index for index, key in enumerate(keys)}
-        lookup = np.array([*(place.get(category_key(level), -1) for level in self.levels), np.nan])
+        lookup = np.array([*(place.get(key, -1) for key in self.keys), np.nan])
         return lookup[np.nan_to_num(self.values, nan=-1).astype(int)]
 
     def spell(self, value: float) -> str:

@@ -5,12 +5,19 @@ import warnings
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.tables.spelling import name_words
 from core.tables.table import DAY
 
 _DATE_LIKE = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|^\d{4}-\d\d$|\d.*\b\d{4}\b|\d-[^\W\d]{3}-\d")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?|\.([0-5]\d)\.(00))")
+_ZONED = (
+    r"(\d[T ,:]+\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?|\dT\d{4,6}) ?"
+    r"(?:Z|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?|UTC|[A-Z]{2,3}T)(?:\[.*\])?( |$)"
+)
+"""A time of day that follows a date, then its offset or zone."""
 _SECOND = np.timedelta64(1, "s")
 _DATE_WORDS = {"date", "datetime", "timestamp", "unixtime", "epoch", "ts", "datum"}
 _LAST_WORDS = {"at", "on", "day", "time", "created", "updated", "admitted"}
@@ -47,7 +54,10 @@ def look_like_times(cells: Sequence[str]) -> bool:
 
 
 def seconds(cells: Sequence[str], day_first: bool) -> np.ndarray:
-    """Seconds since 1970, or since midnight for times of day. NaN for what is neither."""
+    """Seconds since 1970, or since midnight for times of day. NaN for what is neither.
+
+    An offset from UTC is dropped, so that the date and the hour are those that are written.
+    """
     import pandas as pd
     from pandas.tseries.api import guess_datetime_format
 
@@ -55,6 +65,9 @@ def seconds(cells: Sequence[str], day_first: bool) -> np.ndarray:
     if all(clocks):
         spans = [(cell.replace(".", ":") + ":00:00").split(":")[:3] for cell in cells]
         return pd.to_timedelta(list(map(":".join, spans)), errors="coerce").total_seconds().values
+    written = pa.array(cells, pa.string())
+    if pc.any(pc.match_substring_regex(written, _ZONED)).as_py():
+        cells = pc.replace_substring_regex(written, _ZONED, r"\1\2").to_pylist()
     guesses = [guess_datetime_format(cell, day_first) for cell in cells[:: len(cells) // 5 + 1]]
     formats = [form for form in dict.fromkeys(guesses) if form and _in_order(form, day_first)]
     short_years = [f"%d{m}%m{m}%y" if day_first else f"%m{m}%d{m}%y" for m in "/.-"] + ["%d-%b-%y"]

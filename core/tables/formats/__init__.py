@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from core.errors import InputError, explain
 from core.progress import Job, Progress
-from core.tables.formats import delimited, parquet, workbook
+from core.tables.formats import delimited, workbook
 from core.tables.formats.grid import Grid
 from core.tables.settings import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES
 
@@ -15,7 +15,7 @@ MAX_BYTES = 600_000_000
 MAX_WORKBOOK_BYTES = 25_000_000
 
 
-def read_grid(path: Path, sheet: str = "") -> Job[Grid]:
+def read_grid(path: Path, sheet: str = "", encoding: str = "") -> Job[Grid]:
     suffix = path.suffix.lower()
     limit = MAX_WORKBOOK_BYTES if suffix in WORKBOOK_SUFFIXES else MAX_BYTES
     if (size := path.stat().st_size) > limit:
@@ -29,7 +29,12 @@ def read_grid(path: Path, sheet: str = "") -> Job[Grid]:
     if suffix in WORKBOOK_SUFFIXES:
         return (yield from workbook.read(path, sheet))
     try:
-        return (yield from (parquet if suffix in PARQUET_SUFFIXES else delimited).read(path))
-    except (pa.ArrowException, csv.Error, OSError) as error:  # Arrow raises OSError for damage.
+        if suffix in PARQUET_SUFFIXES:
+            from core.tables.formats import parquet  # Arrow's reader of it is slow to import.
+
+            return (yield from parquet.read(path))
+        return (yield from delimited.read(path, encoding))
+    # For damage, Arrow raises OSError, and UnicodeError if it is in a name.
+    except (pa.ArrowException, csv.Error, OSError, UnicodeError) as error:
         cause = explain(error) if isinstance(error, OSError) else error
         raise InputError(f"{path.name} cannot be read as a table: {cause}") from None

@@ -5,8 +5,8 @@ import io
 import re
 from collections import Counter
 from pathlib import Path
+from typing import TextIO
 
-import chardet
 import numpy as np
 import pyarrow as pa
 from clevercsv import Detector
@@ -14,15 +14,35 @@ from pyarrow import csv as arrow_csv
 
 from core.errors import InputError
 from core.progress import Job, Progress
+from core.tables.decoding import decoded
 from core.tables.formats.grid import HEAD_ROWS, Grid, check_size, transposed, trimmed
+from core.tables.formats.quotes import refuse_stray
+from core.tables.headers import is_word
 
 _HEAD_CHARACTERS = 200_000
 _BLOCK_BYTES = 1 << 23
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
+_INTERVAL = re.compile(r"[(\[]-?([\d.]+|inf), ?[-+]?([\d.]+|inf)[)\]]", re.IGNORECASE)
+_REMEDY = "Name its encoding, or save it as UTF-8 text, Excel or Parquet."
 
 
-def read(path: Path) -> Job[Grid]:
-    text = _text(path)
+def read(path: Path, encoding: str) -> Job[Grid]:
+    with decoded(path.read_bytes(), path.name, _REMEDY, encoding) as text:
+        content, line_count, separator, width = yield from _recoded(path, text)
+    stray = refuse_stray(path, content, separator, width)
+    try:
+        grid = yield from _parsed(path, content, separator, width)
+    except (pa.ArrowInvalid, csv.Error):  # A quote that swallows megabytes stops the parsers.
+        yield from stray
+        raise
+    last_line = content[-_HEAD_CHARACTERS:].splitlines()[-1]
+    if len(grid.rows) < line_count or last_line.count(b'"') % 2:
+        yield from stray
+    return grid
+
+
+def _recoded(path: Path, text: TextIO) -> Job[tuple[bytearray, int, str, int]]:
+    """The text in UTF-8, its number of lines, its separator, and the usual width of a row."""
     head = text.readlines(_HEAD_CHARACTERS)
     lines = [line.rstrip("\r\n") for line in head if line.strip(" \t,;|\r\n")][:HEAD_ROWS]
     if not lines:
@@ -33,30 +53,18 @@ def read(path: Path) -> Job[Grid]:
     widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
     width = max(widths, key=lambda cells: (cells > 1, widths[cells], cells))
     # A block at a time: one call on the whole text would hold the interpreter, and so the window.
-    content, line_count, quotes, block = bytearray(), 0, 0, head
+    content, line_count, block = bytearray(), 0, head
     while block:
         check_size(path, line_count := line_count + len(block), width)
-        content += (part := _tidied("".join(block), delimiter)).encode()
-        quotes += part.count('"')
+        content += _tidied("".join(block), delimiter).encode()
         yield Progress(f"Reading {path.name}", 0.0)
         block = text.readlines(_BLOCK_BYTES)
-    text.close()
-    grid = yield from _parsed(path, content, separator, width)
-    if len(grid.rows) < line_count and quotes % 2:
-        raise InputError(f'{path.name} has a quote (") that is never closed, so rows run together.')
-    return grid
-
-
-def _text(path: Path) -> io.TextIOWrapper:
-    content = path.read_bytes()
-    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
-    if encoding is None:
-        raise InputError(f"{path.name} is a binary file, not delimited text, Excel or Parquet.")
-    return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace", newline="")
+    return content, line_count, separator, width
 
 
 def _delimiter(lines: list[str]) -> str:
     """Empty for a single column."""
+    lines = [_INTERVAL.sub("interval", line) for line in lines]  # Its comma parts nothing.
     sample = "\n".join(lines[-20:]).replace("\0", "")
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     found = dialect.delimiter if dialect else ""
@@ -64,6 +72,8 @@ def _delimiter(lines: list[str]) -> str:
         return ""
     if found in {",", ";", "\t", "|"}:
         return found
+    if len(lines[0].split()) == 1 and all(map(is_word, sample.split())) and "  " not in sample:
+        return ""  # One name above values such as "very high".
     aligned = {len(re.findall(r'"[^"]*"|\S+', line)) for line in lines[-20:]}
     return " " if len(aligned) == 1 and aligned != {1} else ""
 

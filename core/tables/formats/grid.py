@@ -1,6 +1,6 @@
 """A file as a grid of text, and the limits on its size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
@@ -12,8 +12,23 @@ from core.errors import InputError
 
 MAX_CELLS = 30_000_000
 MAX_COLUMNS = 2_000
+MAX_UNPACKED_BYTES = 1_000_000_000
 HEAD_ROWS = 100
 """How far down a header may be, and how many rows decide the layout."""
+
+Cell = tuple[int, int]
+"""A row and a column, from 0."""
+Merge = tuple[Cell, Cell]
+"""The first and the last of some merged cells."""
+
+
+@dataclass
+class Marks:
+    """What a sheet holds besides its values."""
+
+    merged: list[Merge] = field(default_factory=list)
+    uncomputed: list[Cell] = field(default_factory=list)
+    """Formulas with no stored result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +45,27 @@ class Grid:
     """(row, its number of cells), for rows with more or fewer cells than the others."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    merged: tuple[Merge, ...] = ()
+    """Merges across columns. Only the first cell of each holds its value."""
+
+
+def fits(rows: int = 0, columns: int = 0, unpacked: int = 0) -> bool:
+    return columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS and unpacked <= MAX_UNPACKED_BYTES
 
 
 def check_size(path: Path, rows: int, columns: int) -> None:
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+    if not fits(rows, columns):
         raise InputError(
             f"{path.name} has at least {rows:,} rows of {columns:,} columns; the limits are "
             f"{MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns. Save a part of it."
+        )
+
+
+def check_unpacked(path: Path, size: int) -> None:
+    if not fits(unpacked=size):
+        raise InputError(
+            f"{path.name} unpacks to at least {size / 1e6:,.0f} MB; the limit is "
+            f"{MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Save a part of it, or leave out its long texts."
         )
 
 

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.tables.settings import DataSettings, own_tables
+from core.progress import finish
+from core.tables.reading import read_table
+from core.tables.settings import DataSettings, Source, own_tables
 
 QUICK = {
     "classifier.steps": 150,
@@ -51,3 +53,13 @@ def on(saved):
         return settings.changed({**QUICK, "label.column": "sick", **dotted})
 
     return on
+
+
+@pytest.fixture
+def read(tmp_path_factory):
+    def read(content, name="table.csv", spelling=None, **source):
+        path = tmp_path_factory.mktemp("read") / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return finish(read_table(Source(path=str(path), **source), spelling))
+
+    return read

@@ -187,7 +187,7 @@ def test_a_damaged_or_newer_monitor_gets_a_sentence(monitor, tmp_path):
     for name, bad, cause in (
         ("cut", content[: len(content) // 2], "damaged"),
         ("text", b"a,b\n1,2\n", "not a monitor"),
-        ("newer", edited(version=2), "newer"),
+        ("newer", edited(version=3), "newer"),
         ("narrow", edited(features=[]), "do not fit"),
     ):
         with pytest.raises(InputError, match=f"{name}.monitor.*{cause}"):

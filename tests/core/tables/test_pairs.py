@@ -161,3 +161,38 @@ def test_the_examples():
     assert periods(over_time.current, "").names[:2] == ("2018 H1", "2018 H2")
     rand = finish(load_pair(EXAMPLES["randhie"][1]))
     assert (len(rand.reference), len(rand.current)) == (10_997, 9_193)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "2024-{}-{}T{}:30:00{}",
+        "2024-{}-{} {}:30:00.250 {}",
+        "2024{}{}T{}3000{}",
+        "{1}/{0}/2024 {2}:30 {3}",
+    ],
+)
+def test_the_date_as_written_decides_a_split(on, frame, form):
+    late, early = form.format("01", "31", "23", "-08:00"), form.format("02", "01", "00", "+0900")
+    table = frame(60).assign(when=[late, early] * 30)
+    pair = pair_of(on(table, split={"by": "time", "column": "when", "until": "2024-01-31"}))
+    assert pair.reference.places.tolist() == list(range(0, 60, 2))
+
+
+@pytest.mark.parametrize(
+    ("split", "reference", "current"),
+    [
+        ({}, "rows 4 to 33", "rows 36 to 65"),
+        ({"swap": True}, "rows 36 to 65", "rows 4 to 33"),
+        ({"until": "34.5"}, "rows 4 to 33", "rows 36 to 65"),
+        ({"until": "30", "since": "35"}, "rows 4 to 30", "rows 36 to 65"),
+    ],
+)
+def test_a_split_by_row_order_names_the_rows_it_used(
+    on, frame, tmp_path, split, reference, current
+):
+    lines = frame(60).to_csv(index=False).splitlines()
+    text = "\n".join(["Title", "", *lines[:31], "", *lines[:1], *lines[31:], "Source: us"])
+    (path := tmp_path / "t.csv").write_text(text)
+    pair = pair_of(on(frame(), reference__path=str(path), split=split))
+    assert (pair.reference.description, pair.current.description) == (reference, current)

@@ -26,16 +26,6 @@ SEMICOLONS = CLEAN.replace(",", ";")
 HEADER, BODY = CLEAN.split("\n", 1)
 
 
-@pytest.fixture
-def read(tmp_path_factory):
-    def read(content, name="table.csv", spelling=None, **source):
-        path = tmp_path_factory.mktemp("read") / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return finish(read_table(Source(path=str(path), **source), spelling))
-
-    return read
-
-
 def values(table):
     return {c.name: [c.checked().spell(value) for value in c.values] for c in table.columns}
 
@@ -144,7 +134,7 @@ def test_overrides(read):
         ("45322", "45323"),
         ("1706659200", "1706745600"),
         ("1706659200000", "1706745600000"),
-        ("2024-01-31T01:00:00+01:00", "2024-02-01T00:00:00Z"),
+        ("2024-01-31T00:00:00+01:00", "2024-02-01T00:00:00Z"),
     ],
 )
 def test_dates(read, dates):

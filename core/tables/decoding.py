@@ -1,0 +1,74 @@
+"""A file's bytes as text. No character is ever replaced."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import chardet
+
+from core.errors import InputError
+
+_SAVED_BY_SPREADSHEETS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+)
+_SURE = 0.5
+"""chardet is surer than this only of ASCII and Unicode, whose bytes prove what they are."""
+_ESCAPES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
+"""Python counts these among its text encodings, but no file is saved in them."""
+
+
+@contextmanager
+def decoded(content: bytes, file: str, remedy: str, named: str = "") -> Iterator[TextIO]:
+    """The text as a stream, with its line ends as they are.
+
+    `named` is the encoding of a file that is not plainly ASCII or Unicode. `file` and `remedy`
+    start and end the sentence for bytes that do not fit.
+    """
+    if named := named.strip():
+        _require_known(named)
+    found = chardet.detect(
+        content, max_bytes=len(content), include_encodings=_SAVED_BY_SPREADSHEETS
+    )
+    detected = found["encoding"] or ""
+    plain = found["confidence"] > _SURE and detected.lower().startswith(("ascii", "utf"))
+    if not (encoding := detected if plain else named or detected):
+        raise InputError(f"{file} is a binary file, or text in a rare encoding. {remedy}")
+    try:
+        with io.TextIOWrapper(io.BytesIO(content), encoding, newline="") as text:
+            yield text
+    except UnicodeError:
+        raise InputError(
+            f"{file} is not {encoding} text{_where(content, encoding)}. {remedy}"
+        ) from None
+
+
+def _require_known(encoding: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+        known = codecs.lookup(encoding).name not in _ESCAPES
+    except (LookupError, ValueError):
+        known = False
+    if not known:
+        raise InputError(
+            f"“{encoding}” is not a text encoding. Name one such as windows-1251, shift-jis or "
+            "mac-roman."
+        )
+
+
+def _where(content: bytes, encoding: str) -> str:
+    """The end of a sentence that names the first line that does not fit, or ""."""
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = content[: error.start].decode(encoding, "ignore")
+        line = max(before.count("\n"), before.count("\r")) + 1
+        return f": line {line:,} has bytes that stand for no character"
+    return ""
