@@ -11,6 +11,7 @@ from core.adapt.settings import MAX_EVENTS, Recording
 from core.errors import InputError
 from core.phrases import first_few
 from core.progress import Job, Progress
+from core.tables.headers import is_word
 from core.tables.reading import read_table
 from core.tables.settings import Source, Spelling
 from core.tables.spelling import category_key, is_missing, name_key
@@ -20,8 +21,11 @@ MAX_CELLS = 4_000_000
 """More would not fit in a scenario file."""
 
 
-def read_events(path: Path, network: Network) -> Job[Recording]:
-    table = yield from read_table(Source(path=str(path)), _spelling(network))
+def read_events(path: Path, network: Network, encoding: str = "") -> Job[Recording]:
+    source, spelling = Source(path=str(path), encoding=encoding), _spelling(network)
+    table = yield from read_table(source, spelling)
+    if _starts_with_names(table, network):
+        table = yield from read_table(source.changed({"header_row": int(table.rows[0])}), spelling)
     columns = _columns_of_nodes(table, network)
     if not len(table) or len(table) > MAX_EVENTS or len(table) * len(columns) > MAX_CELLS:
         raise InputError(
@@ -33,7 +37,7 @@ def read_events(path: Path, network: Network) -> Job[Recording]:
         yield Progress("Reading events", i / len(columns))
         node = network[name]
         if isinstance(node, Discrete):
-            cells[:, i] = _states(table, column, node)
+            cells[:, i] = _states(table, column.checked(), node)
         elif column.kind == "numeric":
             cells[:, i] = column.checked().values
         else:
@@ -52,6 +56,16 @@ def _spelling(network: Network) -> Spelling:
             kind = "categorical" if isinstance(node, Discrete) else "numeric"
             kinds.setdefault(name_key(header), set()).add(kind)
     return Spelling.parse({"kinds": [(key, *own) for key, own in kinds.items() if len(own) == 1]})
+
+
+def _starts_with_names(table: Table, network: Network) -> bool:
+    """Whether a header of node names such as 1, 2, 3 was taken for the first event."""
+    if table.header_row or not len(table) or table.names[0] != "column 1":
+        return False
+    cells = [cell for c in table.columns for cell in table.texts(c, np.arange(1)) if cell]
+    named = [cell for cell in cells if _nodes_named(network, cell)]
+    distinct = len(set(cells)) == len(cells)
+    return bool(named) and distinct and all(cell in named or is_word(cell) for cell in cells)
 
 
 def _columns_of_nodes(table: Table, network: Network) -> dict[str, Column]:
@@ -94,14 +108,19 @@ def _first_of(column: Column, table: Table) -> str:
     return first if first in table.names else column.name
 
 
+def _state_key(text: str) -> str:
+    """Programs differ in whether they write an interval as (0, 50] or (0,50]."""
+    return category_key(text).replace(", ", ",")
+
+
 def _states(table: Table, column: Column, node: Discrete) -> np.ndarray:
-    texts, keys = table.texts(column), [category_key(state) for state in node.states]
+    texts, keys = table.texts(column), list(map(_state_key, node.states))
     places: dict[str, float] = {}
     for text in dict.fromkeys(texts):
         if text in node.states:
             places[text] = node.states.index(text)
-        elif keys.count(category_key(text)) == 1:
-            places[text] = keys.index(category_key(text))
+        elif keys.count(_state_key(text)) == 1:
+            places[text] = keys.index(_state_key(text))
         elif not text or is_missing(text):
             places[text] = np.nan
         else:

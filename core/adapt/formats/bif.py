@@ -1,4 +1,4 @@
-"""The Bayesian Interchange Format. Properties of variables mark the target and what is observed."""
+"""The Bayesian Interchange Format. Properties of variables hold titles, the target and observed."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -30,8 +30,9 @@ _GRAMMAR = Lark(
     COUNT: /[0-9]{1,9}/
     NUMBERS: /[-+.\d,][-+.\deE,\s]*/
     QUOTED: /"[^"\n]*"/
-    // An interval such as (0_5] is one word.
-    WORD: /\([^\s,;{}()\[\]|"]+\](?=[\s,)}])|(?!\/[\/*])[^\s,;{}()|"]+/
+    // Brackets keep a word together, as in the intervals (0, 50] and [0, 50).
+    WORD: /(?!\/[\/*])/ (BRACKETED | /[^\s,;{}()|"]/)+
+    BRACKETED: /(\(|\[(?=[^\])]{1,40},))[^\n;{}()\[\]|"]{1,80}[\])]/
     %ignore /\s+|\/\/[^\n]*|\/\*.*?\*\//s
     """,
     parser="lalr",
@@ -53,14 +54,15 @@ def read(content: bytes, name: str) -> Job[Network]:
         assembly.node(
             Discrete,
             key,
+            title=_property(block, "title"),
             parents=parents[key],
             states=states[key],
             table=tables[key],
-            observed=_marked(block, "observed"),
+            observed=_property(block, "observed") == "yes",
         )
         for key, block in variables.items()
     ]
-    target = next((key for key, block in variables.items() if _marked(block, "target")), "")
+    target = next((k for k, block in variables.items() if _property(block, "target") == "yes"), "")
     title = _text(header.children[0]) if header and header.children[0] else "unknown"
     return assembly.assemble(name if title == "unknown" else title, nodes, target=target)
 
@@ -76,9 +78,11 @@ def _names(phrases: Any, *, several: bool) -> list[str]:
     return [_text(phrase) for phrase in phrases.children]
 
 
-def _marked(variable: Any, role: str) -> bool:
+def _property(variable: Any, name: str) -> str:
+    """The value of a variable's property, or ""."""
     notes = (child for child in variable.children if isinstance(child, str))
-    return any(re.fullmatch(rf"property\s+{role}\s*=\s*yes\s*;", note) for note in notes)
+    found = (re.fullmatch(rf"property\s+{name}\s*=(.*);", note, re.DOTALL) for note in notes)
+    return next((match[1].strip().strip('"') for match in found if match), "")
 
 
 def _states(key: str, variable: Any) -> list[str]:
@@ -135,10 +139,12 @@ def write(network: Network) -> bytes:
             raise InputError(f"BIF cannot hold the continuous node {node.name}. Save as .json.")
         name, roles = _listed([node.name]), ["observed"] * node.observed
         roles += ["target"] * (node.name == network.target)
+        titles = [f"  property title = {_label(node.title)} ;"] if node.title else []
         variables += [
             f"variable {name} {{",
             f"  type discrete [ {len(node.states)} ] {{ {_listed(node.states)} }};",
             *(f"  property {role} = yes ;" for role in roles),
+            *titles,
             "}",
         ]
         given = f" | {_listed(node.parents)}" if node.parents else ""
@@ -147,8 +153,12 @@ def write(network: Network) -> bytes:
             head = f"({_listed(label)})" if label else "table"
             tables.append(f"  {head} {', '.join(map(repr, row))};")
         tables.append("}")
-    title = _listed([re.sub(r'["\s]+', " ", network.name)])
-    return "\n".join([f"network {title} {{", "}", *variables, *tables, ""]).encode()
+    return "\n".join([f"network {_label(network.name)} {{", "}", *variables, *tables, ""]).encode()
+
+
+def _label(text: str) -> str:
+    """A title, less what BIF cannot hold. Unlike a name, nothing refers to it."""
+    return _listed(["".join(c for c in re.sub(r'["\s]+', " ", text) if c.isprintable())])
 
 
 def _listed(names: Iterable[str]) -> str:

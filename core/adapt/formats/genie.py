@@ -1,5 +1,6 @@
 """GeNIe's XDSL: chance nodes with a full table, and deterministic nodes."""
 
+from collections.abc import Collection
 from xml.etree.ElementTree import Element
 
 from core.adapt.formats import assembly
@@ -19,7 +20,7 @@ def read(content: bytes, name: str) -> Network:
         if element.get("dynamic") == "plate":
             raise InputError(f"{key} is on a temporal plate. Unroll the network in GeNIe first.")
     states = {key: [s.get("id", "") for s in e.findall("state")] for key, e in declared.items()}
-    parents = {key: element.findtext("parents", "").split() for key, element in declared.items()}
+    parents = {key: _listed(element, "parents", declared) for key, element in declared.items()}
     assembly.check_structure(states, parents)
     _refuse_agrums_order(root, parents)
     titles = {e.get("id"): e.findtext("name", "") for e in root.findall("extensions//node")}
@@ -37,6 +38,34 @@ def read(content: bytes, name: str) -> Network:
     return assembly.assemble(name, nodes, root.findtext("extensions/genie/comment", "").strip())
 
 
+def _listed(element: Element, tag: str, known: Collection[str]) -> list[str]:
+    """The names in a list that spaces part, although a name may hold spaces itself."""
+    words = element.findtext(tag, "").split()
+    names = {tuple(name.split()): name for name in known if name.strip()}
+    lengths = set(map(len, names))
+    if lengths <= {1}:
+        return [names.get((word,), word) for word in words]
+    # At each place, the names that can start there and leave a rest that is all names too.
+    fitting: dict[int, list[tuple[str, ...]]] = {len(words): [()]}
+    for start in reversed(range(len(words))):
+        spans = (tuple(words[start : start + n]) for n in lengths if fitting.get(start + n))
+        fitting[start] = [span for span in spans if span in names]
+    if not fitting[0]:
+        strangers = [word for word in words if not any(word in name for name in names)]
+        return strangers or words
+    found, start = [], 0
+    while start < len(words):
+        span, *others = fitting[start]
+        if others:
+            raise InputError(
+                f"The list of {tag} of {element.get('id')} may name “{names[span]}” or "
+                f"“{names[others[0]]}”. Rename one without a space."
+            )
+        found.append(names[span])
+        start += len(span)
+    return found
+
+
 def _refuse_agrums_order(root: Element, parents: dict[str, list[str]]) -> None:
     """aGrUM 3.3 runs the first parent fastest, GeNIe the last. Its other versions may do either."""
     agrum = any(e.get("app", "").startswith("aGrUM") for e in root.findall("extensions/genie"))
@@ -51,7 +80,7 @@ def _table(element: Element, key: str, states: list[str]) -> list:
     if element.tag == "cpt":
         values = assembly.numbers(element.findtext("probabilities", ""), key)
         return assembly.in_rows(values, len(states))
-    results = element.findtext("resultingstates", "").split()
+    results = _listed(element, "resultingstates", states)
     if len(results) * len(states) > assembly.MAX_ENTRIES:
         raise InputError(f"{key} has more results than its parents have states.")
     if unknown := [result for result in results if result not in states]:

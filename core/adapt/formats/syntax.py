@@ -2,12 +2,12 @@
 
 from xml.etree.ElementTree import Element, ParseError
 
-import chardet
 from defusedxml import DefusedXmlException, ElementTree
 from lark import Lark, Tree, UnexpectedInput
 
 from core.errors import InputError
 from core.progress import Job, Progress
+from core.tables import decoding
 
 TOKENS_A_STEP = 2000
 MOST_WORDS = 1000
@@ -15,10 +15,8 @@ MOST_WORDS = 1000
 
 
 def decoded(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
-    if encoding is None:
-        raise InputError("It is a binary file, not a network.")
-    return content.decode(encoding, errors="replace")
+    with decoding.decoded(content, "It", "Save the network as UTF-8 text.") as text:
+        return text.read()
 
 
 def parse_text(content: bytes, grammar: Lark, kind: str) -> Job[Tree]:
