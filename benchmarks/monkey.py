@@ -66,7 +66,9 @@ def main(actions: int = 20_000, seed: int = 0) -> None:
     files = [sum(entry.startswith(verb) for entry in monkey.log) for verb in ("open ", "save ")]
     print("Files opened: {}. Saved or exported: {}.".format(*files))
     print(f"Median MB by quarter: {np.round(quarters)}. Most: {max(memory):.0f}.", flush=True)
-    os._exit(int(quarters[3] > MOST_GROWTH * quarters[1]))
+    compared_enough = monkey.compared >= actions // CHECK_EVERY // 2
+    print(f"Plots compared: {monkey.compared}{'' if compared_enough else ', too few'}.", flush=True)
+    os._exit(int(quarters[3] > MOST_GROWTH * quarters[1] or not compared_enough))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ def ten_times(page: str, folder: Path) -> Scenario:
     """Training points stop at five times their default, which is the end of their slider."""
     changes = {
         "detect": {"test.batch_size": 500, "data.size": 10_000, "data.dims": 20},
-        "adapt": {"events": 300, "experiments.trials": 30_000},
+        "adapt": {"events": 1500, "experiments.trials": 30_000},
         "data": {"reference.path": str(folder / "hospital.csv")},
     }[page]
     if page == "data" and not (file := folder / "hospital.csv").exists():

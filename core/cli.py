@@ -48,12 +48,16 @@ def run_command(words: Sequence[str]) -> int:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar:24}|"
+    warned: set[str] = set()
     try:
         with tqdm(total=1.0, bar_format=layout, delay=0.5, leave=False, disable=None) as bar:
 
             def show(step: Progress) -> None:
                 bar.set_description_str(step.label, refresh=False)
                 bar.update(step.fraction - bar.n)
+                if step.warning and step.warning not in warned:
+                    warned.add(step.warning)
+                    bar.write(f"shiftlab {arguments.command}: {step.warning}", sys.stderr)
 
             report = finish(arguments.run(arguments), show)
     except (InputError, OSError) as error:

@@ -1,12 +1,16 @@
 """What all commands share: flags from declared settings, and a report as a table or as JSON."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core.errors import InputError
 from core.figures.options import ExportOptions
+from core.links import trust_everything, trust_nothing
+from core.needs import Reason, needs_of
+from core.scenario import Scenario
 from core.settings import Number, Settings
 
 T = TypeVar("T")
@@ -71,6 +75,29 @@ def export_options(arguments: argparse.Namespace) -> ExportOptions:
     return ExportOptions.parse(
         {"formats": formats, "size": arguments.size, "titles": not arguments.no_titles}
     )
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    help = "of text tables, such as cp1251 or shift_jis (default: Unicode or Windows-1252)"
+    parser.add_argument("--encoding", default="", metavar="NAME", help=help)
+
+
+def add_trust(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust",
+        action="store_const",
+        const=trust_everything,
+        default=trust_nothing,
+        help="let a scenario or lesson read files outside its own folder",
+    )
+
+
+def require_files(scenarios: Iterable[Scenario], otherwise: str) -> None:
+    """Raise if one lacks a file. `otherwise` says how to supply it where --trust would not."""
+    if needs := list(dict.fromkeys(need for each in scenarios for need in needs_of(each))):
+        outside = [need.reason is Reason.OUTSIDE for need in needs]
+        advice = ["Add --trust to allow that."] * any(outside) + [otherwise] * (not all(outside))
+        raise InputError(" ".join([*(need.sentence for need in needs), *advice]))
 
 
 def files_report(paths: Sequence[Path]) -> Report:

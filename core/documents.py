@@ -10,6 +10,7 @@ from typing import Any
 from core.errors import InputError
 
 LARGEST_FILE = 50_000_000
+DEEPEST = 32
 
 Fields = dict[str, Any]
 
@@ -48,6 +49,7 @@ class Format:
     def fields(self, document: object) -> dict[str, Any]:
         if not isinstance(document, dict) or document.get("format") != self.name:
             raise InputError(f'format: should be "{self.name}". It is not a {self.noun} file.')
+        _refuse_depth(document)
         version = document.get("version")
         if type(version) is not int or version < 1:
             raise InputError(f"version: should be a whole number from 1, not {version!r:.40}.")
@@ -60,6 +62,16 @@ class Format:
         for migrate in self.migrations[version - 1 :]:
             fields = migrate(fields)
         return fields
+
+
+def _refuse_depth(document: Fields) -> None:
+    """Whatever reads the fields may then recurse."""
+    level: list[Any] = [document]
+    for _ in range(DEEPEST):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+    if level:
+        raise InputError(f"It is nested more than {DEEPEST} levels deep.")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -76,4 +88,5 @@ def opening(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"Cannot open {path.name}. {error}") from None
+        error.args = (f"Cannot open {path.name}. {error}",)
+        raise

@@ -6,17 +6,22 @@ import os
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
+
+from core.errors import InputError
 
 ASSETS = Path(__file__).parents[1] / "assets"
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_drafts: set[Path] = set()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave either the old file or the whole new one, whatever happens on the way."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    _drafts.add(draft)
     try:
         with draft.open("xb") as file:
             file.write(content)
@@ -30,6 +35,25 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+        _drafts.discard(draft)
+
+
+def remove_drafts() -> None:
+    """For a process that is about to end in the middle of writing."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
+    """Raise if an output is one of the inputs, under any name or link. Empty inputs are skipped."""
+    for output, source in product(outputs, filter(None, inputs)):
+        with suppress(OSError):
+            if output.samefile(source):
+                raise InputError(
+                    f"{output} is already an input, so nothing was written. "
+                    "Choose another name or folder."
+                )
 
 
 def legible(name: str) -> str:

@@ -14,6 +14,8 @@ class Progress:
     fraction: float
     partial: Any = None
     """A coarse or unfinished result, of the job's own type, to show meanwhile."""
+    warning: str = ""
+    """A sentence that the user must see, though the job goes on."""
 
 
 Job: TypeAlias = Generator[Progress, None, T]

@@ -6,20 +6,34 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
+from core.adapt.formats import READABLE, read_network
 from core.adapt.settings import AdaptSettings
 from core.adapt.shifts import dials
 from core.detect.settings import DetectSettings
-from core.documents import Format, opening, read_bytes
+from core.documents import Fields, Format, opening, read_bytes
 from core.errors import InputError
 from core.files import write_atomically
+from core.links import Trust, folder_of, linked, located, may_read, portable, trust_nothing
 from core.settings import Choice, Settings, Switch
 from core.tables.settings import DataSettings
 
-FORMAT = Format("scenario")
+VERSION_1_EVENTS = 30
+"""What Adapt showed where a scenario or lesson of version 1 did not say."""
+
+
+def _from_version_1(fields: Fields) -> Fields:
+    adapt = fields.get("adapt", {})
+    if not isinstance(adapt, dict):
+        return fields
+    return fields | {"adapt": {"events": VERSION_1_EVENTS} | adapt}
+
+
+FORMAT = Format("scenario", (_from_version_1,))
 PAGES = {"detect": "Detect", "adapt": "Adapt", "data": "Your data"}
 PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""
 _SHIFT = re.compile(r"adapt\..+\.(offset|noise|table)(\[.*\])?$")
+_NO_WORK = ("page", *(f"{page}.view.tab" for page in PAGES), "data.view.main", "data.withheld")
 
 
 class Scenario(Settings):
@@ -59,25 +73,61 @@ class Scenario(Settings):
         name = path.removeprefix("adapt.")
         return name if _SHIFT.match(path) and name in dials(self.adapt.network) else ""
 
-    def of_page(self) -> "Scenario":
-        """Without the other pages' settings, which may name files that a figure's reader lacks."""
-        kept = ("page", "reveal_truth", self.page)
-        return Scenario.parse({name: self.get(name) for name in kept})
+    def for_figure(self) -> "Scenario":
+        """Only its page's settings, with no path and none of the user's events."""
+        safe = self.changed(
+            {"data": self.data.without_paths(), "adapt": self.adapt.without_events()}
+        )
+        return Scenario.parse(
+            {name: safe.get(name) for name in ("page", "reveal_truth", self.page)}
+        )
+
+    def linked(self, document: Path, trusted: Trust) -> "Scenario":
+        """As stored in `document`, with its files found from there."""
+        return self.model_copy(update={"data": linked(self.data, folder_of(document), trusted)})
+
+    def portable(self, document: Path) -> "Scenario":
+        """As it is to be stored in `document`."""
+        return self.model_copy(update={"data": portable(self.data, folder_of(document))})
+
+    def differs_from(self, other: "Scenario") -> bool:
+        """Whether work would be lost between them. Looking at another page or tab is no work."""
+        return self.changed({path: other.get(path) for path in _NO_WORK}) != other
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:
         return FORMAT.dump(self.model_dump(mode="json"), indent=indent)
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:
-    write_atomically(path, scenario.to_bytes())
+    write_atomically(path, scenario.portable(path).to_bytes())
 
 
-def open_scenario(path: Path) -> Scenario:
-    """Read a scenario file, or the scenario in an exported PNG."""
+class NetworkOutOfReach(InputError):
+    """A scenario names a network file that is missing, or that it may not read."""
+
+
+def open_scenario(
+    path: Path, trusted: Trust = trust_nothing, network: Path | None = None
+) -> Scenario:
+    """Read a scenario file, or the one in an exported PNG. `network` replaces a file it names."""
     with opening(path):
         content = read_bytes(path)
-        text = _carried_by_png(content) if path.suffix.lower() == ".png" else content
-        return Scenario.parse(FORMAT.load(text))
+        fields = FORMAT.load(_carried_by_png(content) if path.suffix.lower() == ".png" else content)
+        adapt = fields.get("adapt")
+        named = adapt.get("network") if isinstance(adapt, dict) else None
+        if isinstance(named, str) and named.isprintable() and named.lower().endswith(READABLE):
+            own = read_network(network or _network_file(named, folder_of(path), trusted))
+            fields["adapt"] = {"timeline": (), **fields["adapt"], "network": own}
+        return Scenario.parse(fields).linked(path, trusted)
+
+
+def _network_file(stored: str, folder: Path, trusted: Trust) -> Path:
+    file = located(stored, folder)
+    if not may_read(file, folder, trusted):
+        raise NetworkOutOfReach(f"Its network is outside its folder: {file}.")
+    if not Path(file).is_file():
+        raise NetworkOutOfReach(f"Its network is not at {file}.")
+    return Path(file)
 
 
 def _carried_by_png(content: bytes) -> str:

@@ -9,9 +9,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
-from pydantic_core import CoreSchema, ErrorDetails, core_schema
+from pydantic_core import CoreSchema, core_schema
 
 from core.errors import InputError
+from core.validation import SettingError, faults_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise InputError(" ".join(map(_sentence, error.errors()[:3]))) from None
+            raise SettingError(faults_of(error, values)) from None
 
     @classmethod
     def controls(cls) -> Iterator[tuple[str, Control]]:
@@ -121,17 +122,3 @@ class Settings(BaseModel):
                 level = level[group]
             level[name] = value
         return self.parse(values)
-
-
-def _sentence(error: ErrorDetails) -> str:
-    field = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        cause = "there is no such setting"
-    elif error["type"] == "missing":
-        cause = "this is missing"
-    elif error["type"] == "value_error":
-        cause = str(error["ctx"]["error"]).rstrip(".")
-    else:
-        rule = "should be a group of settings" if error["type"] == "model_type" else error["msg"]
-        cause = f"{rule.removeprefix('Input ')}, not {error['input']!r:.60}"
-    return f"{field}: {cause}." if field else f"{cause[0].upper()}{cause[1:]}."

@@ -1,37 +1,29 @@
 """Starts the window, and ends the process cleanly."""
 
 import os
-import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QMessageLogContext, QSize, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QLocale, QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from core.files import ASSETS
+from core.files import ASSETS, remove_drafts
 from gui import dialogs
 from gui.garbage import Collector
 from gui.jobs import Lane
+from gui.requirements import NO_PLATFORM
 from gui.theme import theme
 from gui.window import MainWindow
 
 CLOSING_SECONDS = 0.6
 
-NO_PLATFORM = """\
-Shift Lab could not open a window. It needs a display, and on Linux some system libraries.
-On Debian or Ubuntu:
-  sudo apt install libegl1 libgl1 libxkbcommon-x11-0 libdbus-1-3 libfontconfig1 libxcb-cursor0 \\
-    libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xkb1
-The commands need neither: see --help."""
-
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("Shift Lab")
     application.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-    QLocale.setDefault(
-        QLocale.c()
-    )  # Plots and headlines write a decimal point, so controls do too.
+    # Plots and headlines write a decimal point, so controls do too.
+    QLocale.setDefault(QLocale.c())
     theme.install()
     Collector(application)
     # Qt calls into Python many times a frame, and each call waits this long for a busy worker.
@@ -42,18 +34,17 @@ def run_window(file: Path | None) -> int:
     qInstallMessageHandler(_explain_failure_to_start)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     prepare(application)
     window = MainWindow()
     sys.excepthook = lambda _kind, error, _trace: dialogs.show_unexpected(window, error)
     if file:
         window.open_files([file])
-    window.resize(QSize(1440, 900).boundedTo(window.screen().availableSize()))
-    window.show()
+    window.show_within_screen()
     status = application.exec()
     Lane.join_all(CLOSING_SECONDS)
     # Unloading torch takes longer than users should wait, and a worker inside an import cannot be
     # cancelled. Files are written atomically, so there is nothing left to finish.
+    remove_drafts()
     os._exit(status)
 
 

@@ -78,6 +78,20 @@ def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     return box
 
 
+def ask(parent: QWidget, question: str, *answers: str, losing: str = "") -> str:
+    """The answer chosen, or "" for Cancel. Enter takes the first; `losing` gives something up."""
+    box, roles = message(parent, "Shift Lab", question), QMessageBox.ButtonRole
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+    buttons = {box.addButton(text, roles.AcceptRole): text for text in answers}
+    if losing:
+        buttons[box.addButton(losing, roles.DestructiveRole)] = losing
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(next(iter(buttons)) if answers else cancel)
+    box.exec()
+    box.deleteLater()
+    return next((text for each, text in buttons.items() if each is box.clickedButton()), "")
+
+
 def show_about(parent: QWidget) -> None:
     from importlib.metadata import version
 

@@ -1,17 +1,18 @@
 """Exporting and copying plots from the window."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.deferred import Deferred
-from core.figures.options import ExportOptions, Sweep, file_for
+from core.figures.options import ExportOptions, Sweep, file_for, files_for
 from core.figures.plot import Plot
+from core.progress import Job
 from core.scenario import Scenario
 from gui import dialogs
 from gui.animation_dialog import AnimationDialog
@@ -19,23 +20,38 @@ from gui.export_dialog import ExportDialog
 from gui.jobs import Lane
 from gui.pages.page import Page
 from gui.preferences import recall, remember
+from gui.session import Session
 
 _EXPORT_PLOTS = Deferred("core.figures.export:export_plots")
 _FILE_CONTENT = Deferred("core.figures.export:file_content")
+_FONT_WARNINGS = Deferred("core.figures.fonts:font_warnings")
 _WRITE_ANIMATION = Deferred("core.figures.animation:write_animation")
 
 
 class Exporter(QObject):
-    done = Signal(str)
+    """Writes every file that the user asks for, other than the scenario, one after another."""
 
-    def __init__(self, window: QWidget) -> None:
+    done = Signal(str)
+    problem = Signal(str)
+    """What went wrong with a file, or is wrong with it."""
+    idle = Signal(bool)
+    """All files are written. It says whether that went without a problem."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._session = window, session
+        self._problems: list[str] = []
         self.lanes = self._files, self._clipboard = [Lane(self), Lane(self)]
         self._queue: deque[tuple[Any, ...]] = deque()
         self._files.finished.connect(self._report)
-        self._files.status_changed.connect(self._write_next, Qt.ConnectionType.QueuedConnection)
         self._clipboard.finished.connect(self._put_on_clipboard)
+        for lane in self.lanes:
+            lane.warned.connect(self._problems.append)
+            lane.status_changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue) or self._files.busy
 
     def ask(self, scenario: Scenario, plots: Sequence[Plot], chosen: Plot | None = None) -> None:
         dialog = ExportDialog(self._window, plots, chosen)
@@ -49,10 +65,10 @@ class Exporter(QObject):
         dialog.accepted.connect(lambda: self._animate(scenario, dialog.sweep()))
         dialog.open()
 
-    def write(self, job: Deferred, *arguments: object) -> None:
+    def write(self, job: Callable[..., Any], *arguments: object) -> None:
         """Run a job that writes files, after any that are under way, and report its files."""
         self._queue.append((job, *arguments))
-        self._write_next()
+        self._go_on()
 
     def cancel(self) -> None:
         self._queue.clear()
@@ -66,36 +82,47 @@ class Exporter(QObject):
         folder = dialogs.ask_folder(self._window, "Export to")
         if folder is None:
             return
-        paths = [file_for(folder, plot.name, kind) for plot in plots for kind in options.formats]
-        taken = [path.name for path in paths if path.exists()]
-        if not taken or self._may_replace(taken):
+        paths = list(files_for(folder, plots, options))
+        if self._session.may_write(paths) and self._may_replace(paths):
             self.write(_EXPORT_PLOTS, plots, folder, options, scenario)
 
     def _animate(self, scenario: Scenario, sweep: Sweep) -> None:
         name = file_for(Path(), sweep.plot, "gif").name
-        if path := dialogs.ask_save(self._window, "Save the animation", name, "Animations"):
+        path = dialogs.ask_save(self._window, "Save the animation", name, "Animations")
+        if path and self._session.may_write([path]):
             self.write(_WRITE_ANIMATION, scenario, sweep, path)
 
-    def _write_next(self) -> None:
+    def _go_on(self) -> None:
+        """Problems are told last, or the news of a later file would take their place."""
+        for lane in self.lanes:
+            if lane.error:
+                self._problems.append(lane.error)
+                lane.clear()
         if self._queue and not self._files.busy:
             self._files.run(*self._queue.popleft())
+        elif not any(lane.busy for lane in self.lanes):
+            problems = " ".join(dict.fromkeys(self._problems))
+            self._problems.clear()
+            if problems:
+                self.problem.emit(problems)
+            self.idle.emit(not problems)
 
-    def _may_replace(self, names: list[str]) -> bool:
+    def _may_replace(self, paths: list[Path]) -> bool:
+        if not (names := [path.name for path in paths if path.exists()]):
+            return True
         question = "Replace these files?\n\n" + "\n".join(names[:12]) + "\n…" * (len(names) > 12)
-        box = dialogs.message(self._window, "Export", question)
-        box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
-        box.setDefaultButton(QMessageBox.StandardButton.No)
-        return box.exec() == QMessageBox.StandardButton.Yes
+        return bool(dialogs.ask(self._window, question, losing="Replace"))
 
     def _report(self, written: Path | list[Path]) -> None:
         paths = [written] if isinstance(written, Path) else written
         what = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
-        self.done.emit(f"Exported {what} to {paths[0].parent}")
+        self.done.emit(f"Saved {what} to {paths[0].parent}")
 
     def _put_on_clipboard(self, picture: QImage) -> None:
         QApplication.clipboard().setImage(picture)
         self.done.emit("Copied the plot")
 
 
-def _picture(plot: Plot, options: ExportOptions) -> QImage:
+def _picture(plot: Plot, options: ExportOptions) -> Job[QImage]:
+    yield from _FONT_WARNINGS([plot])
     return QImage.fromData(_FILE_CONTENT(plot, "png", options, None))

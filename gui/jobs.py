@@ -53,6 +53,7 @@ class Lane(QObject):
     """Each partial result, and the final one."""
     finished = Signal(object)
     """The final result of the newest request."""
+    warned = Signal(str)
     status_changed = Signal()
     stale_changed = Signal(bool)
     """Whether what was last shown has been out of date for long enough to notice."""
@@ -176,6 +177,8 @@ class Lane(QObject):
             self._last_step = Progress(step.label, step.fraction)
             if self.progress:
                 self._show_progress()
+            if step.warning:
+                self.warned.emit(step.warning)
             if step.partial is not None:
                 self._deliver(step.partial)
 

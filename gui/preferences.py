@@ -24,6 +24,8 @@ class Preferences(Settings):
     folder: str = ""
     """Where file dialogs open."""
     export: ExportOptions = ExportOptions(formats=("png", "pdf"))
+    trusted: tuple[str, ...] = ()
+    """Files that a scenario in another folder may read, the latest first."""
     welcomed: bool = False
     progress: dict[str, int] = Field(default_factory=dict)
     """By lesson, how many steps are done."""

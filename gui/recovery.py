@@ -1,48 +1,94 @@
-"""Keeps the current scenario in case of a crash."""
+"""Keeps a copy of each window's unsaved work in case of a crash."""
 
+import secrets
 from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from threading import Lock
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from core.errors import InputError
 from core.scenario import Scenario, open_scenario, save_scenario
 from gui.jobs import Lane
 from gui.preferences import home
+from gui.scenario_files import ScenarioFiles
 from gui.session import Session
+from gui.trust import is_trusted
 
-AUTOSAVE_MS = 2000
+AUTOSAVE_MS = 1000
+
+
+class Copy:
+    """One window's file. While a window holds its lock, no other takes it for a crash's."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._lock = QLockFile(str(file.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)
+        self._writing = Lock()
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        with self._writing:
+            self._lock.unlock()
+
+    def read(self) -> tuple[Scenario, datetime]:
+        """The scenario, and when it was last changed."""
+        return open_scenario(self.file, is_trusted), datetime.fromtimestamp(
+            self.file.stat().st_mtime
+        )
+
+    def write(self, scenario: Scenario) -> None:
+        with self._writing:
+            if self._lock.isLocked():  # A job may come late, after the work was saved.
+                save_scenario(scenario, self.file)
+
+    def discard(self) -> None:
+        with self._writing:
+            if self._lock.isLocked():
+                with suppress(OSError):
+                    self.file.unlink()
+                self._lock.unlock()
 
 
 class Recovery(QObject):
-    """Keeps a copy of the scenario while the app runs. A copy left behind means a crash."""
+    """A copy lasts until its work is saved or discarded. One that nobody holds means a crash."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, files: ScenarioFiles) -> None:
         super().__init__(session)
-        self._session, self._file = session, home() / "recovery.json"
-        self.left_behind: Scenario | None = None
+        self._session, self._files = session, files
+        self._own = Copy(home() / f"recovery-{secrets.token_hex(4)}.json")
+        self.left_behind: list[Copy] = []
+        """The latest first."""
         with suppress(OSError):
             home().mkdir(parents=True, exist_ok=True)
-        # A second window must not mistake the first one's copy for a crash.
-        self._lock = QLockFile(str(home() / "recovery.lock"))
-        self._lock.setStaleLockTime(0)
+            found = sorted(home().glob("recovery*.json"), key=lambda file: -file.stat().st_mtime)
+            self.left_behind = [copy for copy in map(Copy, found) if copy.claim()]
         self._lane = Lane(self)
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._timer.timeout.connect(self._keep)
-        if self._lock.tryLock(0):
-            with suppress(InputError, OSError):
-                self.left_behind = open_scenario(self._file)
-            session.changed.connect(self._keep_soon)
+        files.state_changed.connect(self._follow)
+
+    def take_over(self, copy: Copy) -> None:
+        """This window has restored the copy, and from now on keeps it up to date."""
+        self._own.discard()
+        self._own = copy
 
     def close(self) -> None:
+        """Copies that were neither restored nor discarded stay, to be offered again."""
         self._timer.stop()
-        if self._lock.isLocked():
-            with suppress(OSError):
-                self._file.unlink()
-            self._lock.unlock()
+        self._own.discard()
+        for copy in self.left_behind:
+            copy.release()
 
-    def _keep_soon(self) -> None:
-        if not self._timer.isActive():
+    def _follow(self) -> None:
+        if not self._files.modified:
+            self._own.discard()
+        elif not self._timer.isActive():
             self._timer.start()
 
     def _keep(self) -> None:
-        self._lane.submit(save_scenario, self._session.own, self._file)
+        if self._files.modified and self._own.claim():
+            self._lane.run(self._own.write, self._session.own)

@@ -1,16 +1,19 @@
-"""Opening and saving scenarios."""
+"""Opening and saving scenarios. Changed work is never dropped without a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
+from core.adapt.formats import READABLE
 from core.errors import InputError, explain
-from core.scenario import open_scenario, save_scenario
+from core.scenario import NetworkOutOfReach, Scenario, open_scenario, save_scenario
+from core.tables.versions import Version, version_on_disk
 from gui import dialogs
 from gui.preferences import recall, remember
 from gui.session import Session
+from gui.trust import is_trusted, trust
 
 RECENT_FILES = 8
 
@@ -18,6 +21,8 @@ RECENT_FILES = 8
 class ScenarioFiles(QObject):
     failed = Signal(str)
     done = Signal(str)
+    state_changed = Signal()
+    """`modified` may have changed."""
 
     def __init__(self, window: QWidget, session: Session, may_share: Callable[[], bool]) -> None:
         super().__init__(window)
@@ -25,45 +30,80 @@ class ScenarioFiles(QObject):
         self._window, self._session = window, session
         self.path: Path | None = None
         self._saved = session.scenario
+        self._version: Version | None = None
         session.changed.connect(self._retitle)
         self._retitle()
 
     @property
     def modified(self) -> bool:
-        """Whether the open file lacks a change. Looking at another page is no change."""
-        now = self._session.own
-        return self.path is not None and now != self._saved.model_copy(update={"page": now.page})
+        """Whether there is work that no file holds."""
+        return self._session.own.differs_from(self._saved)
 
-    def open(self, path: Path) -> None:
-        try:
-            scenario = open_scenario(path)
-        except (InputError, OSError) as error:
-            self.failed.emit(explain(error))
+    def open(self, path: Path, network: Path | None = None) -> None:
+        if (scenario := self._read(path, network)) is None:
             return
-        self._session.replace(scenario)
+        file, before = self.path, self._version
+        if not self.may_drop_changes():
+            return
+        if (file, before) != (self.path, self._version):  # The answer was Save, perhaps to `path`.
+            self.open(path, network)
+            return
         # Saving must never write over the picture that a scenario came from.
-        self._adopt(None if path.suffix.lower() == ".png" else path)
+        is_figure = path.suffix.lower() == ".png"
+        self._start_on(scenario, {"figure": path} if is_figure else {})
+        self._adopt(None if is_figure else path)
         self.done.emit(f"Opened {path.name}")
 
+    def restore(self, scenario: Scenario) -> bool:
+        """Show recovered work, which stays unsaved. Returns whether the user agreed."""
+        if agreed := self.may_drop_changes():
+            self._saved = Scenario()
+            self._start_on(scenario, {})
+        return agreed
+
     def save(self) -> bool:
-        return self._write(self.path) if self.path and not self._session.lent else self.save_as()
+        if self.path is None or self._session.lent:
+            return self.save_as()
+        if version_on_disk(self.path) in (self._version, None):
+            return self._write(self.path)
+        question = f"{self.path.name} was changed by another window or program since it was opened."
+        answer = dialogs.ask(self._window, question, "Save as another file…", losing="Replace it")
+        return self._write(self.path) if answer == "Replace it" else bool(answer) and self.save_as()
 
     def save_as(self) -> bool:
         """During a lesson this saves its view, as a copy beside the user's own work."""
-        if self._session.lent and not self._may_share():
+        lent = self._session.lent
+        if lent and not self._may_share():
             return False
-        name = self.path.name if self.path and not self._session.lent else "scenario.json"
+        name = self.path.name if self.path and not lent else "scenario.json"
         path = dialogs.ask_save(self._window, "Save the scenario", name, "Scenarios")
-        return path is not None and self._write(path)
+        allowed = path and self._session.may_write([path], but="" if lent else "scenario")
+        return bool(path and allowed and self._write(path))
 
-    def may_close(self) -> bool:
-        if not (self.path and self.modified):
+    def may_drop_changes(self) -> bool:
+        """Offers to save them first. A lesson must have ended."""
+        if not self.modified:
             return True
-        answers = QMessageBox.StandardButton
-        box = dialogs.message(self._window, "Shift Lab", f"Save the changes to {self.path.name}?")
-        box.setStandardButtons(answers.Save | answers.Discard | answers.Cancel)
-        answer = box.exec()
-        return self.save() if answer == answers.Save else answer == answers.Discard
+        what = f"the changes to {self.path.name}" if self.path else "your settings as a scenario"
+        answer = dialogs.ask(self._window, f"Save {what}?", "Save", losing="Discard")
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def _read(self, path: Path, network: Path | None) -> Scenario | None:
+        try:
+            return open_scenario(path, is_trusted, network)
+        except NetworkOutOfReach as error:
+            if dialogs.ask(self._window, str(error), "Choose the network…") and (
+                chosen := dialogs.ask_open(self._window, "Open the network", "Networks", READABLE)
+            ):
+                trust([chosen])
+                self.open(path, chosen)
+        except (InputError, OSError) as error:
+            self.failed.emit(explain(error))
+        return None
+
+    def _start_on(self, scenario: Scenario, sources: Mapping[str, Path]) -> None:
+        self.path = None
+        self._session.open(scenario, sources)
 
     def _write(self, path: Path) -> bool:
         try:
@@ -71,6 +111,7 @@ class ScenarioFiles(QObject):
         except OSError as error:
             self.failed.emit(f"Nothing was saved. {explain(error)}")
             return False
+        trust(self._session.scenario.data.paths())  # It may now be in another folder than they are.
         if not self._session.lent:
             self._adopt(path)
         self.done.emit(f"Saved {path.name}")
@@ -79,6 +120,7 @@ class ScenarioFiles(QObject):
     def _adopt(self, path: Path | None) -> None:
         self.path, self._saved = path, self._session.own
         if path:
+            self._session.sources["scenario"], self._version = path, version_on_disk(path)
             recent = dict.fromkeys([str(path.resolve()), *recall().recent])
             remember(recent=list(recent)[:RECENT_FILES])
         self._retitle()
@@ -88,3 +130,4 @@ class ScenarioFiles(QObject):
             f"{self.path.name}[*] — Shift Lab" if self.path else "Shift Lab[*]"
         )
         self._window.setWindowModified(self.modified)
+        self.state_changed.emit()

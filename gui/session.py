@@ -1,13 +1,17 @@
 """The scenario that the window shows, and its undo history."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from core.errors import InputError
+from core.files import refuse_overwriting
 from core.scenario import Scenario
+from core.validation import SettingError
 
 GESTURE_PAUSE = 0.8
 """Changes to the same settings within this many seconds undo as one."""
@@ -17,10 +21,14 @@ class Session(QObject):
     changed = Signal()
     refused = Signal(str)
     """A change was invalid, for this reason, and the scenario stays as it was."""
+    opened = Signal()
+    """Another document is about to be shown."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scenario = Scenario()
+        self.sources: dict[str, Path] = {}
+        """By role, such as "network", the files that were read into the scenario."""
         self._set_aside: Scenario | None = None
         self.history = QUndoGroup(self)
         self._own_edits, self._lent_edits = (
@@ -36,6 +44,24 @@ class Session(QObject):
     def own(self) -> Scenario:
         """The user's scenario, even while a lesson has the page."""
         return self._set_aside or self.scenario
+
+    def open(self, scenario: Scenario, sources: Mapping[str, Path]) -> None:
+        """Show another document. Undo never leads back into the last one."""
+        self._own_edits.clear()
+        self.sources = dict(sources)
+        self.opened.emit()
+        self.show(scenario)
+
+    def may_write(self, paths: Iterable[Path], *, but: str = "", also: Iterable[Path] = ()) -> bool:
+        """Whether none is a file that the work is made from. `but` is a source's role to allow."""
+        sources = [path for role, path in self.sources.items() if role != but]
+        tables = *self.scenario.data.paths(), *self.own.data.paths()
+        try:
+            refuse_overwriting(paths, [*sources, *tables, *also])
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        return True
 
     def lend(self, scenario: Scenario) -> None:
         """Show a lesson's scenario, keeping the user's own and its history for `take_back`."""
@@ -54,7 +80,7 @@ class Session(QObject):
         try:
             scenario = self.scenario.changed(changes)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.refused.emit(as_labelled(error))
             self.changed.emit()  # Puts the control back.
             return
         if undoable:
@@ -69,6 +95,17 @@ class Session(QObject):
     def show(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.changed.emit()
+
+
+def as_labelled(error: InputError) -> str:
+    """In the window a setting goes by its label, not by its name in a file."""
+    if not isinstance(error, SettingError):
+        return str(error)
+    fault = error.faults[0]
+    label = "" if fault.cause[0].isupper() else "That value"
+    with suppress(KeyError, AttributeError):
+        label = Scenario.control(fault.field).label
+    return fault._replace(field=label).sentence
 
 
 class _Edit(QUndoCommand):

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWhatsThis
 
@@ -39,6 +39,7 @@ from gui.widgets.text import Label
 LESSONS = "lessons"
 _EXPLAIN_HELP = "Then click any plot, number or control. F1 explains the one with the focus."
 SCENARIO_SUFFIXES = (".json", ".png")
+USUAL_SIZE = QSize(1440, 900)
 
 
 class MainWindow(QMainWindow):
@@ -46,18 +47,16 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.pages: dict[str, Page[Any]] = {}
         self._stack = QStackedWidget()
-        self._repaint = QTimer(self, singleShot=True, interval=5)
-        self._repaint.timeout.connect(lambda: self.setUpdatesEnabled(True))
         theme.changed.connect(self._restyle)
         self.set_theme(recall().theme)
         self.session = Session(self)
         self.files = ScenarioFiles(self, self.session, self.may_share)
-        self.exporter = Exporter(self)
+        self.exporter = Exporter(self, self.session)
         self.plot_actions = PlotActions(self)
-        self.recovery = Recovery(self.session)
+        self.recovery = Recovery(self.session, self.files)
         self.classroom = Classroom(self)
         self.library: Library | None = None
-        self._in_library = self._started = False
+        self._in_library = self._started = self._quitting = False
         self.tabs = Tabs(Choice("Page", PAGES | {LESSONS: "Lessons"}, help=""))
         self.reveal = bind(
             self.session, "reveal_truth", Toggle(Scenario.control("reveal_truth"), Ink.TRUTH)
@@ -67,12 +66,12 @@ class MainWindow(QMainWindow):
             "Export…", self.plot_actions.export, help="Save plots as files.", primary=True
         )
         self.problem = Banner(problem=True)
-        self.greeting = Greeting(self.session, self.classroom.start_first_lesson)
+        self.greeting = Greeting(self.recovery, self._restore, self.classroom.start_first_lesson)
         self.explain_button = button("Explain", QWhatsThis.enterWhatsThisMode, help=_EXPLAIN_HELP)
         self._lay_out()
         build_menus(self)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1024, 600)
+        self.setMinimumSize(QSize(1024, 600).boundedTo(self._room()))
 
         self.session.changed.connect(self._follow)
         self.tabs.edited.connect(self.go_to)
@@ -81,17 +80,22 @@ class MainWindow(QMainWindow):
         self.files.failed.connect(self.problem.say)
         for source in (self.files, self.exporter):
             source.done.connect(self.report)
-        for lane in self.exporter.lanes:
-            self.problem.report_errors_of(lane)
+        self.exporter.problem.connect(self.problem.say)
+        self.exporter.idle.connect(self._quit_if_waiting)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        self.problem.say(set_aside_damage())
-        self.greeting.begin(self.recovery.left_behind)
+        self.problem.say(f"{set_aside_damage()} {self.greeting.begin()}".strip())
         self.setFocus()
         self._follow()
 
     @property
     def page(self) -> Page[Any]:
         return self._page_named(self.session.scenario.page)
+
+    def show_within_screen(self) -> None:
+        self.resize(USUAL_SIZE.boundedTo(self._room()))
+        if self.size() != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def all_lanes(self) -> set[Lane]:
         return {lane for owner in (self, *self.pages.values()) for lane in owner.findChildren(Lane)}
@@ -112,13 +116,6 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         theme.apply(system_dark if name == "system" else name == "dark", theme.scale)
-
-    def rearrange(self) -> None:
-        """Call before changing much. It is painted once, after the input that waited meanwhile."""
-        Lane.stand_aside()
-        if self.isVisible():
-            self.setUpdatesEnabled(False)
-            self._repaint.start()
 
     def report(self, sentence: str) -> None:
         self.problem.hide()
@@ -178,14 +175,41 @@ class MainWindow(QMainWindow):
         self.open_files([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.files.modified:
-            self.classroom.end()  # The question is about the user's own scenario.
-        event.setAccepted(self.files.may_close())
+        event.setAccepted(self._may_stop_exporting() and self._may_drop_changes())
         if event.isAccepted():
             self.exporter.cancel()
             for lane in self.all_lanes():
                 lane.clear()
             self.recovery.close()
+
+    def _may_stop_exporting(self) -> bool:
+        self._quitting = False
+        if not self.exporter.busy:
+            return True
+        wait, stop = "Finish, then quit", "Quit now"
+        answer = dialogs.ask(self, "A file is still being written.", wait, losing=stop)
+        if answer != wait:
+            return answer == stop
+        self._quitting = self.exporter.busy  # It may have ended while the question was up.
+        return not (self._quitting or self.problem.isVisible())
+
+    def _quit_if_waiting(self, succeeded: bool) -> None:
+        waiting, self._quitting = self._quitting, False
+        if waiting and succeeded:
+            self.close()
+
+    def _may_drop_changes(self) -> bool:
+        if self.files.modified:
+            self.classroom.end()  # The question is about the user's own scenario.
+        return self.files.may_drop_changes()
+
+    def _restore(self, scenario: Scenario) -> bool:
+        self.go_to(self.session.own.page)
+        return self.files.restore(scenario)
+
+    def _room(self) -> QSize:
+        """The window manager adds a frame, whose size is unknown until the window is shown."""
+        return self.screen().availableSize() * 0.92
 
     def _lay_out(self) -> None:
         bar = row(
@@ -211,6 +235,7 @@ class MainWindow(QMainWindow):
             self.pages[name] = getattr(module, f"{name.title()}Page")(self.session)
             self._stack.addWidget(page := self.pages[name])
             page.reported.connect(self.report)
+            page.saving.connect(lambda request: self.exporter.write(*request))
             QTimer.singleShot(500, page, lambda: define_in_tooltips(name, page))
         return self.pages[name]
 
@@ -221,7 +246,7 @@ class MainWindow(QMainWindow):
             self.library = Library(self.classroom)
         shown = self.library if self.library and self._in_library else page
         if shown is not self._stack.currentWidget():
-            self.rearrange()
+            Lane.stand_aside()
             if self._stack.indexOf(shown) < 0:
                 self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)
@@ -234,7 +259,7 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         """Restyling takes time for every widget, so pages that are out of sight wait their turn."""
-        self.rearrange()
+        Lane.stand_aside()
         for page in self.pages.values():
             if page is not self._stack.currentWidget():
                 page.setParent(None)

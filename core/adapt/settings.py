@@ -9,9 +9,12 @@ from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
 from core.adapt.network import Network, shipped
 from core.adapt.shifts import Value, all_shifts, check_value, dials
 from core.errors import InputError
+from core.phrases import listed
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_EVENTS = 200_000
+FEW_EVENTS = 30
+"""What the paper's tables end on. Another network starts with as many, to be quick."""
 MOST_NODES_WITH_SHIFTS = 10
 """In a network with more, the Δ nodes fold to badges."""
 MOST_FULL_BOXES = 16
@@ -105,6 +108,11 @@ class Recording(Settings):
     """(events, nodes) little-endian doubles: a reading, a state's position, or NaN if empty."""
 
     @property
+    def left_out(self) -> bool:
+        """Whether this is an exported figure's, which holds none of the events."""
+        return not self.cells
+
+    @property
     def length(self) -> int:
         return len(self.cells) // (8 * len(self.nodes))
 
@@ -167,7 +175,8 @@ class AdaptSettings(Settings):
     events: Annotated[
         int,
         Number("Events seen", 0, MAX_EVENTS, symbol="N", help="How many events the model has seen"),
-    ] = 30
+    ] = 150
+    """With fewer, chance often makes an innocent node look guilty, or the fault look harmless."""
     evidence: tuple[tuple[str, str | None], ...] = ()
     """What if, in the last event, this node were in this state, or (None) unobserved?"""
     assumptions: Annotated[Assumptions, Group("What the model assumes")] = Assumptions()
@@ -178,7 +187,6 @@ class AdaptSettings(Settings):
     experiments: Annotated[Experiments, Group("The paper's tables", folded=False)] = Experiments()
     view: View = View()
     seed: Seed = 3
-    """A typical sample, in its error, its runner-up shift and its interval covering the truth."""
 
     def dial(self, name: str) -> Value:
         """Where a shift's slider stands at the current event."""
@@ -214,8 +222,8 @@ class AdaptSettings(Settings):
 
     def opened(self, network: Network) -> Self:
         """A clean start on another network."""
-        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View(), "events": 30}
-        clean = self.changed({"network": network, **fresh})
+        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View()}
+        clean = self.changed({"network": network, "events": FEW_EVENTS, **fresh})
         return clean.changed({"view.compact": len(clean.network.nodes) > MOST_FULL_BOXES})
 
     def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:
@@ -223,6 +231,25 @@ class AdaptSettings(Settings):
         fresh = {"timeline": (), "evidence": (), "events": recording.length}
         network = self.network.observing(observed)
         return self.changed({"network": network, "recording": recording, **fresh})
+
+    def without_events(self) -> Self:
+        if self.recording is None:
+            return self
+        return self.changed(
+            {"recording": {"source": "", "nodes": self.recording.nodes, "cells": ""}}
+        )
+
+    def resumed(self, recording: Recording) -> Self:
+        """The same view, on these events in place of the ones that it was made from."""
+        nodes = self.recording.nodes if self.recording else ()
+        if absent := [name for name in nodes if name not in recording.nodes]:
+            raise InputError(f"{recording.source} has no column for {listed(absent)}.")
+        if recording.length < self.events:
+            raise InputError(
+                f"{recording.source} has {recording.length:,} events, and this view needs "
+                f"{self.events:,}."
+            )
+        return self.changed({"recording": recording})
 
     def _with(self, timeline: list[Move | Remedy]) -> Self:
         return self.changed({"timeline": sorted(timeline, key=lambda change: change.at)})
@@ -257,5 +284,5 @@ class AdaptSettings(Settings):
             raise InputError("recording.nodes: these are not all nodes of the network.")
         if len(recording.cells) % (8 * len(recording.nodes)):
             raise InputError("recording.cells: the last event is cut short.")
-        if self.events > recording.length:
+        if self.events > recording.length and not recording.left_out:
             raise InputError(f"events: the table has only {recording.length} events.")

@@ -75,6 +75,8 @@ def _set(network: Network, world: World, dial: Dial, values: np.ndarray) -> None
 @lru_cache(maxsize=2)
 def recorded(network: Network, recording: Recording) -> np.ndarray:
     """(events, nodes)"""
+    if recording.left_out:
+        raise InputError("The table of events has not been chosen yet.")
     cells = np.frombuffer(recording.cells, "<f8").reshape(-1, len(recording.nodes))
     events = np.full((len(cells), len(network.nodes)), np.nan)
     for name, values in zip(recording.nodes, cells.T, strict=True):

@@ -22,10 +22,10 @@ def open_network(path: Path, settings: AdaptSettings) -> Job[Network]:
     return network
 
 
-def save_network(path: Path, settings: AdaptSettings) -> Job[str]:
+def save_network(settings: AdaptSettings, path: Path) -> Job[Path]:
     network = (yield from infer(settings)).run.network if settings.remedies() else settings.network
     write_network(network, path)
-    return f"Saved {path.name}{', with its remedies' * bool(settings.remedies())}."
+    return path
 
 
 def relearn(settings: AdaptSettings) -> Job[tuple[Network, str]]:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.adapt.network import Discrete, Network, shipped, shipped_names
-from core.adapt.settings import AdaptSettings, Move
+from core.adapt.settings import FEW_EVENTS, AdaptSettings, Move
 from core.adapt.shifts import Value, check_value, dials
-from core.commandline import Report, add_setting, table
+from core.commandline import Report, add_encoding, add_setting, table
 from core.errors import InputError
+from core.files import refuse_overwriting
 from core.progress import Job, stage
 
 if TYPE_CHECKING:
@@ -35,8 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a table with a row per event and a column per observed node",
     )
     source.add_argument(
-        "--count", type=int, metavar="N", help=f"events to simulate (default {defaults.events})"
+        "--count", type=int, metavar="N", help=f"events to simulate (default {FEW_EVENTS})"
     )
+    add_encoding(parser)
     parser.add_argument(
         "--shift",
         action="append",
@@ -59,6 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
+    if arguments.save:
+        refuse_overwriting([arguments.save], [arguments.network, arguments.events])
     settings = yield from stage(_settings(arguments), 0, 0.05)
     from core.adapt.result import infer
 
@@ -96,14 +100,14 @@ def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
             "timeline": [Move(shifts=shifts)],
             "assumptions": {key: vars(arguments)[key] for key in ("prior", "hazard", "particles")},
             "seed": arguments.seed,
+            "events": FEW_EVENTS if arguments.count is None else arguments.count,
         }
-        | ({} if arguments.count is None else {"events": arguments.count})
     )
     if not arguments.events:
         return settings
     from core.adapt.recording import read_events
 
-    recording = yield from read_events(arguments.events, network)
+    recording = yield from read_events(arguments.events, network, arguments.encoding)
     return settings.recorded(recording, observed=recording.nodes)
 
 

@@ -4,11 +4,13 @@ Give two tables, one table and a split, or a saved monitor and a table.
 """
 
 import argparse
+import shlex
 from pathlib import Path
 
-from core.commandline import Report, add_setting, list_of
+from core.commandline import Report, add_encoding, add_setting, list_of
 from core.detect.catalog import BASELINES, DPDDM
 from core.errors import InputError
+from core.files import refuse_overwriting
 from core.progress import Job, stage
 from core.tables.settings import (
     MONITOR_SUFFIX,
@@ -18,6 +20,7 @@ from core.tables.settings import (
     own_tables,
     require_monitor_name,
 )
+from core.tables.versions import pinning
 
 _DEFAULTS = DataSettings()
 _KIND_FLAGS = {"numeric": "numeric", "categorical": "categorical", "ignore": "ignored"}
@@ -48,6 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_list("--numeric", "columns to use as numbers")
     add_list("--categorical", "columns to use as categories")
     add_list("--missing", "further codes for a missing value, such as -200 or chol=0")
+    help = "the reference's column OLD is called NEW in the current table; may be repeated"
+    add("--rename", action="append", default=[], metavar="OLD=NEW", help=help)
+    add_encoding(parser)
     add("--header-row", type=int, metavar="N", help="the row that names the columns; 0 for none")
     add("--sheet", default="", help="the sheet of a workbook (default: the largest)")
     for name, path in _SETTING_FLAGS.items():
@@ -56,6 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--control", metavar="TABLE", default="", help="tune the tolerance on this harmful table")
     add("--seed", type=int, default=0, metavar="S", help="draws every sample (default 0)")
     add("--report", type=Path, metavar="FILE", help="write an HTML report")
+    add("--report-rows", action="store_true", help="list the most disputed rows in the report")
     add(
         "--save-monitor",
         type=Path,
@@ -68,6 +75,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Job[Report]:
     settings = settings_of(arguments)
     _check_outputs(arguments)
+    from core.tables.matching import UnmatchedError
+
+    try:
+        with pinning(settings.paths()):  # The verdict and the report are of the same rows.
+            return (yield from _check(arguments, settings))
+    except UnmatchedError as error:
+        old, new = error.absent[0].name, error.absent[0].likely or "NEW"
+        advice = f"Map it with --rename {shlex.quote(f'{old}={new}')}"
+        if not settings.monitor:
+            advice += f", or leave it out with --ignore {shlex.quote(old)}"
+        raise InputError(f"{error} {advice}.") from None
+
+
+def _check(arguments: argparse.Namespace, settings: DataSettings) -> Job[Report]:
     # Reading needs no torch, so a bad file is refused before that slow import.
     if not settings.monitor:
         from core.tables.pairs import load_pair
@@ -105,15 +126,17 @@ def _write(arguments: argparse.Namespace, settings: DataSettings) -> Job[None]:
     if arguments.label_first:
         yield from write_disputed(settings, arguments.label_first)
     if arguments.report:
-        yield from write_report(settings, True, arguments.report)
+        yield from write_report(settings, True, arguments.report_rows, arguments.report)
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
-    given = (arguments.reference, arguments.current, arguments.control)
-    taken = [Path(name).resolve() for name in given if name]
+    if arguments.report_rows and not arguments.report:
+        raise InputError("--report-rows needs --report FILE.")
+    taken = []
     for path in filter(None, (arguments.report, arguments.save_monitor, arguments.label_first)):
+        refuse_overwriting([path], [arguments.reference, arguments.current, arguments.control])
         if path.resolve() in taken:
-            raise InputError(f"{path} is already an input or an output. Choose another name.")
+            raise InputError(f"{path} is already an output. Choose another name.")
         if not path.parent.is_dir():
             raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
         taken.append(path.resolve())
@@ -122,17 +145,18 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def settings_of(arguments: argparse.Namespace) -> DataSettings:
-    def source(path: str) -> Source:
-        return Source.parse(
-            {"path": path, "sheet": arguments.sheet, "header_row": arguments.header_row}
-        )
+    def source(path: str, renames: list[str] | None = None) -> Source:
+        reading = {name: vars(arguments)[name] for name in ("sheet", "header_row", "encoding")}
+        return Source.parse({"path": path, "renames": list(map(_rename, renames or ())), **reading})
 
+    if arguments.rename and not (arguments.current or arguments.control):
+        raise InputError("--rename needs a current table.")
     kinds = [
         (name, kind) for flag, kind in _KIND_FLAGS.items() for name in getattr(arguments, flag)
     ]
     changes = {path: getattr(arguments, name) for name, path in _SETTING_FLAGS.items()} | {
-        "current": source(arguments.current),
-        "control_table": source(arguments.control),
+        "current": source(arguments.current, arguments.rename),
+        "control_table": source(arguments.control, arguments.rename),
         "spelling.missing": tuple(arguments.missing),
         "spelling.kinds": tuple(kinds),
         "detectors.running": tuple(n for n in arguments.detector or BASELINES if n != DPDDM),
@@ -150,6 +174,13 @@ def settings_of(arguments: argparse.Namespace) -> DataSettings:
         **_split(arguments),
     }
     return _DEFAULTS.with_inputs(own_tables(arguments.reference)).changed(changes)
+
+
+def _rename(text: str) -> tuple[str, str]:
+    old, _, new = (part.strip() for part in text.partition("="))
+    if not (old and new):
+        raise InputError(f'--rename needs OLD=NEW, such as age=age_years, not "{text}".')
+    return old, new
 
 
 def _split(arguments: argparse.Namespace) -> dict[str, object]:

@@ -4,14 +4,24 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from core.commandline import Report, add_export_options, export_options, files_report
+from core.commandline import (
+    Report,
+    add_export_options,
+    add_trust,
+    export_options,
+    files_report,
+    require_files,
+)
 from core.errors import InputError
-from core.figures.options import ExportOptions, Sweep, file_for
+from core.figures.options import Sweep, file_for, files_for
 from core.figures.pages import plots_of
+from core.files import refuse_overwriting
 from core.lessons.files import SUFFIX, find_lesson, shipped_files
-from core.lessons.lesson import Lesson
+from core.needs import NOUNS, files_of, needs_of, supplied
+from core.phrases import counted, listed
 from core.progress import Job, stage
-from core.scenario import PAGES, Scenario, open_scenario
+from core.scenario import PAGES, NetworkOutOfReach, Scenario, open_scenario
+from core.tables.settings import is_monitor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,42 +39,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--frames", type=int, default=Sweep.frames, metavar="N", help="of the GIF")
     parser.add_argument("--plot", default="", metavar="NAME", help="only the plot of this name")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="the tables (reference, current, control) or the events that the source lacks",
+    )
+    add_trust(parser)
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
-    options, source = export_options(arguments), arguments.source
+    export_options(arguments)  # A bad option is refused before any work.
+    source = arguments.source
     if source in shipped_files() or Path(source).suffix.lower() == SUFFIX:
-        if arguments.animate or arguments.plot:
-            raise InputError("--animate and --plot need a scenario or a page, not a lesson.")
-        return files_report((yield from _lesson(find_lesson(source), arguments.out, options)))
-    scenario = _scenario(source)
+        return files_report((yield from _lesson(arguments)))
+    scenario = _scenario(arguments)
+    if arguments.data:
+        scenario = yield from stage(supplied(scenario, _roles(scenario, arguments.data)), 0, 0)
+    require_files([scenario], "Give the data with --data FILE, once for each, in that order.")
+    inputs = [source, *arguments.data, *scenario.data.paths()]
     if arguments.animate:
-        return files_report([(yield from _animation(scenario, arguments))])
-    return files_report((yield from _figures(scenario, arguments.plot, arguments.out, options)))
+        return files_report([(yield from _animation(scenario, arguments, inputs))])
+    return files_report((yield from _figures(scenario, arguments, inputs)))
 
 
-def _animation(scenario: Scenario, arguments: argparse.Namespace) -> Job[Path]:
+def _animation(scenario: Scenario, arguments: argparse.Namespace, inputs: list) -> Job[Path]:
     sweep = _sweep(scenario.page, arguments.animate)
+    refuse_overwriting([path := file_for(arguments.out, sweep.path, "gif")], inputs)
     from core.figures.animation import write_animation
 
     arguments.out.mkdir(parents=True, exist_ok=True)
     sweep = replace(sweep, frames=arguments.frames, plot=arguments.plot)
-    return write_animation(scenario, sweep, file_for(arguments.out, sweep.path, "gif"))
+    return write_animation(scenario, sweep, path)
 
 
-def _figures(
-    scenario: Scenario, name: str, folder: Path, options: ExportOptions
-) -> Job[list[Path]]:
+def _figures(scenario: Scenario, arguments: argparse.Namespace, inputs: list) -> Job[list[Path]]:
     from core.figures.export import export_plots
 
+    name, options = arguments.plot, export_options(arguments)
     plots = yield from stage(plots_of(scenario, [name] if name else None), 0, 0.5)
     if not plots:
         raise InputError(f'This view has no plot named "{name}".')
-    return (yield from stage(export_plots(plots, folder, options, scenario), 0.5))
+    refuse_overwriting(files_for(arguments.out, plots, options), inputs)
+    return (yield from stage(export_plots(plots, arguments.out, options, scenario), 0.5))
 
 
-def _lesson(lesson: Lesson, folder: Path, options: ExportOptions) -> Job[list[Path]]:
+def _lesson(arguments: argparse.Namespace) -> Job[list[Path]]:
     """Each step's plots, as they stand after its move."""
+    if arguments.animate or arguments.plot or arguments.data:
+        raise InputError("--animate, --plot and --data need a scenario or a page, not a lesson.")
+    lesson, options = find_lesson(arguments.source, arguments.trust), export_options(arguments)
+    require_files(lesson.scenarios(), "Correct the lesson file.")
     from core.figures.export import export_plots
 
     written, count = [], len(lesson.steps)
@@ -72,16 +100,31 @@ def _lesson(lesson: Lesson, folder: Path, options: ExportOptions) -> Job[list[Pa
         scenario, start, end = step.scene.after, done / count, (done + 1) / count
         plots = yield from stage(plots_of(scenario, step.show), start, start)
         named = [replace(plot, name=f"{lesson.id}-{done + 1}-{plot.name}") for plot in plots]
-        written += yield from stage(export_plots(named, folder, options, scenario), start, end)
+        refuse_overwriting(files_for(arguments.out, named, options), lesson.paths())
+        job = export_plots(named, arguments.out, options, scenario)
+        written += yield from stage(job, start, end)
     return written
 
 
-def _scenario(source: str) -> Scenario:
-    if source in PAGES:
+def _scenario(arguments: argparse.Namespace) -> Scenario:
+    if (source := arguments.source) in PAGES:
         return Scenario(page=source)
     if not Path(source).exists():
         raise InputError(f'"{source}" is not a file, a lesson\'s id or one of: {", ".join(PAGES)}.')
-    return open_scenario(Path(source))
+    try:
+        return open_scenario(Path(source), arguments.trust)
+    except NetworkOutOfReach as error:
+        raise InputError(f"{error} Put it beside the scenario, or add --trust.") from None
+
+
+def _roles(scenario: Scenario, data: list[Path]) -> dict[str, Path]:
+    """By setting: all the scenario's files if as many are given, or else those that it lacks."""
+    used, lacking = files_of(scenario), [need.setting for need in needs_of(scenario)]
+    for settings in (used, lacking):
+        if len(settings) == len(data):
+            return dict(zip(settings, sorted(data, key=is_monitor, reverse=True), strict=True))
+    wanted = listed([f"the {NOUNS[setting]}" for setting in lacking or used]) or "no data"
+    raise InputError(f"--data gives {counted(len(data), 'file')}, but this view takes {wanted}.")
 
 
 def _sweep(page: str, text: str) -> Sweep:

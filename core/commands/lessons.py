@@ -4,9 +4,11 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from core.commandline import Report, files_report, table
+from core.commandline import Report, add_trust, files_report, require_files, table
 from core.errors import InputError
-from core.lessons.files import find_lesson, outline, shipped_files
+from core.files import refuse_overwriting
+from core.lessons.files import find_lesson, lesson_file, outline, shipped_files
+from core.lessons.lesson import Lesson
 from core.progress import Job
 
 MAX_SEEDS = 1000
@@ -26,32 +28,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--answers", action="store_true", help="put the answers in the --handout")
     parser.add_argument("--out", type=Path, metavar="FILE", help="the web page to write")
+    add_trust(parser)
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
     if arguments.check:
-        return (yield from _check(arguments.check, arguments.seeds))
+        return (yield from _check(find_lesson(arguments.check, arguments.trust), arguments.seeds))
     if arguments.answer_key:
         return (yield from _answer_key(arguments.answer_key, arguments.out))
     if arguments.handout:
-        lesson = find_lesson(arguments.handout)
-        from core.lessons.handout import write_handout
-
-        path = arguments.out or Path(f"{lesson.id}{'-answers' * arguments.answers}.html")
-        return files_report(
-            [(yield from write_handout(arguments.handout, path, arguments.answers))]
-        )
+        return files_report([(yield from _handout(arguments))])
     listed = [{"id": name, "title": outline(path).title} for name, path in shipped_files().items()]
     rows = [(number, *lesson.values()) for number, lesson in enumerate(listed, 1)]
     return Report(listed, table(("", "id", "title"), rows))
 
 
-def _check(source: str, seeds: int) -> Job[Report]:
+def _handout(arguments: argparse.Namespace) -> Job[Path]:
+    lesson = find_lesson(arguments.handout, arguments.trust)
+    path = arguments.out or Path(f"{lesson.id}{'-answers' * arguments.answers}.html")
+    refuse_overwriting([path], [lesson_file(arguments.handout), *lesson.paths()])
+    require_files(lesson.scenarios(), "Correct the lesson file.")
+    from core.lessons.handout import write_handout
+
+    return write_handout(lesson, path, arguments.answers)
+
+
+def _check(lesson: Lesson, seeds: int) -> Job[Report]:
     from core.lessons.checking import check_claims
 
     if not 0 <= seeds <= MAX_SEEDS:
         raise InputError(f"--seeds should be from 0 to {MAX_SEEDS}, not {seeds}.")
-    findings = yield from check_claims(find_lesson(source), seeds)
+    findings = yield from check_claims(lesson, seeds)
     rows = [
         (f.step, f.claim, "holds" if f.holds else "FAILS", f"{f.holds_on} of {seeds}")
         for f in findings

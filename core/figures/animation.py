@@ -10,6 +10,7 @@ from PIL import Image
 from core.errors import InputError
 from core.figures.export import carried
 from core.figures.figure import render
+from core.figures.fonts import font_warnings
 from core.figures.options import Size, Sweep
 from core.figures.pages import main_plot, plots_of
 from core.files import write_atomically
@@ -42,6 +43,7 @@ def write_animation(scenario: Scenario, sweep: Sweep, path: Path) -> Job[Path]:
         plots = yield from stage(plots_of(shown, [name]), share, share)
         if not plots:
             raise InputError(f'This view has no plot named "{name}".')
+        yield from stage(font_warnings(plots), share, share)
         yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
         # One line each, so that the axes stay where they are from frame to frame.
         reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"

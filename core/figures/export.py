@@ -5,7 +5,8 @@ from pathlib import Path
 
 from core.figures.data_table import data_table
 from core.figures.figure import render
-from core.figures.options import SIZES, ExportOptions, file_for
+from core.figures.fonts import font_warnings
+from core.figures.options import SIZES, ExportOptions, files_for
 from core.figures.plot import Plot
 from core.files import csv_bytes, write_atomically
 from core.progress import Job, Progress
@@ -14,7 +15,7 @@ from core.scenario import Scenario
 
 def carried(scenario: Scenario) -> str:
     """What a figure's metadata holds."""
-    return scenario.of_page().to_bytes(indent=None).decode()
+    return scenario.for_figure().to_bytes(indent=None).decode()
 
 
 def file_content(plot: Plot, kind: str, options: ExportOptions, scenario: Scenario | None) -> bytes:
@@ -31,11 +32,9 @@ def export_plots(
 ) -> Job[list[Path]]:
     """Write one file per plot and format into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    files = {
-        file_for(folder, plot.name, kind): (plot, kind)
-        for plot in plots
-        for kind in options.formats
-    }
+    files = files_for(folder, plots, options)
+    if set(options.formats) != {"csv"}:
+        yield from font_warnings(plots)
     for done, (path, (plot, kind)) in enumerate(files.items()):
         yield Progress(f"Exporting {path.name}", done / len(files))
         write_atomically(path, file_content(plot, kind, options, scenario))

@@ -1,10 +1,8 @@
 """Lays a plot out as a matplotlib figure, and renders it."""
 
 import io
-import logging
 import math
 import textwrap
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,21 +12,19 @@ from typing import Any
 import matplotlib
 from matplotlib.axis import Axis as Scale
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend_handler import HandlerTuple
 
 from core.figures.artist import Draughtsman
+from core.figures.fonts import Fonts, fonts_for
 from core.figures.options import Size
-from core.figures.palette import FONT_FAMILY, FONT_FILES, LIGHT, Ink, tinted
+from core.figures.palette import LIGHT, Ink, tinted
 from core.figures.plot import Axis, Plot, Points
 
 _STYLE: Any = {
-    "font.family": [FONT_FAMILY, "DejaVu Sans", "sans-serif"],
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "shift-lab",
-    "pdf.fonttype": 42,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": tinted(LIGHT, Ink.MUTED, 0.6),
@@ -42,21 +38,16 @@ _Line = tuple[str, float, int, Ink]
 """Text, size in points, weight and ink."""
 _lock = RLock()
 
-warnings.filterwarnings("ignore", "Glyph .* missing from font")
-# It reports each time that the fallback font has no semibold.
-logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-# An installed copy of the family would win, and an OpenType one makes a malformed PDF.
-fontManager.ttflist = [font for font in fontManager.ttflist if font.name != FONT_FAMILY]
-for _file in FONT_FILES:
-    fontManager.addfont(_file)
-
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def house_style(fonts: Fonts) -> Iterator[None]:
     """matplotlib's settings are global, so workers take turns. A user's own are set aside."""
     with _lock, matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
+        matplotlib.rcParams["font.family"] = list(fonts.families)
+        # Embedded whole, a font with PostScript outlines would make a malformed PDF.
+        matplotlib.rcParams["pdf.fonttype"] = 42 if fonts.true_type else 3
         yield
 
 
@@ -67,7 +58,7 @@ def render(
     metadata: dict[str, str | None] = {"Title": plot.title, _DESCRIPTION[kind]: description or None}
     metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     content = io.BytesIO()
-    with house_style():
+    with house_style(fonts_for(plot)):
         lay_out(plot, size, titles).savefig(content, format=kind, dpi=size.dpi, metadata=metadata)
     return content.getvalue()
 

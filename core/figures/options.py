@@ -1,11 +1,15 @@
 """The sizes and formats that figures are exported in."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from core.settings import Choice, Settings, Switch
+
+if TYPE_CHECKING:
+    from core.figures.plot import Plot
 
 
 @dataclass(frozen=True)
@@ -68,3 +72,10 @@ def file_for(folder: Path, name: str, kind: str) -> Path:
     """A plot's name may hold a user's text, so only letters and digits reach the file system."""
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:100] or "plot"
     return folder / f"{stem}.{kind}"
+
+
+def files_for(
+    folder: Path, plots: Sequence["Plot"], options: ExportOptions
+) -> dict[Path, tuple["Plot", str]]:
+    """Each file that an export writes, with its plot and format."""
+    return {file_for(folder, p.name, kind): (p, kind) for p in plots for kind in options.formats}

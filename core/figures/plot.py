@@ -243,6 +243,14 @@ class Plot:
                 entries.setdefault(mark.label, []).append(mark)
         return entries
 
+    def texts(self) -> list[str]:
+        """All that is written on it, numbers aside."""
+        ticks = [text for axis in (self.x, self.y) for _, text in axis.ticks or ()]
+        notes = [mark.note for mark in self.marks if isinstance(mark, Rule)]
+        words = [mark.text for mark in self.marks if isinstance(mark, Text)]
+        labels = self.title, self.caption, self.x.label, self.y.label
+        return [*labels, *self.legend(), *ticks, *notes, *words]
+
     def note_rows(self) -> dict[Mark, int]:
         """Each upright rule's note gets a row of its own, so that notes never collide."""
         noted = [m for m in self.marks if isinstance(m, Rule) and m.note and m.vertical]

@@ -6,13 +6,27 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from core.documents import Format, opening, read_bytes
+from core.documents import DEEPEST, Fields, Format, opening, read_bytes
 from core.errors import InputError
 from core.files import ASSETS, legible, write_atomically
-from core.lessons.lesson import Lesson, LessonFields, build_lesson, staged
-from core.scenario import Scenario
+from core.lessons.lesson import Lesson, LessonFields, build_lesson
+from core.links import Trust, trust_nothing
+from core.scenario import VERSION_1_EVENTS, Scenario
 
-FORMAT = Format("lesson")
+
+def _from_version_1(fields: Fields) -> Fields:
+    def with_events(staging: Any) -> Any:
+        on_adapt = isinstance(staging, dict) and staging.get("page") == "adapt"
+        if on_adapt and isinstance(own := staging.get("set", {}), dict):
+            return staging | {"set": {"events": VERSION_1_EVENTS} | own}
+        return staging
+
+    if fields.get("page") == "adapt" or not isinstance(fields.get("step"), list):
+        return with_events(fields)
+    return fields | {"step": list(map(with_events, fields["step"]))}
+
+
+FORMAT = Format("lesson", (_from_version_1,))
 SUFFIX = ".toml"
 
 
@@ -28,17 +42,21 @@ def outline(path: Path) -> LessonFields:
     return LessonFields.parse(_fields(_text(path)))
 
 
-def open_lesson(path: Path) -> Lesson:
+def open_lesson(path: Path, trusted: Trust = trust_nothing) -> Lesson:
     name = next((name for name, file in shipped_files().items() if file == path), path.stem)
     with opening(path):
-        return build_lesson(name, _fields(_text(path)))
+        return build_lesson(name, _fields(_text(path))).linked(path, trusted)
 
 
-def find_lesson(source: str) -> Lesson:
-    """By a shipped lesson's id, or a file's path."""
+def lesson_file(source: str) -> Path:
+    """The file of a shipped lesson's id, or the one at a path."""
     if source not in shipped_files() and not Path(source).exists():
         raise InputError(f'"{source}" is not a file or one of: {", ".join(shipped_files())}.')
-    return open_lesson(shipped_files().get(source, Path(source)))
+    return shipped_files().get(source, Path(source))
+
+
+def find_lesson(source: str, trusted: Trust = trust_nothing) -> Lesson:
+    return open_lesson(lesson_file(source), trusted)
 
 
 def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
@@ -51,18 +69,22 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
     header = {"format": FORMAT.name, "version": FORMAT.version, "title": legible(path.stem)}
     with opening(path):
         written = _text(path) if path.exists() else tomlkit.dumps(header)
-        base = staged(Scenario(), LessonFields.parse(_fields(written) | {"step": [{}]}))
-        now, was = (each.get(scenario.page).model_dump(mode="json") for each in (scenario, base))
+        _fields(written)  # So that a fault in the file is reported as it stands.
         step = {
             "title": title,
             "text": text,
             "page": scenario.page,
             "reveal": scenario.reveal_truth,
         }
-        added = tomlkit.dumps({"step": [step | {"set": dict(_differences(was, now))}]})
-        written = f"{written.rstrip()}\n\n{added}"
-        lesson = build_lesson(path.stem, _fields(written))
-    write_atomically(path, written.encode())
+
+        def extended(more: dict[str, Any]) -> tuple[str, Lesson]:
+            whole = f"{written.rstrip()}\n\n{tomlkit.dumps({'step': [step | more]})}"
+            return whole, build_lesson(path.stem, _fields(whole))
+
+        views = extended({})[1].steps[-1].scene.before, scenario.portable(path)
+        was, now = (view.get(scenario.page).model_dump(mode="json") for view in views)
+        whole, lesson = extended({"set": dict(_differences(was, now))})
+    write_atomically(path, whole.encode())
     return len(lesson.steps)
 
 
@@ -76,7 +98,9 @@ def _text(path: Path) -> str:
 def _fields(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"It is nested more than {DEEPEST} levels deep.") from None
+    except ValueError as error:
         raise InputError(f"It is not valid TOML: {error}.") from None
     return FORMAT.fields(document)
 

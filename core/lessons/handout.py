@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.figures.document import picture, render_page
+from core.figures.fonts import font_warnings
 from core.figures.pages import plots_of
 from core.figures.plot import Plot
 from core.files import write_atomically
-from core.lessons.files import find_lesson
 from core.lessons.glossary import glossary, pieces
-from core.lessons.lesson import Step
+from core.lessons.lesson import Lesson, Step
 from core.lessons.words import Words, words_of
 from core.progress import Job, Progress, stage
 
@@ -22,9 +22,9 @@ class _Section:
     after: list[Plot]
 
 
-def write_handout(source: str, path: Path, answers: bool) -> Job[Path]:
+def write_handout(lesson: Lesson, path: Path, answers: bool) -> Job[Path]:
     """Without answers, the page holds neither the explanations nor the figures that show them."""
-    lesson, sections = find_lesson(source), []
+    sections = []
     for done, step in enumerate(lesson.steps):
         share = done / len(lesson.steps), (done + 1) / len(lesson.steps)
         sections.append((yield from stage(_section(step, answers), *share)))
@@ -46,6 +46,7 @@ def write_handout(source: str, path: Path, answers: bool) -> Job[Path]:
 def _section(step: Step, answers: bool) -> Job[_Section]:
     before = yield from plots_of(step.scene.before, step.show)
     after = (yield from plots_of(step.scene.after, step.show)) if answers and step.control else []
+    yield from font_warnings([*before, *after])
     for plots in (before, after):
         for plot in plots:
             yield Progress(f"Drawing {plot.name}", 1.0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from pydantic import Field
 from core.errors import InputError
 from core.lessons.claims import Scene
 from core.lessons.glossary import entry_for, pieces
+from core.links import Trust
 from core.scenario import Scenario
 from core.settings import Settings
 
@@ -82,6 +84,22 @@ class Lesson:
     title: str
     belief: str
     steps: tuple[Step, ...]
+
+    def scenarios(self) -> list[Scenario]:
+        return [each for step in self.steps for each in (step.scene.before, step.scene.after)]
+
+    def paths(self) -> list[str]:
+        """Of every file that its steps name and may read."""
+        return [path for scenario in self.scenarios() for path in scenario.data.paths()]
+
+    def linked(self, file: Path, trusted: Trust) -> "Lesson":
+        """As stored in `file`, with its tables found from there."""
+
+        def link(step: Step) -> Step:
+            before, after = (s.linked(file, trusted) for s in (step.scene.before, step.scene.after))
+            return replace(step, scene=Scene(before, after))
+
+        return replace(self, steps=tuple(map(link, self.steps)))
 
 
 def build_lesson(name: str, document: Mapping[str, Any]) -> Lesson:

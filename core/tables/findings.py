@@ -52,6 +52,7 @@ class Findings:
 
 
 def model_of(settings: DataSettings) -> Job[tuple[Model, Pair | None, Trained | None]]:
+    settings.require_consent()
     if settings.monitor:
         return (yield from load_monitor(settings.monitor)), None, None
     pair = yield from stage(load_pair(settings.inputs()), 0, 0.25)

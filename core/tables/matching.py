@@ -32,7 +32,7 @@ def unmatched(features: Sequence[Feature], known: Collection[str], table: Table)
     """Those of `features` that `table` lacks. `known` names all the reference's columns."""
     absent = [feature for feature in features if table.find(feature.name) is None]
     taken = set(map(table.find, known))
-    spare = [column for column in table.columns if column not in taken]
+    spare = [column for column in table.columns if column not in taken and not column.is_index]
     found, suggested = [], set()
     for feature in absent[:_MOST_NAMED]:
         likeness = {column.name: _likeness(feature, column) for column in spare}
@@ -49,7 +49,7 @@ class UnmatchedError(InputError):
     """The window and the command each add how to mend it."""
 
     def __init__(self, table: Table, absent: Sequence[Unmatched]) -> None:
-        self.absent = tuple(absent)
+        self.table, self.absent = table, tuple(absent)
         names = listed([f"“{each.name}”" for each in absent], most=_MOST_NAMED + 1)
         guesses = [f" Is “{each.name}” now “{each.likely}”?" for each in absent if each.likely]
         super().__init__(

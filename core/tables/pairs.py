@@ -1,6 +1,6 @@
 """From files to the two sets of rows that are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,10 +32,15 @@ class Rows:
     table: Table
     places: np.ndarray
     description: str
+    ignored: tuple[str, ...] = ()
+    """Columns that the user has left out. Nothing is told of them unless asked."""
 
     @classmethod
-    def whole(cls, table: Table) -> "Rows":
-        return cls(table, np.arange(len(table)), table.name)
+    def whole(cls, table: Table, ignored: tuple[str, ...] = ()) -> "Rows":
+        return cls(table, np.arange(len(table)), table.name, ignored)
+
+    def ignores(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.ignored)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -120,15 +125,15 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
     if opened.current:
         _require_matching(table, opened.current, label)
         require_features(opened.absent_features(), table.names, opened.current)
-        reference, current = Rows.whole(table), Rows.whole(opened.current)
+        reference, current = (
+            Rows.whole(t, inputs.spelling.ignored) for t in (table, opened.current)
+        )
         notes += opened.current.notes
         notes += [f"“{old}” and “{new}” are one column." for old, new in inputs.current.renames]
         extra = (column for column in opened.current.columns if table.find(column.name) is None)
         omitted |= {c.name: INDEX if c.is_index else "not in the reference table" for c in extra}
     else:
-        reference, current = (
-            Rows(table, p.places, p.description) for p in split(table, inputs.split)
-        )
+        reference, current = _split_rows(table, inputs)
         if unused := len(table) - len(reference) - len(current):
             notes.append(f"{unused:,} rows are in neither part of the split.")
     reference.require(MIN_REFERENCE, "reference")
@@ -148,6 +153,15 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
             notes.append(f"In “{name}”, “{folded[0]}” and “{folded[1]}” are one category.")
     once = tuple(dict.fromkeys(notes))
     return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
+
+
+def _split_rows(table: Table, inputs: Inputs) -> list[Rows]:
+    how, ignored = inputs.split, inputs.spelling.ignored
+    parts = [Rows(table, part.places, part.description, ignored) for part in split(table, how)]
+    if how.by == "rows" or not parts[0].ignores(how.column):
+        return parts
+    names = (f"one part of {table.name}", "the other part")
+    return [replace(part, description=name) for part, name in zip(parts, names, strict=True)]
 
 
 def _require_one_unit(*sides: Column) -> None:

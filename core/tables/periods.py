@@ -38,7 +38,8 @@ def _ordering(rows: Rows, order: str) -> Column:
     if order:
         return rows.column(order).checked()
     dated = (c.name for c in rows.table.columns if c.kind == "time" and not c.problem)
-    varied = (column for column in map(rows.column, dated) if len(column.distinct()) > 1)
+    offered = (rows.column(name) for name in dated if not rows.ignores(name))
+    varied = (column for column in offered if len(column.distinct()) > 1)
     return next(varied, Column("row", "numeric", rows.table.rows[rows.places].astype(float)))
 
 

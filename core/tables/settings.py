@@ -1,9 +1,11 @@
 """Everything that decides what the Your data page shows."""
 
+import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from core.detect.catalog import DPDDM, LABELS
 from core.detect.settings import Detectors, Search, Testing, Training
@@ -13,6 +15,7 @@ from core.settings import Choice, Group, Number, Seed, Settings, Switch
 Kind = Literal["numeric", "categorical", "time", "ignored"]
 
 MAX_TESTED = 5000
+REPORTED_ROWS = 15
 JOINT = "mmd"
 """The detector that joins the column tests in answering "Did the data change?"."""
 MONITOR_SUFFIX = ".monitor"
@@ -20,12 +23,34 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv")
 TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
+CONTROL = "control_table.path"
+FILE_NOUNS = {
+    "monitor": "saved monitor",
+    "reference.path": "reference table",
+    "current.path": "current table",
+    CONTROL: "control table",
+}
+"""The settings that name a file."""
+LEFT_OUT = "?"
+"""What an exported figure holds in place of a path."""
+
+
+def _file_name(name: str) -> str:
+    try:
+        if b"\0" not in os.fsencode(name):
+            return name
+    except UnicodeError:
+        pass
+    raise InputError("no file can have this name")
+
+
+FileName = Annotated[str, AfterValidator(_file_name)]
 
 
 class Source(Settings):
     """Where a table is in a file."""
 
-    path: str = ""
+    path: FileName = ""
     sheet: str = ""
     """Of a workbook. Empty means the largest."""
     header_row: Annotated[int, Field(ge=0, le=50, strict=True)] | None = None
@@ -59,6 +84,10 @@ class Spelling(Settings):
     ] = "auto"
     kinds: tuple[tuple[str, Kind], ...] = ()
     """Columns whose kind the user has set."""
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(name for name, kind in self.kinds if kind == "ignored")
 
 
 class Label(Settings):
@@ -169,7 +198,7 @@ class Inputs(Settings):
 
 
 class DataSettings(Inputs):
-    monitor: str = ""
+    monitor: FileName = ""
     """A saved monitor's file. It takes the place of the reference."""
     control_table: Source = Source()
     """A table known to be harmful, to tune the sensitivity on."""
@@ -181,6 +210,8 @@ class DataSettings(Inputs):
     view: View = View()
     seed: Seed = 0
     """Draws every sample of rows, the classifier and its rivals."""
+    withheld: Annotated[tuple[str, ...], Field(exclude=True)] = ()
+    """Files that a scenario names, and that the user has not agreed to. It is never stored."""
 
     @field_validator("rivals")
     @classmethod
@@ -192,6 +223,31 @@ class DataSettings(Inputs):
     def inputs(self) -> Inputs:
         return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
 
+    def files_in_use(self) -> dict[str, str]:
+        """By setting, the paths that the view on show is made from."""
+        unused = ["reference.path", CONTROL] if self.monitor else []
+        unused += [CONTROL] * (self.view.tab != "tuning")
+        return {
+            name: self.get(name) for name in FILE_NOUNS if self.get(name) and name not in unused
+        }
+
+    def paths(self) -> list[str]:
+        """Of every file that it names and may read."""
+        named = map(self.get, FILE_NOUNS)
+        return [path for path in named if path not in ("", LEFT_OUT, *self.withheld)]
+
+    def require_consent(self) -> None:
+        for name, path in self.files_in_use().items():
+            if path in (LEFT_OUT, *self.withheld):
+                raise InputError(f"The {FILE_NOUNS[name]} has not been chosen or allowed yet.")
+
+    def allowing(self, paths: Collection[str]) -> "DataSettings":
+        return self.changed({"withheld": [path for path in self.withheld if path not in paths]})
+
+    def without_paths(self) -> "DataSettings":
+        blank = dict.fromkeys(FILE_NOUNS, "") | dict.fromkeys(self.files_in_use(), LEFT_OUT)
+        return self.changed({**blank, "withheld": ()})
+
     def listed_detectors(self) -> list[str]:
         running = (DPDDM,) if self.monitor else (DPDDM, JOINT, *self.detectors.running)
         return [name for name in LABELS if name in running]
@@ -200,6 +256,10 @@ class DataSettings(Inputs):
         """Other tables, without what was chosen for the old ones."""
         stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
         return self.changed({**dict(inputs), **stale, "view.table": "reference"})
+
+
+def is_text(path: str) -> bool:
+    return bool(path) and Path(path).suffix.lower() not in (*PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
 
 
 def is_monitor(path: str | Path) -> bool:

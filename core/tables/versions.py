@@ -1,6 +1,7 @@
 """Which version of a file is in use. A pinned file stays as first read, whatever the disk holds."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ _pinned: dict[str, Version | None] = {}
 def version_of(path: str) -> Version:
     if not path:
         return Version()
-    version = _pinned.get(path) or _on_disk(path)
+    version = _pinned.get(path) or _stat(path)
     if path in _pinned:
         _pinned[path] = version
     return version
@@ -49,22 +50,32 @@ def pin(paths: Collection[str]) -> None:
         _pinned.setdefault(path, None)
 
 
+@contextmanager
+def pinning(paths: Collection[str]) -> Iterator[None]:
+    pin(paths)
+    try:
+        yield
+    finally:
+        pin(())
+
+
 def is_in_memory(path: str) -> bool:
     return _pinned.get(path) is not None
 
 
 def outdated() -> list[str]:
     """The pinned files that have changed or gone since they were read."""
-    return [path for path, held in list(_pinned.items()) if held and not _is_current(path, held)]
+    return [path for path, held in list(_pinned.items()) if held and held != version_on_disk(path)]
 
 
-def _is_current(path: str, version: Version) -> bool:
+def version_on_disk(path: str | Path) -> Version | None:
+    """None if the file is gone."""
     try:
-        return _on_disk(path) == version
+        return _stat(path)
     except OSError:
-        return False
+        return None
 
 
-def _on_disk(path: str) -> Version:
+def _stat(path: str | Path) -> Version:
     status = Path(path).stat()
     return Version(status.st_mtime_ns, status.st_size)

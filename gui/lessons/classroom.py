@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.errors import InputError, explain
 from core.lessons.files import open_lesson, shipped_files
 from core.scenario import PAGES, Scenario
+from gui.jobs import Lane
 from gui.lessons.desk import Desk
 from gui.lessons.detective import Detective
 from gui.lessons.guide import Guide
@@ -17,6 +18,7 @@ from gui.lessons.spotlight import Spotlight
 from gui.lessons.tutor import Tutor
 from gui.pages.page import Page
 from gui.preferences import recall
+from gui.trust import is_trusted
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -45,13 +47,13 @@ class Classroom(QObject):
     def start_lesson(self, path: Path) -> None:
         """At the step where the student left it."""
         try:
-            lesson = open_lesson(path)
+            lesson = open_lesson(path, is_trusted)
         except (InputError, OSError) as error:
             self._window.problem.say(explain(error))
             return
         tutor = Tutor(self, lesson)
         self._begin(tutor)
-        self.lesson_file = path
+        self.lesson_file = self.session.sources["lesson"] = path
         done = recall().progress.get(lesson.id, 0)
         tutor.go_to(done if done < len(lesson.steps) else 0)
 
@@ -78,6 +80,7 @@ class Classroom(QObject):
     def end(self) -> None:
         if guide := self.guide:
             self.guide = self.lesson_file = None
+            self.session.sources.pop("lesson", None)
             self._leave_page()
             guide.dismiss()
             self.session.take_back()
@@ -94,7 +97,7 @@ class Classroom(QObject):
         self.changed.emit()
 
     def _leave_page(self) -> None:
-        self._window.rearrange()
+        Lane.stand_aside()
         self.spotlight.release()
         if self._host:
             self._host.set_guide(None)

@@ -1,5 +1,6 @@
 """A teacher's files: lessons of their own, handouts and answer keys."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,9 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
 from core.deferred import Deferred
 from core.errors import InputError, explain
-from core.lessons.files import SUFFIX, add_step
+from core.lessons.files import SUFFIX, add_step, open_lesson
 from gui import dialogs
 from gui.dialogs import Dialog
+from gui.trust import is_trusted
 from gui.widgets.layout import button, row
 from gui.widgets.text import Label
 
@@ -44,44 +46,54 @@ class Desk(QObject):
             self.ask_handout(lesson)
 
     def ask_answer_key(self, numbers: str) -> None:
-        if path := dialogs.ask_save(
-            self._window, "Save the answer key", "answer-key.html", "Web pages"
-        ):
+        path = dialogs.ask_save(self._window, "Save the answer key", "answer-key.html", "Web pages")
+        if path and self._window.session.may_write([path]):
             self._window.exporter.write(_WRITE_ANSWER_KEY, numbers, path)
 
     def ask_step(self) -> None:
         if self._window.may_share():
-            dialog = StepDialog(self._window)
-            dialog.accepted.connect(
-                lambda: self._add_step(dialog.title.text(), dialog.text.toPlainText())
-            )
-            dialog.open()
+            StepDialog(self._window, self._add_step).open()
 
-    def _handout(self, lesson: Path, answers: bool) -> None:
-        name = f"{lesson.stem}{'-answers' * answers}.html"
-        if path := dialogs.ask_save(self._window, "Save the handout", name, "Web pages"):
-            self._window.exporter.write(_WRITE_HANDOUT, str(lesson), path, answers)
+    def _handout(self, file: Path, answers: bool) -> None:
+        window, name = self._window, f"{file.stem}{'-answers' * answers}.html"
+        try:
+            lesson = open_lesson(file, is_trusted)
+        except (InputError, OSError) as error:
+            window.problem.say(explain(error))
+            return
+        path = dialogs.ask_save(window, "Save the handout", name, "Web pages")
+        if path and window.session.may_write([path], also=[file, *map(Path, lesson.paths())]):
+            window.exporter.write(_WRITE_HANDOUT, lesson, path, answers)
 
-    def _add_step(self, title: str, text: str) -> None:
+    def _add_step(self, title: str, text: str) -> bool:
+        """Returns whether the step was saved."""
         window, ask = self._window, "Add the step to a lesson file, or name a new one"
-        if path := dialogs.ask_save(window, ask, self._own_lesson, "Lessons", appending=True):
-            self._own_lesson = path.name
-            try:
-                number = add_step(path, window.session.scenario, title, text)
-            except (InputError, OSError) as error:
-                window.problem.say(explain(error))
-                StepDialog(window, title, text).open()
-            else:
-                window.report(f"Saved as step {number} of {path.name}")
+        path = dialogs.ask_save(window, ask, self._own_lesson, "Lessons", appending=True)
+        if not (path and window.session.may_write([path], but="lesson")):
+            return False
+        self._own_lesson = path.name
+        try:
+            number = add_step(path, window.session.scenario, title, text)
+        except (InputError, OSError) as error:
+            window.problem.say(explain(error))
+            return False
+        window.report(f"Saved as step {number} of {path.name}")
+        return True
 
 
 class StepDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str = "", text: str = "") -> None:
+    """It stays open, with what was typed, until `save` has succeeded."""
+
+    def __init__(self, parent: QWidget, save: Callable[[str, str], bool]) -> None:
         super().__init__(parent, "Save this view as a step")
-        self.title, self.text = QLineEdit(title), QPlainTextEdit(text)
+        self.title, self.text, self._save = QLineEdit(), QPlainTextEdit(), save
         self.title.setAccessibleName("Title")
         self.text.setAccessibleName("Text")
         self.text.setTabChangesFocus(True)
         self.confirm = button("Add to a lesson file…", self.accept, primary=True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
         self.fill(Label("Title"), self.title, Label("What the student reads"), self.text, buttons)
+
+    def accept(self) -> None:
+        if self._save(self.title.text(), self.text.toPlainText()):
+            super().accept()

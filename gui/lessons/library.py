@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.figures.palette import Ink
 from core.lessons.files import outline, shipped_files
@@ -14,6 +14,7 @@ from core.settings import MAX_SEED
 from gui.lessons.glossary import show_glossary
 from gui.preferences import recall
 from gui.widgets.layout import GAP, Card, button, column, row, scrolled
+from gui.widgets.numbers import NumberBox
 from gui.widgets.text import FittedLabel, Label, describe
 
 if TYPE_CHECKING:
@@ -73,13 +74,15 @@ class Library(QWidget):
             card.show_progress(progress)
 
     def _mysteries(self, classroom: "Classroom") -> Card:
-        self.number = QSpinBox()
+        self.number = NumberBox()
+        self.number.setDecimals(0)
         self.number.setRange(0, MAX_SEED)
         self.number.setValue(1)
         describe(self.number, "Mystery number", "Any number, such as your student number.")
 
         def solve(page: str) -> None:
-            classroom.start_mystery(page, self.number.value())
+            self.number.interpretText()
+            classroom.start_mystery(page, int(self.number.value()))
 
         self.mysteries = {
             page: button(PAGES[page], partial(solve, page), primary=True)

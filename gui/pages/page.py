@@ -10,9 +10,12 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.figures.palette import Ink
 from core.figures.plot import Plot
+from core.needs import needs_of
 from core.scenario import Scenario
 from core.settings import MAX_SEED, Settings
+from core.tables.settings import CONTROL
 from gui.jobs import Lane
+from gui.pages.file_request import FileRequest
 from gui.session import Session
 from gui.theme import theme
 from gui.widgets.choices import Dropdown, Tabs, dropdown
@@ -38,6 +41,8 @@ class Page(QWidget, Generic[S]):
 
     reported = Signal(str)
     """Something was done. The window says so for a few seconds."""
+    saving = Signal(tuple)
+    """A job that writes a file, and its arguments. The window queues it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -50,6 +55,8 @@ class Page(QWidget, Generic[S]):
         self.verdicts = column(spacing=GAP)
         self.support = column(spacing=4)
         self.problem = Banner(problem=True)
+        self.request = FileRequest(self.supply)
+        self.banners = column(self.request, self.problem, spacing=GAP)
         self.guide: QWidget | None = None
         self._refreshed: object = None
         self._lay_out()
@@ -69,6 +76,22 @@ class Page(QWidget, Generic[S]):
     def open_files(self, paths: list[Path]) -> bool:
         """Take files that were dropped on the window or opened, if they are this page's kind."""
         return False
+
+    def supply(self, files: dict[str, Path]) -> None:
+        """Take the user's files for the settings that `ask_for_files` asked about."""
+        raise NotImplementedError
+
+    def ask_for_files(self) -> bool:
+        """Returns whether the page must wait for one. It then shows no results."""
+        self.request.ask(needs := needs_of(self.session.scenario))
+        waiting = any(need.setting != CONTROL for need in needs)
+        self._stage_panel.setVisible(not waiting)
+        return waiting
+
+    def save(self, path: Path | None, job: Callable[..., Any], *arguments: object) -> None:
+        """Queue `job(*arguments, path)`, unless there is no path or it is one of the inputs."""
+        if path and self.session.may_write([path]):
+            self.saving.emit((job, *arguments, path))
 
     def follow(self) -> None:
         if self._refreshed != (state := (self.settings, self.reveal)):
@@ -174,8 +197,9 @@ class Page(QWidget, Generic[S]):
         upper = row(self.main, self.verdict_panel, spacing=GAP, stretch=[1])
         self.stage = column(upper, self.support_panel, spacing=GAP, stretch=[64, 36])
         self._side = column(self.control_panel, spacing=GAP)
-        body = row(self._side, self.stage, spacing=GAP)
-        layout = column(self.problem, body, spacing=GAP, stretch=[0, 1])
+        self._stage_panel = holder(self.stage)
+        body = row(self._side, holder(column(self._stage_panel)), spacing=GAP, stretch=[0, 1])
+        layout = column(self.banners, body, spacing=GAP, stretch=[0, 1])
         self.setLayout(layout)
         self._fit_panels()
         theme.changed.connect(self._fit_panels)

@@ -6,16 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+from core.errors import InputError
 from gui.widgets.layout import column
 from gui.widgets.text import FittedLabel, describe
-
-
-def optional_number(text: str) -> float | str | None:
-    """Text that is no number is passed on, for the settings to refuse by name."""
-    try:
-        return float(text.replace(",", ".").replace("−", "-")) if text else None
-    except ValueError:
-        return text
 
 
 def listed(text: str) -> tuple[str, ...]:
@@ -24,12 +17,15 @@ def listed(text: str) -> tuple[str, ...]:
 
 class TextField(QWidget):
     edited = Signal(object)
+    refused = Signal(str)
+    """The text could not be parsed, for this reason."""
 
     def __init__(
         self, label: str, help: str, placeholder: str, parse: Callable[[str], Any] = str
     ) -> None:
         super().__init__()
-        self._parse = parse
+        self._label, self._parse = label, parse
+        self._shown = ""
         self.box = QLineEdit(placeholderText=placeholder)
         describe(self.box, label, help)
         self.setLayout(column(FittedLabel(label), self.box, spacing=3))
@@ -41,12 +37,19 @@ class TextField(QWidget):
             value = ", ".join(value)
         elif isinstance(value, float):
             value = repr(value).removesuffix(".0")
-        self.box.setText("" if value is None else str(value))
+        self._shown = "" if value is None else str(value)
+        self.box.setText(self._shown)
 
     def _report(self) -> None:
         if self.box.isModified():
             self.box.setModified(False)
-            self.edited.emit(self._parse(self.box.text().strip()))
+            try:
+                value = self._parse(self.box.text().strip())
+            except InputError as error:
+                self.box.setText(self._shown)
+                self.refused.emit(f"{self._label}: {error}")
+            else:
+                self.edited.emit(value)
 
 
 class GroupList(QWidget):

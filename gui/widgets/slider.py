@@ -5,12 +5,13 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from core.figures.palette import Ink
 from core.settings import Number
 from gui.theme import theme
 from gui.widgets.layout import column, row
+from gui.widgets.numbers import NumberBox
 from gui.widgets.text import FittedLabel, describe
 
 _MOST_STOPS = 2000
@@ -85,13 +86,10 @@ class NumberSlider(QWidget):
         return int(np.abs(self.stops - value).argmin())
 
 
-class _TypedValue(QDoubleSpinBox):
+class _TypedValue(NumberBox):
     def __init__(self, number: Number, unit: int) -> None:
         super().__init__()
-        self.setKeyboardTracking(False)
         self.setObjectName("typed-value")
-        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
-        self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setDecimals(_decimals(number.step * unit))

@@ -1,7 +1,7 @@
 """Progress, and messages inside the page."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from core.figures.palette import Ink
 from gui.jobs import Lane
@@ -12,19 +12,17 @@ from gui.widgets.text import FittedLabel, Label
 class Banner(QFrame):
     """A sentence across the page, with buttons. It never takes the focus or blocks."""
 
-    def __init__(
-        self, *buttons: QPushButton, problem: bool = False, dismiss: str = "Dismiss"
-    ) -> None:
+    def __init__(self, *choices: QWidget, problem: bool = False, dismiss: str = "Dismiss") -> None:
+        """Without `dismiss`, it stays until its cause is gone."""
         super().__init__()
         self.setProperty("problem", problem)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.label = Label(wrap=True)
         self.dismiss = button(dismiss, self.hide)
-        layout = row(self.label, *buttons, self.dismiss, stretch=[1], margins=(14, 5, 6, 5))
+        layout = row(self.label, *choices, self.dismiss, stretch=[1], margins=(14, 5, 6, 5))
         self.setLayout(layout)
+        self.dismiss.setVisible(bool(dismiss))
         self.hide()
-        for choice in buttons:
-            choice.clicked.connect(self.hide)
 
     def report_errors_of(self, lane: Lane) -> None:
         """Show the lane's error until it next succeeds."""

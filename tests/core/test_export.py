@@ -17,6 +17,7 @@ from core.errors import InputError
 from core.figures.data_table import data_table
 from core.figures.export import export_plots, file_content
 from core.figures.figure import house_style, lay_out
+from core.figures.fonts import Fonts
 from core.figures.options import SIZES, ExportOptions
 from core.figures.palette import FONT_FAMILY, FONT_FILES, LIGHT
 from core.figures.plot import Axis, Curve, Plot
@@ -31,7 +32,7 @@ def content(plot, kind, scenario=None, **options):
 
 
 def test_each_mark_is_drawn_where_it_belongs():
-    with house_style():
+    with house_style(Fonts()):
         figure = lay_out(chart(), SIZES["page"], titles=True)
         canvas = FigureCanvasAgg(figure)
         canvas.draw()

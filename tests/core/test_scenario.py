@@ -43,7 +43,7 @@ def test_a_value_out_of_range_is_refused_by_name(path, control):
 @pytest.mark.parametrize(
     "edit, named",
     [
-        ({"version": 2}, "version: it is 2, from a newer"),
+        ({"version": 3}, "version: it is 3, from a newer"),
         ({"version": "1"}, "version: should be a whole number"),
         ({"format": "other"}, "not a scenario file"),
         (

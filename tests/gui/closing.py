@@ -38,13 +38,15 @@ def _run(job):
     from core.deferred import Deferred
     from core.figures.options import Sweep
     from gui.window import MainWindow
+    from tests.gui.user import User
 
     def close_if_busy(window):
         lanes = window.exporter.lanes if job == "exporting" else window.page.lanes
         steps = [lane.progress for lane in lanes if lane.progress]
         if any(job == "importing" or step.fraction > 0 for step in steps):
             print(time.time(), flush=True)
-            window.close()
+            with User(window).replying("Quit now", "Discard"):
+                window.close()
 
     def show(window, show=MainWindow.show):
         window.session.change(JOBS[job])

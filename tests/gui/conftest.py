@@ -21,8 +21,8 @@ def window(application, tmp_path_factory, monkeypatch):
     window = MainWindow()
     window.resize(1280, 720)
     yield window
-    window.files.path = None
-    window.close()
+    with User(window).replying("Quit now", "Discard"):
+        window.close()
     assert Lane.join_all(60)
     User(window).discard()
 

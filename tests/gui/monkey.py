@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QTabBar,
     QToolButton,
     QWidget,
@@ -237,5 +238,8 @@ class Monkey:
             self.user.drop(*(self._old_file() for _ in range(self.random.choice([1, 1, 2]))))
 
     def _answer_blocking_dialog(self):
-        if self._acting and (dialog := QApplication.activeModalWidget()):
+        dialog = QApplication.activeModalWidget() if self._acting else None
+        if isinstance(dialog, QMessageBox):
+            self.random.choice(dialog.buttons()).click()
+        elif dialog:
             dialog.reject()

@@ -10,3 +10,4 @@ def test_a_random_user_meets_no_error_no_nan_and_nothing_stale(user, tmp_path):
         monkey.check_nothing_is_stale(patience=2)
     monkey.stop()
     assert len(set(monkey.log)) > 40
+    assert monkey.compared >= 8

@@ -13,14 +13,13 @@ from core.figures.data_table import data_table
 from core.figures.pages import plots_of
 from core.figures.palette import DARK, Ink
 from core.progress import finish
-from core.scenario import Scenario, open_scenario
+from core.scenario import open_scenario
 from gui import dialogs
 from gui.export_dialog import ExportDialog
-from gui.preferences import home, recall
+from gui.preferences import recall
 from gui.widgets.layout import Section
-from gui.window import MainWindow
 from tests.gui.closing import close_during
-from tests.gui.user import User, pause, wait_until
+from tests.gui.user import pause, wait_until
 
 ZETA = "detect.shift.zeta"
 QUICK = {"detectors.running": [], "view.tab": "rounds"}
@@ -49,7 +48,8 @@ def test_a_saved_scenario_opens_to_the_same_picture_as_the_command_draws(user, w
         user.drag(ZETA, 5.0)
         user.settle()
         assert window.isWindowModified() and numbers(page.plots()) != seen
-        user.press("Ctrl+O")
+        with user.replying("Discard"):
+            user.press("Ctrl+O")
     user.settle()
     assert numbers(page.plots()) == seen
     assert numbers(finish(plots_of(open_scenario(tmp_path / "lecture.json")))) == seen
@@ -80,7 +80,8 @@ def test_an_exported_figure_dropped_on_the_window_restores_its_scenario(user, wi
 
     user.click("detect.reset")
     assert page.settings.shift.gap == 0
-    user.drop(next(tmp_path.glob("*.png")))
+    with user.replying("Discard"):
+        user.drop(next(tmp_path.glob("*.png")))
     assert page.settings.shift.gap == 2.0 and window.files.path is None
 
 
@@ -89,25 +90,6 @@ def test_a_plot_is_copied_to_the_clipboard(user):
     user.press("Ctrl+C")
     user.settle()
     assert QApplication.clipboard().image().width() == 2100
-
-
-def test_after_a_crash_the_last_scenario_is_offered(user, window):
-    user.start("detect", QUICK | {"shift.gap": 1.0})
-    copy = home() / "recovery.json"
-    wait_until(copy.exists)
-    kept = copy.read_bytes()
-    window.close()
-    assert not copy.exists()
-
-    copy.write_bytes(kept)
-    again = User(MainWindow())
-    again.window.show()
-    assert "did not close properly" in again.reads()
-    again.click(again.window.greeting.restore_button)
-    assert again.window.session.scenario == window.session.scenario != Scenario()
-    again.window.close()
-    again.settle()
-    again.discard()
 
 
 def test_an_unexpected_error_shows_details_to_copy(user, window):
@@ -122,7 +104,7 @@ def test_an_unexpected_error_shows_details_to_copy(user, window):
 def test_closing_in_the_middle_of_a_job_exits_cleanly(job, tmp_path):
     run, _ = close_during(job, tmp_path)
     assert run.returncode == 0 and run.stdout and "Traceback" not in run.stderr
-    assert not [*tmp_path.glob("*.gif"), *tmp_path.glob(".*.tmp"), *tmp_path.glob("recovery.*")]
+    assert not [*tmp_path.glob("*.gif"), *tmp_path.glob(".*.tmp"), *tmp_path.glob("recovery*")]
 
 
 def test_a_missing_platform_names_the_packages():

@@ -7,7 +7,7 @@ from unittest import mock
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox, QWidget
 
 from gui.widgets.layout import Section, is_within_reach
 
@@ -124,6 +124,24 @@ class User:
         }
         with mock.patch.multiple(QFileDialog, **answers):
             yield
+
+    @contextmanager
+    def replying(self, *answers):
+        """Clicks the first of `answers` that a question offers, or Cancel. Yields the questions."""
+        asked, timer = [], QTimer(interval=5)
+
+        def reply():
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                asked.append(box.text())
+                offered = {each.text().replace("&", ""): each for each in box.buttons()}
+                self.click(next(offered[text] for text in (*answers, "Cancel") if text in offered))
+
+        timer.timeout.connect(reply)
+        timer.start()
+        try:
+            yield asked
+        finally:
+            timer.stop()
 
     def drop(self, *paths):
         carried = QMimeData()

@@ -6,18 +6,18 @@ from pathlib import Path
 from core.detect.catalog import CATALOG, DPDDM
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
-from core.figures.data.disputed import disputed_rows
+from core.figures.data.disputed import HEADER, disputed_rows
 from core.figures.data.page import calibration_plot, experiment_plots
 from core.figures.data.picture import projection_plot
-from core.figures.plot import Plot
+from core.figures.plot import Plot, Table
 from core.files import csv_bytes, write_atomically
 from core.progress import Job, Progress, stage
-from core.tables.findings import answer, model_of, with_baselines
+from core.tables.findings import Findings, answer, model_of, with_baselines
 from core.tables.saved import save_monitor
-from core.tables.settings import DataSettings
+from core.tables.settings import REPORTED_ROWS, DataSettings
 
 _DRAWN_COLUMNS = 12
-_LISTED_ROWS, _LISTED_COLUMNS = 15, 7
+_LISTED_COLUMNS = 4
 
 
 def write_monitor(settings: DataSettings, path: Path) -> Job[Path]:
@@ -33,11 +33,15 @@ def write_disputed(settings: DataSettings, path: Path) -> Job[Path]:
     return path
 
 
-def write_report(settings: DataSettings, reveal: bool, path: Path) -> Job[Path]:
-    from core.figures.document import picture, render_page  # Loads matplotlib.
+def write_report(settings: DataSettings, reveal: bool, with_rows: bool, path: Path) -> Job[Path]:
+    # These load matplotlib.
+    from core.figures.document import picture, render_page
+    from core.figures.fonts import font_warnings
 
     found = yield from stage(answer(settings), 0, 0.4)
     found = yield from stage(with_baselines(found, settings), 0.4, 0.5)
+    if found.scored.rows.ignores(settings.trials.order):
+        settings = settings.changed({"trials.order": ""})
     experiments = yield from stage(experiment_plots(found, settings, reveal), 0.5, 0.7)
     main = replace(
         projection_plot(found, reveal), title="Both tables in two dimensions", caption=""
@@ -48,10 +52,11 @@ def write_report(settings: DataSettings, reveal: bool, path: Path) -> Job[Path]:
         columns = [distribution_plot(found.pair, c) for c in found.ranked()[:_DRAWN_COLUMNS]]
     # Drawn here, one at a time, so that the job can be cancelled between them.
     drawn: dict[Plot, str] = {}
-    for plot in (plots := [main, *evidence, *columns, *experiments]):
+    plots = [main, *evidence, *columns, *experiments]
+    yield from stage(font_warnings(plots), 0.7, 0.7)
+    for plot in plots:
         yield Progress("Drawing the report", 0.7 + 0.3 * len(drawn) / len(plots))
         drawn[plot] = picture(plot, "page" if plot is main else "column")
-    disputed = disputed_rows(found.model, found.scored)
     page = render_page(
         "report.html",
         found=found,
@@ -59,15 +64,24 @@ def write_report(settings: DataSettings, reveal: bool, path: Path) -> Job[Path]:
         words=wording,
         catalog=CATALOG,
         truth=wording.truth_sentence(found) if reveal else "",
-        notes=wording.notes(found, settings),
+        notes=wording.notes(found, settings, shared=True),
         seed=settings.seed,
         main=main,
         evidence=evidence,
         columns=columns,
         experiments=experiments,
-        disputed_header=disputed.header[:_LISTED_COLUMNS],
-        disputed=[row[:_LISTED_COLUMNS] for row in disputed.rows[:_LISTED_ROWS]],
+        disputed=_listed_rows(found) if with_rows else None,
         picture=lambda plot, _: drawn[plot],
     )
     write_atomically(path, page)
     return path
+
+
+def _listed_rows(found: Findings) -> Table:
+    """The most disputed rows, with only a few of the columns that the model uses."""
+    disputed, table = disputed_rows(found.model, found.scored), found.scored.rows.table
+    names = [change.name for change in found.ranked()] or found.model.about.kinds
+    used = [table.names.index(column.name) for column in map(table.find, names) if column]
+    places = [*range(len(HEADER)), *(len(HEADER) + place for place in used[:_LISTED_COLUMNS])]
+    rows = [[row[place] for place in places] for row in disputed.rows[:REPORTED_ROWS]]
+    return Table(tuple(disputed.header[place] for place in places), rows)

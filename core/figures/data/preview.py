@@ -6,8 +6,8 @@ import numpy as np
 
 from core.progress import Job
 from core.tables.labels import MAX_CLASSES
+from core.tables.matching import UnmatchedError, unmatched
 from core.tables.pairs import open_tables
-from core.tables.reading import read_table
 from core.tables.settings import Inputs
 from core.tables.splits import groups_of
 from core.tables.table import Column, Table
@@ -46,14 +46,13 @@ class Preview:
     groups: tuple[str, ...] = ()
     """The most frequent values of the column that the split is made on."""
     chosen_groups: tuple[str, ...] = ()
+    unmatched: UnmatchedError | None = None
+    """Set if the current table lacks a feature."""
 
 
-def preview(inputs: Inputs, has_monitor: bool) -> Job[Preview]:
-    if has_monitor:
-        if not inputs.current.path:
-            return Preview({})
-        table = yield from read_table(inputs.current, inputs.spelling)
-        return Preview({"current": _summary(table, {})})
+def preview(inputs: Inputs, monitor: str) -> Job[Preview]:
+    if monitor:
+        return (yield from _for_monitor(inputs, monitor)) if inputs.current.path else Preview({})
     opened = yield from open_tables(inputs)
     tables = {"reference": _summary(opened.reference, opened.left_out)}
     if opened.current:
@@ -64,9 +63,23 @@ def preview(inputs: Inputs, has_monitor: bool) -> Job[Preview]:
                 opened.left_out.get(twin.name, "") if twin else "not in the reference"
             )
         tables["current"] = _summary(opened.current, uses)
+        absent = unmatched(opened.absent_features(), opened.reference.names, opened.current)
+        if absent:
+            return Preview(tables, opened.label, unmatched=UnmatchedError(opened.current, absent))
     elif inputs.split.by == "group" and (splitter := opened.reference.find(inputs.split.column)):
         return Preview(tables, opened.label, *groups_of(splitter, inputs.split, SHOWN_GROUPS))
     return Preview(tables, opened.label)
+
+
+def _for_monitor(inputs: Inputs, monitor: str) -> Job[Preview]:
+    from core.tables.saved import load_monitor, rows_for  # Loads torch.
+
+    model = yield from load_monitor(monitor)
+    try:
+        rows = yield from rows_for(model.about, inputs.current, inputs.spelling)
+    except UnmatchedError as error:
+        return Preview({"current": _summary(error.table, {})}, unmatched=error)
+    return Preview({"current": _summary(rows.table, {})})
 
 
 def _summary(table: Table, uses: dict[str, str]) -> TableSummary:

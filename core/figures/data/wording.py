@@ -152,11 +152,15 @@ def remark(change: Change) -> str:
     return " ".join(parts)
 
 
-def notes(found: Findings, settings: DataSettings) -> list[str]:
-    """What was read, left out and sampled."""
+def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> list[str]:
+    """What was read, left out and sampled. If `shared`, ignored columns go unnamed."""
     rows, pair, about = found.scored.rows, found.pair, found.model.about
     result = list(pair.notes if pair else rows.table.notes)
-    if pair and (omitted := [f"{name} ({why})" for name, why in pair.left_out.items()]):
+    if pair:
+        named = (name for name in pair.left_out if not (shared and rows.ignores(name)))
+        omitted = [f"{name} ({pair.left_out[name]})" for name in named]
+        if unnamed := len(pair.left_out) - len(omitted):
+            omitted.append(f"{counted(unnamed, 'column')} by choice")
         result.append(f"Left out of the features: {listed(omitted, most=13)}.")
     if found.verdicts[DPDDM].batch_rows < FEW_ROWS:
         result.append("With so few current rows, power is low: a quiet test says little.")

@@ -67,7 +67,8 @@ class Dials(QWidget):
     def _recorded(self) -> QWidget:
         recording, self._followers = self._settings.recording, []
         assert recording
-        text = f"The events come from {recording.source}, so their true shifts are unknown."
+        source = recording.source or "a table"
+        text = f"The events come from {source}, so their true shifts are unknown."
         if recording.unused:
             text += f" Columns that name no node: {', '.join(recording.unused[:8])}."
         return Section("Your events", Label(text, wrap=True, ink=Ink.MUTED))

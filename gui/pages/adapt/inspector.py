@@ -14,8 +14,9 @@ from core.figures.palette import Ink
 from core.settings import Number, Switch
 from gui.dialogs import Dialog
 from gui.pages.adapt.holder import Holder
-from gui.pages.adapt.parameters import Parameters
+from gui.pages.adapt.parameters import Parameters, typed_into
 from gui.pages.page import Page
+from gui.session import as_labelled
 from gui.widgets.choices import Toggle, dropdown
 from gui.widgets.form import E
 from gui.widgets.layout import Card, Section, column, holder, row, scrolled
@@ -69,7 +70,7 @@ class Inspector(Dialog):
             "parameters",
             Parameters(network, node),
             lambda: self._network[name],
-            lambda changes: self._network.with_node(name, **changes),
+            lambda cell: self._network.with_node(name, **typed_into(self._network[name], *cell)),
         )
         free = [
             self._freedom(shift.name, f"{shift.symbol} may shift")
@@ -153,7 +154,7 @@ class Inspector(Dialog):
         try:
             edited = self._page.settings.changed({"network": write(value)})
         except InputError as error:
-            self.problem.say(str(error))
+            self.problem.say(as_labelled(error))
             self.follow()
         else:
             self.problem.hide()

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.adapt.formats import READABLE, holds_network, writable
 from core.adapt.network import Network, shipped, shipped_names
-from core.adapt.settings import AdaptSettings, Recording
+from core.adapt.settings import FEW_EVENTS, AdaptSettings, Recording
 from core.deferred import Deferred
+from core.errors import InputError
 from core.figures.palette import Ink
 from core.tables.settings import TABLE_SUFFIXES
 from gui.dialogs import ask_open, ask_save, ask_table
@@ -29,6 +30,8 @@ class NetworkFiles(QWidget):
         super().__init__()
         self._page = page
         self._network: Network | None = None
+        self._paths: dict[str, Path] = {}
+        """The files being read, by role."""
         self.inspector: Inspector | None = None
         self.choice = page.dropdown("network", "Network", "The network to run")
         self.choice.edited.connect(self._use_shipped)
@@ -59,10 +62,10 @@ class NetworkFiles(QWidget):
         parts = (self.choice, row(opening, save), row(inspect, learn), self.events, self.story)
         self.setLayout(column(Section("Network and events", *parts, folded=True)))
 
-        self._opening = page.lane(self._use_network)
+        self._opening = page.lane(self._use_opened)
         self._reading = page.lane(self._use_events)
-        self._saving = page.lane(page.reported.emit)
         self._learning = page.lane(self._use_learned)
+        page.session.opened.connect(self._stop_reading)
 
     def follow(self, settings: AdaptSettings) -> None:
         self.events.setText(
@@ -87,12 +90,16 @@ class NetworkFiles(QWidget):
     def take(self, path: Path) -> bool:
         """Open a network; or, while this page is on show, a table of events."""
         if path.suffix.lower() in TABLE_SUFFIXES and self._page.isVisible():
-            self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
+            self.open_events(path)
         elif holds_network(path):
-            self._opening.run(_OPEN_NETWORK, path, self._page.settings)
+            self._open_network(path)
         else:
             return False
         return True
+
+    def open_events(self, path: Path) -> None:
+        self._paths["events"] = path
+        self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
 
     def inspect(self) -> None:
         self.inspector = self.inspector or Inspector(self._page)
@@ -102,18 +109,28 @@ class NetworkFiles(QWidget):
 
     def _ask_network(self) -> None:
         if path := ask_open(self, "Open a network", "Networks", READABLE):
-            self._opening.run(_OPEN_NETWORK, path, self._page.settings)
+            self._open_network(path)
+
+    def _open_network(self, path: Path) -> None:
+        self._paths["network"] = path
+        self._opening.run(_OPEN_NETWORK, path, self._page.settings)
+
+    def _stop_reading(self) -> None:
+        """What was started for one document must not land in the next."""
+        for lane in (self._opening, self._reading, self._learning):
+            lane.clear()
 
     def _switch_events(self) -> None:
         if self._page.settings.recording:
-            self._page.change({"recording": None, "timeline": (), "evidence": (), "events": 30})
+            fresh = {"recording": None, "timeline": (), "evidence": (), "events": FEW_EVENTS}
+            self._page.change(fresh)
         elif path := ask_table(self, "Open events"):
-            self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
+            self.open_events(path)
 
     def _save(self) -> None:
         usual, *others = writable(self._page.settings.network)
-        if path := ask_save(self, "Save the network", f"network{usual}", "Networks", *others):
-            self._saving.run(_SAVE_NETWORK, path, self._page.settings)
+        path = ask_save(self, "Save the network", f"network{usual}", "Networks", *others)
+        self._page.save(path, _SAVE_NETWORK, self._page.settings)
 
     def _learn(self) -> None:
         self._learning.run(_LEARN, self._page.settings)
@@ -122,12 +139,25 @@ class NetworkFiles(QWidget):
         if name != OWN:
             self._use_network(shipped(name))
 
+    def _use_opened(self, network: Network) -> None:
+        self._page.session.sources["network"] = self._paths["network"]
+        self._use_network(network)
+
     def _use_network(self, network: Network) -> None:
         self._page.change(dict(self._page.settings.opened(network)))
 
     def _use_events(self, recording: Recording) -> None:
         """A column for the target is kept back as labels, unless the target is observed."""
         settings = self._page.settings
+        self._page.session.sources["events"] = self._paths["events"]
+        if settings.recording and settings.recording.left_out:
+            try:
+                self._page.change(dict(settings.resumed(recording)))
+            except InputError as error:
+                self._page.problem.say(str(error))
+            else:
+                self._page.problem.hide()
+            return
         target = settings.network[settings.network.target]
         observed = [name for name in recording.nodes if name != target.name or target.observed]
         self._page.change(dict(settings.recorded(recording, observed)))

@@ -9,6 +9,7 @@ from core.adapt.network import Network
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
 from core.adapt.shifts import Value, all_shifts, free_shifts
 from core.deferred import Deferred
+from core.needs import EVENTS, needs_of
 from gui.pages.adapt.dials import Dials
 from gui.pages.adapt.gestures import Gestures
 from gui.pages.adapt.network_files import NetworkFiles
@@ -64,7 +65,9 @@ class AdaptPage(Page[AdaptSettings]):
         settings = self.settings
         self._follow_controls()
         self._follow_monitor()
-        if settings.view.tab == "tables":
+        if self.ask_for_files():
+            self.live.clear()
+        elif settings.view.tab == "tables":
             self.live.clear()
             self.playback.shown = settings.events
             self.tables.follow(settings)
@@ -74,6 +77,9 @@ class AdaptPage(Page[AdaptSettings]):
 
     def open_files(self, paths: list[Path]) -> bool:
         return len(paths) == 1 and self.files.take(paths[0])
+
+    def supply(self, files: dict[str, Path]) -> None:
+        self.files.open_events(files[EVENTS])
 
     def _add_controls(self) -> None:
         shape, span = self.control("pace.shape"), self.control("pace.span")
@@ -151,7 +157,7 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _follow_monitor(self) -> None:
         """It finishes each request, or playing would restart its training for ever."""
-        if self.settings.view.tab != "monitor":
+        if self.settings.view.tab != "monitor" or needs_of(self.session.scenario):
             self.monitor.clear()
         elif not self.monitor.busy:
             self.monitor.submit(_BOTH_PAPERS, self.settings, self.reveal)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.adapt.network import Discrete, Network, Node
 from core.adapt.shifts import with_share
-from gui.widgets.fields import optional_number
+from gui.widgets.numbers import number
 from gui.widgets.text import describe
 
 MOST_ROWS_IN_VIEW = 7
@@ -24,7 +24,7 @@ Role = Qt.ItemDataRole
 
 class Parameters(QTableView):
     edited = Signal(object)
-    """The node's fields that change. Text that is no number is passed on, to be refused by name."""
+    """The row, the column and the text that was typed. See `typed_into`."""
 
     def __init__(self, network: Network, node: Node) -> None:
         super().__init__()
@@ -75,20 +75,21 @@ class _Cells(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if value != self.data(index):
-            self._edited.emit(_changes(self.node, index.row(), index.column(), value))
+            self._edited.emit((index.row(), index.column(), value))
         return True
 
 
-def _changes(node: Node, r: int, c: int, typed: str) -> dict[str, object]:
-    grid = [list[object](row) for row in _grid(node)]
-    grid[r][c] = value = optional_number(typed.strip())
+def typed_into(node: Node, r: int, c: int, typed: str) -> dict[str, object]:
+    """The node's fields that change when a cell is typed over."""
+    grid = [list(row) for row in _grid(node)]
+    grid[r][c] = value = number(typed.strip())
     if not isinstance(node, Discrete):
         return {
             "intercept": [row[0] for row in grid],
             "weights": [row[1:-1] for row in grid] if node.weights else [],
             "sd": [row[-1] for row in grid],
         }
-    if isinstance(value, float) and 0 <= value <= 1 and len(grid[r]) > 1:
+    if 0 <= value <= 1 and len(grid[r]) > 1:
         grid[r] = list(with_share(node.table[r], c, value, [True] * len(grid[r])))
     return {"table": grid}
 

@@ -62,7 +62,7 @@ class Playback(QWidget):
 
     def follow(self, settings: AdaptSettings) -> None:
         if settings.recording:
-            self._end = settings.recording.length
+            self._end = self._limit()
         elif not self._slider_is_held():
             self._end = next(end for end in SLIDER_ENDS if end >= settings.events)
         self._holder.hold((self._end, self._limit()), self._slider)
@@ -70,6 +70,8 @@ class Playback(QWidget):
         self._holder.content.set_value(settings.events)
         self.step.setEnabled(settings.events < self._limit())
         self.resample.setEnabled(not settings.recording)
+        for control in (self._holder, self.play):
+            control.setEnabled(not (settings.recording and settings.recording.left_out))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.set_playing(False)
@@ -87,8 +89,8 @@ class Playback(QWidget):
         return named(slider, "adapt.events")
 
     def _limit(self) -> int:
-        recording = self._page.settings.recording
-        return recording.length if recording else MAX_EVENTS
+        settings = self._page.settings
+        return max(settings.recording.length, settings.events) if settings.recording else MAX_EVENTS
 
     def _tick(self) -> None:
         settings, now = self._page.settings, time.monotonic()

@@ -4,7 +4,10 @@ from PySide6.QtWidgets import QPushButton
 
 from core.figures.palette import Ink
 from core.figures.plot import Table
+from core.settings import Switch
+from core.tables.settings import REPORTED_ROWS
 from gui.pages.data.grid import Grid
+from gui.widgets.choices import Toggle
 from gui.widgets.layout import Card, row
 from gui.widgets.parts import named
 from gui.widgets.text import FittedLabel
@@ -17,7 +20,10 @@ class DisputedCard(Card):
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
         top = row(self.title, export, stretch=[1])
         why = "Their labels would tell most. On the left is each one's row in the file."
-        super().__init__("", top, FittedLabel(why, ink=Ink.MUTED), self.grid)
+        help = "The report holds no rows unless this is on. Columns that are left out never go in."
+        switch = Switch(f"List the first {REPORTED_ROWS} in the report", help=help)
+        self.in_report = named(Toggle(switch), "data.report-rows")
+        super().__init__("", top, FittedLabel(why, ink=Ink.MUTED), self.grid, self.in_report)
         self.body.setSpacing(4)
         self._shown: Table | None = None
 

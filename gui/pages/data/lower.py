@@ -11,6 +11,7 @@ from core.figures.plot import Plot
 from core.tables.settings import DataSettings, Source
 from gui.dialogs import ask_table
 from gui.pages.page import Page
+from gui.trust import trust
 from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -91,6 +92,7 @@ class Lower(QWidget):
 
     def _choose_control(self) -> None:
         if path := ask_table(self, "Open a table known to be harmful"):
+            trust([path])
             self._page.change({"control_table": Source(path=str(path.absolute()))})
 
     def _use(self) -> None:

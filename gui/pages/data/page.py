@@ -4,15 +4,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.deferred import Deferred
-from core.tables.settings import MONITOR_SUFFIX, TABLE_SUFFIXES, DataSettings, Source, Trials, View
+from core.needs import supplied
+from core.progress import finish
+from core.tables.settings import (
+    MONITOR_SUFFIX,
+    TABLE_SUFFIXES,
+    DataSettings,
+    Source,
+    Trials,
+    View,
+    is_monitor,
+)
+from core.tables.versions import pin
 from gui.dialogs import ask_save
 from gui.pages.data.answers import Answers
 from gui.pages.data.disputed import DisputedCard
 from gui.pages.data.lower import Lower
+from gui.pages.data.notices import ColumnRequest, ReloadOffer
 from gui.pages.data.preview import PreviewCard
 from gui.pages.data.sources import Sources, take_files
 from gui.pages.page import Page
 from gui.session import Session
+from gui.trust import is_trusted, trust
 from gui.widgets.layout import Section, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
@@ -37,6 +50,7 @@ class DataPage(Page[DataSettings]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._preview: Preview | None = None
+        self._paths: list[str] = []
         self.sources, self.answers, self.below = Sources(self), Answers(self), Lower(self)
         self.picture = named(
             PlotCard(headline=True, placeholder="Training a model…"), "data-projection"
@@ -49,9 +63,17 @@ class DataPage(Page[DataSettings]):
         self._add_controls()
         tabs = self.tabs("view.main")
         self.main.addWidget(tabs)
+        # A stack shows its own views, so those that may have to hide are each in a holder.
+        picture, disputed = (holder(column(card)) for card in (self.picture, self.disputed))
         self.main.addWidget(
-            tabs.stack({"picture": self.picture, "table": self.preview, "disputed": self.disputed})
+            tabs.stack({"picture": picture, "table": self.preview, "disputed": disputed})
         )
+        self.column_request, self.reload_offer = (
+            ColumnRequest(self),
+            ReloadOffer(self, self._reread),
+        )
+        self.banners.addWidget(self.column_request)
+        self.banners.addWidget(self.reload_offer)
         self.verdicts.addWidget(self.answers)
         self.support.addWidget(self.below)
 
@@ -63,8 +85,7 @@ class DataPage(Page[DataSettings]):
             self.below.experiments.show_plots, self.below.experiments, background=True
         )
         self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
-        outputs = _WRITE_REPORT, _WRITE_MONITOR, _WRITE_DISPUTED
-        self.saving = {write: self.lane(self._say_saved) for write in outputs}
+        session.opened.connect(self._forget_files)
         self.reading.finished.connect(self._check)
         self.checking.finished.connect(self._start_the_rest)
         self.sources.opened.connect(self._reread)
@@ -73,19 +94,40 @@ class DataPage(Page[DataSettings]):
     def open_files(self, paths: list[Path]) -> bool:
         if not all(path.suffix.lower() in (*TABLE_SUFFIXES, MONITOR_SUFFIX) for path in paths):
             return False
-        take_files(self, paths)
-        self._reread()
+        if self.isVisible() and self.request.needs:
+            self.request.take(sorted(paths, key=is_monitor, reverse=True))
+        else:
+            take_files(self, paths)
+            self._reread()
         return True
+
+    def supply(self, files: dict[str, Path]) -> None:
+        trust(files.values())
+        self.session.replace(finish(supplied(self.session.scenario, files)))
+        self.refresh()
 
     def refresh(self) -> None:
         """Each lane starts when the one before it ends, so that no work is done twice."""
         settings = self.settings
+        if agreed := list(filter(is_trusted, settings.withheld)):
+            self.change(dict(settings.allowing(agreed)), undoable=False)
+            return
+        pin(settings.paths())
+        if self._paths != settings.paths():  # Consent to share rows is for these tables only.
+            self._paths = settings.paths()
+            self.disputed.in_report.set_value(False)
         self.sources.follow()
+        self.preview.follow()
         self.below.follow()
         self._need_reference.setVisible(not settings.monitor)
         self.answers.tests.list_only(settings.listed_detectors())
-        self.reading.submit(_READ, settings.inputs(), bool(settings.monitor))
-        if self.reading.busy or self.reading.error or self.reading.stopped:
+        self.reload_offer.follow()
+        if waiting := self.ask_for_files():
+            self.reading.clear()
+        else:
+            self.reading.submit(_READ, settings.inputs(), settings.monitor)
+        if waiting or self.reading.busy or self.reading.error or self.reading.stopped:
+            self.column_request.ask(None)
             self.checking.clear()
             self._stop_the_rest()
         elif self._preview:
@@ -93,6 +135,8 @@ class DataPage(Page[DataSettings]):
             self._check()
 
     def _check(self) -> None:
+        if self._preview and self._preview.unmatched:
+            return
         settings = self.settings
         main = "disputed" if settings.view.main == "disputed" else "picture"
         view = View(main=main, detector=settings.view.detector, column=settings.view.column)
@@ -112,7 +156,7 @@ class DataPage(Page[DataSettings]):
             ("experiments", self.experiments, (_EXPERIMENTS, found, settings, self.reveal)),
             ("tuning", self.tuning, (_TUNING, found, settings)),
         ):
-            if tab == name:
+            if tab == name and not self.request.needs:
                 lane.submit(*request)
             else:
                 lane.clear()
@@ -121,12 +165,20 @@ class DataPage(Page[DataSettings]):
         for lane in (self.baselines, self.experiments, self.tuning):
             lane.clear()
 
-    def _reread(self) -> None:
+    def _forget_files(self) -> None:
+        pin(())
         self.reading.clear()
+        self._refreshed = None
+
+    def _reread(self) -> None:
+        self._forget_files()
         self.refresh()
 
     def _show_preview(self, preview: "Preview") -> None:
         self._preview = preview
+        self.column_request.ask(preview.unmatched)
+        for result in (self.picture, self.disputed, self.answers, self.below):
+            result.setVisible(not preview.unmatched)
         self.sources.show_preview(preview)
         self.preview.show_preview(preview)
         table = preview.tables.get("current") or preview.tables.get("reference")
@@ -163,7 +215,10 @@ class DataPage(Page[DataSettings]):
         ):
             self.controls.addWidget(group)
         report = self.button(
-            "report", "Report…", self._save_report, "Save everything as one web page."
+            "report",
+            "Report…",
+            self._save_report,
+            "Save the findings as one web page.",
         )
         help = "Save the calibrated monitor, without any rows, to test later tables with."
         monitor = self.button("save-monitor", "Save monitor…", self._save_monitor, help)
@@ -177,16 +232,14 @@ class DataPage(Page[DataSettings]):
         self.next_seed("seed")
 
     def _save_report(self) -> None:
-        if path := ask_save(self, "Save the report", "shift-report.html", "Web pages"):
-            self.saving[_WRITE_REPORT].run(_WRITE_REPORT, self.settings, self.reveal, path)
+        path = ask_save(self, "Save the report", "shift-report.html", "Web pages")
+        with_rows = self.disputed.in_report.isChecked()
+        self.save(path, _WRITE_REPORT, self.settings, self.reveal, with_rows)
 
     def _save_monitor(self) -> None:
-        if path := ask_save(self, "Save the monitor", f"model{MONITOR_SUFFIX}", "Monitors"):
-            self.saving[_WRITE_MONITOR].run(_WRITE_MONITOR, self.settings, path)
+        path = ask_save(self, "Save the monitor", f"model{MONITOR_SUFFIX}", "Monitors")
+        self.save(path, _WRITE_MONITOR, self.settings)
 
     def _save_rows(self) -> None:
-        if path := ask_save(self, "Save the rows to label", "label-these-first.csv", "Tables"):
-            self.saving[_WRITE_DISPUTED].run(_WRITE_DISPUTED, self.settings, path)
-
-    def _say_saved(self, path: Path) -> None:
-        self.reported.emit(f"Saved {path.name}")
+        path = ask_save(self, "Save the rows to label", "label-these-first.csv", "Tables")
+        self.save(path, _WRITE_DISPUTED, self.settings)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QModelIndex
 
 from core.figures.palette import Ink
-from core.tables.settings import DataSettings
+from core.tables.settings import DataSettings, Source, is_text
 from gui.pages.data.grid import Grid
 from gui.pages.page import Page
 from gui.widgets.fields import TextField, listed
@@ -24,6 +24,7 @@ KINDS = {
     "ignored": "Leave out",
 }
 HEADERS = {"": "Detect", "0": "None", **{str(number): f"Row {number}" for number in range(1, 51)}}
+_TABLES = ("reference", "current", "control_table")
 
 
 class PreviewCard(Card):
@@ -42,8 +43,11 @@ class PreviewCard(Card):
         codes = page.bind(
             "spelling.missing", TextField("Missing codes", help, "such as −200 or chol=0", listed)
         )
+        help = "Of a text file that is neither Unicode nor Windows-1252, such as cp1251 or gbk."
+        self.encoding = named(TextField("Encoding", help, "detect"), "data.encoding")
         self.grid = named(Grid("The first rows, as they were read"), "data.preview")
-        fields = row(self.file, self.sheet, self.header, codes, self.kind, stretch=[1] * 5)
+        editors = self.file, self.sheet, self.header, self.encoding, codes, self.kind
+        fields = row(*editors, stretch=[1] * len(editors))
         self.body.setSpacing(4)
         self.body.addWidget(self.title)
         self.body.addWidget(self.notes)
@@ -54,8 +58,15 @@ class PreviewCard(Card):
         self.file.edited.connect(lambda role: page.change({"view.table": role}))
         self.sheet.edited.connect(lambda name: page.change({f"{self._role}.sheet": name}))
         self.header.edited.connect(self._set_header)
+        self.encoding.edited.connect(self._set_encoding)
         self.kind.edited.connect(self._set_kind)
         self.grid.selectionModel().currentColumnChanged.connect(self._choose)
+
+    def follow(self) -> None:
+        """The encoding must be within reach even while no table can be read."""
+        texts = [source for source in self._sources().values() if is_text(source.path)]
+        self.encoding.setVisible(bool(texts))
+        self.encoding.set_value(texts[0].encoding if texts else "")
 
     def show_preview(self, preview: "Preview") -> None:
         wanted = self._page.settings.view.table
@@ -107,6 +118,12 @@ class PreviewCard(Card):
 
     def _set_header(self, choice: str) -> None:
         self._page.change({f"{self._role}.header_row": int(choice) if choice else None})
+
+    def _sources(self) -> dict[str, Source]:
+        return {name: self._page.settings.get(name) for name in _TABLES}
+
+    def _set_encoding(self, name: str) -> None:
+        self._page.change({f"{role}.encoding": name for role in _TABLES})
 
     def _set_kind(self, kind: str) -> None:
         kinds = dict(self._page.settings.spelling.kinds) | {self._chosen: kind}

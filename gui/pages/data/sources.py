@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.figures.palette import Ink
 from core.tables.settings import (
     EXAMPLES,
+    LEFT_OUT,
     MONITOR_SUFFIX,
     TABLE_SUFFIXES,
     DataSettings,
@@ -19,8 +20,10 @@ from core.tables.settings import (
 )
 from gui.dialogs import ask_open, ask_table
 from gui.pages.page import Page
-from gui.widgets.fields import GroupList, TextField, optional_number
+from gui.trust import trust
+from gui.widgets.fields import GroupList, TextField
 from gui.widgets.layout import Section, column, holder, row
+from gui.widgets.numbers import number_or_date, optional_number
 from gui.widgets.parts import named
 from gui.widgets.text import FittedLabel
 
@@ -32,6 +35,7 @@ _SPLITS_ON = {"threshold": ("numeric", "time"), "time": ("time", "numeric")}
 
 def take_files(page: Page[DataSettings], paths: list[Path]) -> None:
     """A monitor, one table or two. A table that follows a monitor is for it to test."""
+    trust(paths)
     names = [str(path.absolute()) for path in paths]
     monitors = [name for name in names if is_monitor(name)]
     tables = [name for name in names if name not in monitors]
@@ -49,6 +53,10 @@ def take_files(page: Page[DataSettings], paths: list[Path]) -> None:
 def _start_on(page: Page[DataSettings], *tables: str) -> None:
     fresh = page.settings.with_inputs(own_tables(*tables)).changed({"view.main": "table"})
     page.change(dict(fresh))
+
+
+def _name(path: str) -> str:
+    return "not chosen yet" if path == LEFT_OUT else Path(path).name
 
 
 class Sources(QWidget):
@@ -79,6 +87,8 @@ class Sources(QWidget):
         self.labelling = holder(row(self.label, self.cut, stretch=[5, 2]))
 
         self.splitting = self._split_controls()
+        for field in (self.cut, *self.bounds.findChildren(TextField)):
+            field.refused.connect(page.session.refused)
         self.left_out = named(FittedLabel(size=12, ink=Ink.MUTED), "data.left-out")
         files = Section(
             "Your data",
@@ -102,8 +112,10 @@ class Sources(QWidget):
             GroupList("In the reference", "The other groups are tested."), "data.split.values"
         )
         self.groups.edited.connect(lambda groups: page.change({"split.values": groups}))
-        until = TextField("Reference until", "The last number or date before the cut.", "by share")
-        since = TextField("Current from", "Leaves a gap after the cut.", "the cut")
+        until = TextField(
+            "Reference until", "The last number or date before the cut.", "by share", number_or_date
+        )
+        since = TextField("Current from", "Leaves a gap after the cut.", "the cut", number_or_date)
         self.bounds = holder(row(page.bind("split.until", until), page.bind("split.since", since)))
         self.share = page.control("split.share", Ink.DEPLOYED)
         both = row(self.by, self.on, stretch=[1, 1])
@@ -120,13 +132,13 @@ class Sources(QWidget):
         inputs = settings.inputs()
         chosen = next((name for name, (_, each) in EXAMPLES.items() if each == inputs), "")
         if own := settings.monitor or settings.reference.path:
-            options, chosen = {"": Path(own).name} | options, ""
+            options, chosen = {"": _name(own)} | options, ""
         elif not chosen:
             options = {
                 "": "Simulated hospital" if settings.example == "hospital" else "RAND"
             } | options
         self.example.offer(options, chosen)
-        self.current.setText(f"Current: {Path(settings.current.path).name}")
+        self.current.setText(f"Current: {_name(settings.current.path)}")
         self.current_row.setVisible(bool(settings.current.path))
         self.remover.setVisible(not settings.monitor)
         self.labelling.setVisible(not settings.monitor)
@@ -174,11 +186,13 @@ class Sources(QWidget):
             if is_monitor(path):
                 take_files(self._page, [path])
             else:
+                trust([path])
                 _start_on(self._page, str(path.absolute()))
             self.opened.emit()
 
     def _open_current(self) -> None:
         if path := ask_table(self, "Open the current table"):
+            trust([path])
             self._page.change({"current": Source(path=str(path.absolute()))})
             self.opened.emit()
 

@@ -86,7 +86,7 @@ def headline(chosen, **shifts):
 
 def test_the_headline_says_what_the_posterior_says():
     chosen = AdaptSettings()
-    assert headline(chosen) == "No shift found in 30 events"
+    assert headline(chosen) == "No shift found in 150 events"
     assert headline(chosen, B_offset=-9.0).startswith(("Sensor B reads 8.", "Sensor B reads 9."))
     assert "too low" in headline(chosen, B_offset=-9.0)
     assert headline(chosen, C_noise=4.0).startswith("The noise of Sensor C is")

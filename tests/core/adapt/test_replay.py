@@ -14,7 +14,7 @@ from core.adapt.timeline import events_of, world_of
 from core.errors import InputError
 from core.progress import finish
 
-QUICK = AdaptSettings().changed({"assumptions.particles": 64})
+QUICK = AdaptSettings().changed({"assumptions.particles": 64, "events": 30})
 STILL = QUICK.changed({"timeline": []})
 
 

@@ -97,7 +97,7 @@ def test_damage_gives_a_message_or_a_lesson(file, content):
 def test_a_saved_view_comes_back_exactly(file, scenario):
     file.write_text(LESSON, "utf-8")
     assert add_step(file, scenario, "Third", 'With "quotes"\nand lines') == 3
-    assert open_lesson(file).steps[2].scene.before.of_page() == scenario.of_page()
+    assert open_lesson(file).steps[2].scene.before.for_figure() == scenario.for_figure()
     assert file.read_text("utf-8").startswith(LESSON)
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -131,3 +132,24 @@ def test_every_plot_is_finite_on_extreme_tables(on, frame, case):
                 assert -np.inf < low < high < np.inf
             words = re.findall(r"\w+", f"{plot.title} {plot.caption} {data_table(plot).rows}")
             assert "nan" not in words, plot.name
+
+
+@pytest.mark.parametrize("with_rows", [False, True])
+def test_the_report_holds_rows_only_when_asked_and_never_an_ignored_column(
+    check, frame, saved, tmp_path, with_rows
+):
+    table = frame(200)
+    table.insert(0, "surname", [f"Okafor{n}" for n in range(200)])
+    table.insert(0, "birthday", np.datetime64("1961-01-01") + 9 * np.arange(200))
+    table.insert(0, "illness", np.resize(["gout", "mumps"], 200))
+    table["x"] = (table.x.abs() + 0.000987).round(6)
+    words = ["--label", "sick", "--ignore", "birthday,illness", "--detector", "mmd"]
+    words += ["--split-by", "illness", "--reference-values", "gout"]
+    check(saved(table), *words, "--report", tmp_path / "r.html", *["--report-rows"] * with_rows)
+    page = (tmp_path / "r.html").read_text("utf-8")
+    pictures = [b64decode(data).decode() for data in re.findall('base64,([^"]+)', page)]
+    text = re.sub('base64,[^"]+', "", page)
+    text += " ".join(re.findall("<text.*?>(.*?)</text>", "".join(pictures)))
+    assert len(pictures) > 5 and "height" in text
+    assert re.findall("Okafor|birthday|1962|illness|gout|mumps", text) == []
+    assert len(re.findall(r"\.\d{3}987", text)) == 15 * with_rows

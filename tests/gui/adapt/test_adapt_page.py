@@ -107,7 +107,7 @@ def test_slow_motion_walks_one_event(user, page):
 def test_repair_is_saved_and_can_be_undone(user, page, tmp_path):
     user.click("adapt.repair")
     user.settle()
-    assert "Sensor A was repaired at event 30" in page.scene.plot.caption
+    assert "Sensor A was repaired at event 150" in page.scene.plot.caption
     with user.picking(tmp_path / "repaired.json"):
         user.click("adapt.save-network")
     user.settle()

@@ -1,0 +1,56 @@
+"""How a scenario or lesson names files: relative to itself, and read only in its own folder."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from core.tables.settings import FILE_NOUNS, LEFT_OUT, DataSettings
+
+Trust = Callable[[str], bool]
+"""Whether the user has chosen the file at this absolute path, or agreed to its being read."""
+
+
+def trust_nothing(_: str) -> bool:
+    return False
+
+
+def trust_everything(_: str) -> bool:
+    return True
+
+
+def folder_of(document: Path) -> Path:
+    return Path(os.path.realpath(document)).parent
+
+
+def located(stored: str, folder: Path) -> str:
+    """The absolute path of a file that a document in `folder` names. The disk is not touched."""
+    return os.path.normpath(folder / stored)
+
+
+def may_read(path: str, folder: Path, trusted: Trust) -> bool:
+    """The name is judged before any link is followed: merely looking can reach another machine."""
+    named_inside = Path(path).is_relative_to(folder)
+    return trusted(path) or (named_inside and Path(os.path.realpath(path)).is_relative_to(folder))
+
+
+def linked(data: DataSettings, folder: Path, trusted: Trust) -> DataSettings:
+    """Settings as stored in `folder`, with absolute paths, and the untrusted ones withheld."""
+    paths = {name: located(stored, folder) for name, stored in _paths(data).items()}
+    withheld = [path for path in paths.values() if not may_read(path, folder, trusted)]
+    return data.changed({**paths, "withheld": withheld}) if paths else data
+
+
+def portable(data: DataSettings, folder: Path) -> DataSettings:
+    """Settings to store in `folder`, with paths relative to it."""
+    return data.changed({name: _relative(path, folder) for name, path in _paths(data).items()})
+
+
+def _relative(path: str, folder: Path) -> str:
+    if Path(path).absolute().drive != folder.drive:
+        return path
+    real = Path(os.path.realpath(Path(path).parent), Path(path).name)
+    return Path(os.path.relpath(real, folder)).as_posix()
+
+
+def _paths(data: DataSettings) -> dict[str, str]:
+    return {name: path for name in FILE_NOUNS if (path := data.get(name)) not in ("", LEFT_OUT)}

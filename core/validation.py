@@ -1,0 +1,92 @@
+"""What is wrong with a setting, in our words rather than pydantic's."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from core.errors import InputError
+
+_MOST_FAULTS = 3
+_WHOLE_CAUSES = {
+    "extra_forbidden": "there is no such setting",
+    "missing": "this is missing",
+    "union_tag_not_found": "needs a {discriminator}",
+    "union_tag_invalid": "its {discriminator} should be one of {expected_tags}, not {tag!r:.60}",
+    "too_long": "has {actual_length} entries, and the most is {max_length}",
+    "too_short": "has {actual_length} entries, and needs {min_length}",
+    "string_too_long": "is longer than {max_length} letters",
+    "string_too_short": "should not be empty",
+    "base64_decode": "is damaged",
+}
+_RULES = {
+    "greater_than": "greater than {gt}",
+    "greater_than_equal": "greater than or equal to {ge}",
+    "less_than_equal": "less than or equal to {le}",
+    "literal_error": "{expected}",
+    "finite": "a finite number",
+    "float": "a number",
+    "int": "a whole number",
+    "bool": "true or false",
+    "string": "text",
+    "bytes": "text",
+    "tuple": "a list",
+    "dict": "a group of settings",
+    "model": "a group of settings",
+}
+"""By the type of pydantic's error, or else by its first word."""
+
+
+class Fault(NamedTuple):
+    field: str
+    """Dotted, as in a scenario file. Empty for a fault of the whole."""
+    cause: str
+
+    @property
+    def sentence(self) -> str:
+        field, cause = self
+        return f"{field}: {cause}." if field else f"{cause[0].upper()}{cause[1:]}."
+
+
+class SettingError(InputError):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__(" ".join(fault.sentence for fault in faults))
+        self.faults = faults
+
+
+def faults_of(error: ValidationError, values: object) -> list[Fault]:
+    """The first few, one for each field. `values` is what was validated."""
+    causes: dict[str, str] = {}
+    for each in error.errors(include_url=False):
+        field = _field(each, values)
+        # A list whose entries are all wrong is also reported as too short.
+        if not any(f"{known}.".startswith(f"{field}.") for known in causes):
+            causes[field] = _cause(each)
+        if len(causes) == _MOST_FAULTS:
+            break
+    return [Fault(*pair) for pair in causes.items()]
+
+
+def _field(error: ErrorDetails, values: Any) -> str:
+    """pydantic also lists the members of a union that it tried, which are no fields."""
+    names = []
+    for depth, name in enumerate(error["loc"], 1):
+        try:
+            values = values[name]
+        except (LookupError, TypeError):
+            if error["type"] != "missing" or depth < len(error["loc"]):
+                continue
+        names.append(f"{name!s:.60}")
+    return ".".join(names)
+
+
+def _cause(error: ErrorDetails) -> str:
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "value_error":
+        return str(context["error"]).rstrip(".")
+    shown = {key: f"{it:g}" if isinstance(it, float) else it for key, it in context.items()}
+    if kind in _WHOLE_CAUSES:
+        return _WHOLE_CAUSES[kind].format(**shown)
+    rule = _RULES.get(kind) or _RULES.get(kind.partition("_")[0], "something else")
+    return f"should be {rule.format(**shown)}, not {error['input']!r:.60}"

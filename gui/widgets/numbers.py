@@ -1,0 +1,69 @@
+"""Typed numbers. A comma or a point may stand before the decimals."""
+
+import re
+
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from core.errors import InputError
+
+_FRACTION = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_UNFINISHED = re.compile(r"[-+−\d\s.,eE%]*")
+
+
+def readings(text: str) -> list[float]:
+    """What the text can mean. "1,234" has two: with decimals first, then with thousands."""
+    text = "".join(text.lower().replace("−", "-").split())
+    found = [float(text.replace(",", "."))] if _FRACTION.fullmatch(text) else []
+    if grouped := _GROUPED.fullmatch(text):
+        found.append(float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"))
+    return found
+
+
+def number(text: str) -> float:
+    """Shift Lab writes decimal points, so only a comma can be in doubt."""
+    found = readings(text)
+    if not found:
+        raise InputError(f"“{text:.40}” is not a number.")
+    if len(found) > 1 and "," in text:
+        raise InputError(f"“{text}” could be {found[0]:g} or {found[1]:g}. Type one of those.")
+    return found[0]
+
+
+def optional_number(text: str) -> float | None:
+    return number(text) if text else None
+
+
+def number_or_date(text: str) -> str:
+    return f"{number(text):.15g}" if "," in text and readings(text) else text
+
+
+class NumberBox(QDoubleSpinBox):
+    """Qt's own box drops a mark that it does not expect, and so reads 0,5 as 5."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        states = QValidator.State
+        if self._readings(text):
+            return states.Acceptable, text, position
+        state = states.Intermediate if _UNFINISHED.fullmatch(text) else states.Invalid
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        return text
+
+    def valueFromText(self, text: str) -> float:
+        """Of two readings, the one that the box can hold."""
+        found = self._readings(text) or [self.value()]
+        if self.decimals() == 0:
+            found.reverse()
+        value = next((v for v in found if self.minimum() <= v <= self.maximum()), found[0])
+        return round(min(max(value, self.minimum()), self.maximum()), self.decimals())
+
+    def _readings(self, text: str) -> list[float]:
+        return readings(text.replace("%", ""))
