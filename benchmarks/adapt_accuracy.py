@@ -18,6 +18,7 @@ from core.adapt.sizes import joint_draws
 from core.progress import finish
 from tests.core.adapt.engine import filtered, holding
 from tests.core.adapt.enumeration import exact
+from tests.core.adapt.opening import opening
 
 NETWORK = shipped()
 SHIFTS = unfixed(NETWORK).shifts
@@ -155,7 +156,15 @@ def check_tables() -> Check:
         )
 
 
+def check_opening() -> Check:
+    true, clear, covered = np.array([opening(seed) for seed in range(1000, 1400)]).T
+    yield "The opening view is true, % of seeds", 100 * true.mean(), 90, 100
+    yield "It is true and clear, %", 100 * (true & clear).mean(), 90, 100
+    yield "Its 90% interval holds the truth, %", 100 * covered.mean(), 87, 93
+
+
 CHECKS = {
+    "opening": check_opening,
     "exact": check_exact,
     "sparse": check_sparse,
     "relock": check_relock,

@@ -74,6 +74,7 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(QSize(1024, 600).boundedTo(self._room()))
 
         self.session.changed.connect(self._follow)
+        self.session.opened.connect(self.greeting.welcome.hide)
         self.tabs.edited.connect(self.go_to)
         self.classroom.changed.connect(self._follow)
         self.session.refused.connect(self.problem.say)

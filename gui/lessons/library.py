@@ -75,6 +75,7 @@ class Library(QWidget):
 
     def _mysteries(self, classroom: "Classroom") -> Card:
         self.number = NumberBox()
+        self.number.setObjectName("number")
         self.number.setDecimals(0)
         self.number.setRange(0, MAX_SEED)
         self.number.setValue(1)

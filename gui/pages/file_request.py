@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from core.files import legible
 from core.needs import NOUNS, Need, Reason
+from core.phrases import listed
 from core.tables.settings import MONITOR_SUFFIX
 from gui.dialogs import ask_open, ask_table
 from gui.widgets.layout import button
@@ -23,8 +25,9 @@ class FileRequest(Banner):
         if needs == self.needs:
             return
         self.needs, outside = needs, _outside(needs)
-        question = [f"May {'they' if len(outside) > 1 else 'it'} be read?"] * bool(outside)
-        self.say(" ".join([*(need.sentence for need in outside or needs[:1]), *question]))
+        paths = listed([legible(need.path) for need in outside])
+        question = f"May this scenario read outside its own folder? It asks for {paths}."
+        self.say(question if outside else "".join(need.sentence for need in needs[:1]))
         self.allow.setVisible(bool(outside))
         for need in (outside or needs)[:1]:
             self.choose.setText(f"Choose the {NOUNS[need.setting]}…")

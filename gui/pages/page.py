@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
@@ -25,6 +25,7 @@ from gui.widgets.overlay import Veil
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.status import Banner
+from gui.widgets.text import Label
 
 S = TypeVar("S", bound=Settings)
 
@@ -86,6 +87,7 @@ class Page(QWidget, Generic[S]):
         self.request.ask(needs := needs_of(self.session.scenario))
         waiting = any(need.setting != CONTROL for need in needs)
         self._stage_panel.setVisible(not waiting)
+        self._waiting.setVisible(waiting)
         return waiting
 
     def save(self, path: Path | None, job: Callable[..., Any], *arguments: object) -> None:
@@ -198,7 +200,10 @@ class Page(QWidget, Generic[S]):
         self.stage = column(upper, self.support_panel, spacing=GAP, stretch=[64, 36])
         self._side = column(self.control_panel, spacing=GAP)
         self._stage_panel = holder(self.stage)
-        body = row(self._side, holder(column(self._stage_panel)), spacing=GAP, stretch=[0, 1])
+        self._waiting = Label("Choose the data above, or drop it here.", size=19, ink=Ink.MUTED)
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._waiting.hide()
+        body = row(self._side, self._stage_panel, self._waiting, spacing=GAP, stretch=[0, 1, 1])
         layout = column(self.banners, body, spacing=GAP, stretch=[0, 1])
         self.setLayout(layout)
         self._fit_panels()

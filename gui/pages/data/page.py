@@ -177,7 +177,7 @@ class DataPage(Page[DataSettings]):
     def _show_preview(self, preview: "Preview") -> None:
         self._preview = preview
         self.column_request.ask(preview.unmatched)
-        for result in (self.picture, self.disputed, self.answers, self.below):
+        for result in (self.picture, self.disputed, self.verdict_panel, self.support_panel):
             result.setVisible(not preview.unmatched)
         self.sources.show_preview(preview)
         self.preview.show_preview(preview)

@@ -70,7 +70,9 @@ def test_a_renamed_feature_gets_no_verdict_until_the_user_decides(user, folder, 
 def test_files_outside_the_folder_are_asked_about_once(user, folder, tmp_path):
     (tmp_path / "inbox").mkdir()
     page = show(user, on_tables(folder), tmp_path / "inbox" / "s.json")
-    assert "May they be read?" in user.reads() and str(folder / "old.csv") in user.reads()
+    assert (
+        "read outside its own folder?" in user.reads() and str(folder / "old.csv") in user.reads()
+    )
     assert page.plots() == [] and page.preview.grid.cells.header == ()
     click(user, page.request.allow)
     assert page.plots() and not user.window.isWindowModified()
