@@ -1,6 +1,6 @@
 """Adapt's statistical targets, on the paper's network.
 
-python -m benchmarks.adapt_accuracy [exact] [coverage] [sparse] [relock] [tables]
+python -m benchmarks.adapt_accuracy [opening] [exact] [coverage] [sparse] [relock] [tables]
 """
 
 import sys

@@ -35,12 +35,15 @@ def change_anything(app, random):
 
 
 def walk_lesson(app, name):
-    """From the Lessons page and back to it. Yields each step and beat, with its seconds."""
-    act, step = partial(app.click, "lesson", name), None
+    """From the Lessons page and back to it. Yields each step and beat, with its seconds.
+
+    Where the lesson moves a slider, they count from the end of that animation.
+    """
+    act, step, glide = partial(app.click, "lesson", name), None, 0
     while True:
         seconds = app.see(act, lambda state, was=step: state["step"] != was)
-        yield (step := app.state()["step"]), seconds
+        yield (step := app.state()["step"]), seconds - glide
         if step is None:
             return
         app.settle()
-        act = partial(app.click, "next_button")
+        act, glide = partial(app.click, "next_button"), app.ask("glide_seconds")

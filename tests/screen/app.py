@@ -61,6 +61,15 @@ class Probe:
         named = (b for b in shown if name in (b.text().replace("&", ""), b.accessibleName()))
         return next(map(_centre, named), None)
 
+    def glide_seconds(self):
+        """How long the lesson will take to move a slider for the student, if that is next."""
+        from gui.lessons.tutor import GLIDE_MS
+
+        tutor = self.window.classroom.guide
+        control, now = tutor.step.control, self.window.session.scenario
+        slides = now.has_control(control) and type(now.reading(control)) in (int, float)
+        return GLIDE_MS / 1000 if slides and tutor.beat.name == "ASKING" else 0
+
     def lesson(self, name):
         return _centre(self.window.library.cards[name].start)
 
