@@ -9,12 +9,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.adapt.experiments import EVENTS, EXPERIMENTS, paper_tables, random_world, trial_events
-from core.adapt.filter import State, start, step
-from core.adapt.model import Model, Sight, extend
+from core.adapt.inference.extended import ExtendedNetwork, Observability, extend
+from core.adapt.inference.filter import State, start, step
+from core.adapt.inference.sizes import joint_draws
 from core.adapt.network import shipped
 from core.adapt.settings import Assumptions
-from core.adapt.simulation import World, conceal, forecast_knowing, losses, simulate, unfixed
-from core.adapt.sizes import joint_draws
+from core.adapt.simulation.sampling import (
+    ShiftValues,
+    conceal,
+    forecast_knowing,
+    losses,
+    simulate,
+    unfixed,
+)
 from core.progress import finish
 from tests.core.adapt.engine import filtered, holding
 from tests.core.adapt.enumeration import exact
@@ -30,12 +37,12 @@ Check = Iterator[tuple[str, float, float, float]]
 
 
 def stream(
-    world: World, assumptions: Assumptions, rng: np.random.Generator
-) -> Iterator[tuple[Model, State]]:
+    world: ShiftValues, assumptions: Assumptions, rng: np.random.Generator
+) -> Iterator[tuple[ExtendedNetwork, State]]:
     """The state of a batch of trials after each event."""
     events = conceal(NETWORK, simulate(NETWORK, world, int(rng.integers(2**31))))
     events = events.reshape(BATCH, -1, len(NETWORK.nodes))
-    model = extend(NETWORK, assumptions, Sight.of(NETWORK))
+    model = extend(NETWORK, assumptions, Observability.of(NETWORK))
     state = start(model, rng, BATCH)
     for n in range(events.shape[1]):
         state, _ = step(model, state, events[:, : n + 1], rng)
@@ -69,7 +76,7 @@ def check_coverage() -> Check:
 
 
 def _covered(
-    model: Model, state: State, world: World, rng: np.random.Generator
+    model: ExtendedNetwork, state: State, world: ShiftValues, rng: np.random.Generator
 ) -> Iterator[tuple[str, float]]:
     sizes, cells = joint_draws(model, state.particles, 1, rng)
     kinds = {
@@ -94,7 +101,7 @@ def _large_offsets(rng: np.random.Generator, spread: np.ndarray | float) -> np.n
 def check_sparse() -> Check:
     rng, first, flagged = np.random.default_rng(0), [], []
     for _ in range(125):
-        moved, world = rng.integers(6, size=BATCH), World.at_rest(NETWORK, BATCH * 30)
+        moved, world = rng.integers(6, size=BATCH), ShiftValues.at_rest(NETWORK, BATCH * 30)
         quiet = _chances(world, rng)
         flagged += list((quiet > 0.5).any(axis=0))
         sizes = _large_offsets(rng, unfixed(NETWORK).linear.offset_sd[moved])
@@ -104,7 +111,7 @@ def check_sparse() -> Check:
     yield "Any shift over 0.5 when none moved, %", 100 * float(np.mean(flagged)), 0, 2
 
 
-def _chances(world: World, rng: np.random.Generator) -> np.ndarray:
+def _chances(world: ShiftValues, rng: np.random.Generator) -> np.ndarray:
     """(shifts, BATCH), after the last event, under the page's defaults."""
     *_, (model, state) = stream(world, Assumptions(), rng)
     return state.particles.on.reshape(-1, BATCH, model.particles).mean(axis=2)
@@ -120,7 +127,7 @@ def check_relock() -> Check:
         waits = []
         for _ in range(12):
             moved, sizes = rng.choice(SENSORS, BATCH), jump()
-            world = World.at_rest(NETWORK, BATCH * 100)
+            world = ShiftValues.at_rest(NETWORK, BATCH * 100)
             world.offsets.reshape(6, BATCH, 100)[moved, trials, 60:] = sizes[:, None]
             wait = np.ones(BATCH)
             for model, state in stream(world, Assumptions(), rng):
@@ -132,11 +139,14 @@ def check_relock() -> Check:
 
 
 def check_tables() -> Check:
-    rng, sight = np.random.default_rng(0), Sight.of(NETWORK)
+    rng, observability = np.random.default_rng(0), Observability.of(NETWORK)
     for experiment in EXPERIMENTS:
         events = trial_events(NETWORK, experiment, 100_000, 1, rng)[1][:, 0]
         fixed = forecast_knowing(
-            NETWORK, World.at_rest(NETWORK, len(events)), conceal(NETWORK, events), sight
+            NETWORK,
+            ShiftValues.at_rest(NETWORK, len(events)),
+            conceal(NETWORK, events),
+            observability,
         )
         error, paper = 100 * losses(NETWORK, fixed, events[:, 0]).mean(), 100 * experiment.paper[0]
         yield f"Table {experiment.table}, fixed model, %", error, paper - 1, paper + 1

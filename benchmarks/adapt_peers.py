@@ -15,9 +15,9 @@ from numpyro import distributions as dist
 from numpyro.infer import MCMC, NUTS
 
 from core.adapt.experiments import EXPERIMENTS, trial_events
+from core.adapt.inference.posterior import summarise
 from core.adapt.network import shipped
-from core.adapt.posterior import summarise
-from core.adapt.simulation import conceal
+from core.adapt.simulation.sampling import conceal
 from tests.core.adapt.engine import filtered
 
 NETWORK = shipped()

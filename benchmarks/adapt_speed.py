@@ -15,10 +15,10 @@ import psutil
 from core.adapt.experiments import paper_tables
 from core.adapt.formats import read_network
 from core.adapt.network import Network, shipped
-from core.adapt.replay import replay
-from core.adapt.run import Effort
+from core.adapt.playback.replay import replay
+from core.adapt.playback.run import FilterOptions
 from core.adapt.settings import AdaptSettings
-from core.adapt.simulation import conceal, sample
+from core.adapt.simulation.sampling import conceal, sample
 from core.figures.adapt.page import picture
 from core.progress import finish
 from tests.core.adapt.engine import filtered
@@ -56,7 +56,9 @@ def long_stream(events: int) -> Iterator[str]:
     settings, tenth = AdaptSettings(), events // 10
     for stop in range(tenth, events + 1, tenth):
         (spent,) = milliseconds(
-            lambda stop=stop: finish(replay(settings.stream, Effort(settings.assumptions), stop))
+            lambda stop=stop: finish(
+                replay(settings.stream, FilterOptions(settings.assumptions), stop)
+            )
         )
         memory = psutil.Process().memory_info().rss / 2**20
         yield f"Events to {stop:,}: {spent / tenth:.2f} ms each, memory {memory:.0f} MB"

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from benchmarks.sizes import ten_times
-from core.commandline import table
+from core.commands.common import table
 from core.figures.options import FORMATS
 from core.scenario import PAGES, save_scenario
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QTabBar, QToo
 from shiboken6 import isValid
 
 from benchmarks.driving import Pulse, each_view, foreground
-from core.commandline import table
+from core.commands.common import table
 from core.lessons.files import shipped_files
 from core.scenario import PAGES, Scenario
 from gui.lessons.glossary import show_glossary

@@ -9,18 +9,18 @@ from dataclasses import replace
 import numpy as np
 from scipy import stats
 
-from core.commandline import table
-from core.detect.catalog import CATALOG
+from core.commands.common import table
+from core.data.examples import example
+from core.data.findings import answer_for, with_baselines
+from core.data.labels import find_classes
+from core.data.model import monitored, train_on
+from core.data.pairs import Pair, Rows
+from core.data.reading.source import read_table
+from core.data.reading.table import Table
+from core.data.roles import left_out
+from core.data.settings import DataSettings, Source, Spelling, own_tables
+from core.monitoring import CATALOG
 from core.progress import finish
-from core.tables.examples import example
-from core.tables.findings import answer_for, with_baselines
-from core.tables.labels import find_classes
-from core.tables.model import monitored, train_on
-from core.tables.pairs import Pair, Rows
-from core.tables.reading import read_table
-from core.tables.roles import left_out
-from core.tables.settings import DataSettings, Source, Spelling, own_tables
-from core.tables.table import Table
 
 ALPHA = 0.05
 NAMES = (*CATALOG, "any column", "data changed")

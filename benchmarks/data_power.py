@@ -4,10 +4,10 @@ import argparse
 
 import numpy as np
 
-from core.commandline import table
 from core.commands import check
+from core.commands.common import table
+from core.data.findings import answer
 from core.progress import finish
-from core.tables.findings import answer
 
 SIZES, SEEDS, BATCHES = (20, 50), 20, 100
 

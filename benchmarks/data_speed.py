@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.commandline import table
+from core.commands.common import table
 
 SIZES = ("1000x20", "200000x100", "20000x900")
 

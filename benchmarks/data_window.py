@@ -15,7 +15,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.data_speed import write_table
-from core.commandline import table
+from core.commands.common import table
 from gui.app import prepare
 from gui.window import MainWindow
 

@@ -17,13 +17,13 @@ from frouros.callbacks import PermutationTestDistanceBased
 from frouros.detectors.data_drift import MMD
 from frouros.utils.kernels import rbf_kernel
 
-from core.detect.detectors import PERMUTATIONS
-from core.detect.laplace import laplace_rivals
-from core.detect.monitor import Monitor
 from core.detect.settings import Experiment, Search
 from core.detect.shifts import Shift
 from core.detect.study import Model, detector, study
+from core.monitoring.dpddm import Monitor
+from core.monitoring.two_sample import PERMUTATIONS
 from core.progress import finish
+from core.rivals.laplace import laplace_rivals
 
 K, T, M = 5000, 500, 200
 

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
-from core.detect.catalog import DPDDM, LABELS
 from core.detect.settings import METHODS, Experiment
 from core.detect.shifts import Shift
 from core.detect.sweeps import Survey, survey
+from core.monitoring import DPDDM, LABELS
 from core.progress import finish
 
 ALPHA, LEVEL = 0.05, 0.06

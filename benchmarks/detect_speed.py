@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from tabulate import tabulate
 
-from core.detect.catalog import LABELS
-from core.detect.monitor import fit_monitor
+from core.classifiers.mlp.training import train
 from core.detect.settings import METHODS, DetectSettings, Search, Training
 from core.detect.study import detector, study
-from core.detect.training import train
 from core.figures.detect.live import live
+from core.monitoring import LABELS
+from core.monitoring.dpddm import fit_monitor
 from core.progress import Job, finish
 
 VIEWS: dict[str, dict[str, object]] = {

@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from core.commandline import table
+from core.commands.common import table
 from core.lessons.files import shipped_files
 from tests.screen import actions
 from tests.screen.desktop import App, desktop

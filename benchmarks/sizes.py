@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from core.data.hospital import hospital
 from core.files import csv_bytes
 from core.scenario import Scenario
-from core.tables.hospital import hospital
 
 
 def ten_times(page: str, folder: Path) -> Scenario:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 
 from benchmarks.driving import Pulse, drag_latencies, each_view, foreground, scrolled_to
 from benchmarks.sizes import ten_times
-from core.commandline import table
+from core.commands.common import table
 from core.scenario import PAGES, Scenario
 from gui.widgets.slider import NumberSlider
 from tests.gui.user import User, pause, wait_until

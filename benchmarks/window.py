@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.driving import drag_latencies, launch, scrolled_to
 from benchmarks.stock_plots import repaint_times
-from core.commandline import table
+from core.commands.common import table
 from tests.gui.closing import JOBS, close_during
 from tests.gui.user import User, pause
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from core.tables.settings import FILE_NOUNS, LEFT_OUT, DataSettings
+from core.data.settings import FILE_NOUNS, LEFT_OUT, DataSettings
 
 Trust = Callable[[str], bool]
 """Whether the user has chosen the file at this absolute path, or agreed to its being read."""

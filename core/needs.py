@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path, PureWindowsPath
 
+from core.data.reading.versions import is_in_memory
+from core.data.settings import FILE_NOUNS, LEFT_OUT
 from core.files import legible
 from core.progress import Job
 from core.scenario import Scenario
-from core.tables.settings import FILE_NOUNS, LEFT_OUT
-from core.tables.versions import is_in_memory
 
 EVENTS = "recording"
 NOUNS = FILE_NOUNS | {EVENTS: "table of events"}
@@ -64,7 +64,7 @@ def needs_of(scenario: Scenario) -> list[Need]:
 def supplied(scenario: Scenario, files: Mapping[str, Path]) -> Job[Scenario]:
     """The scenario with the user's choice of file for each of these settings."""
     if EVENTS in files:
-        from core.adapt.recording import read_events
+        from core.adapt.formats.events import read_events
 
         recording = yield from read_events(files[EVENTS], scenario.adapt.network)
         return scenario.changed({"adapt": scenario.adapt.resumed(recording)})

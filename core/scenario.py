@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from core.adapt.formats import READABLE, read_network
+from core.adapt.network.shifts import dials
 from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import dials
+from core.data.settings import DataSettings
 from core.detect.settings import DetectSettings
 from core.documents import Fields, Format, opening, read_bytes
 from core.errors import InputError
 from core.files import write_atomically
 from core.links import Trust, folder_of, linked, located, may_read, portable, trust_nothing
 from core.settings import Choice, Settings, Switch
-from core.tables.settings import DataSettings
 
 VERSION_1_EVENTS = 30
 """What Adapt showed where a scenario or lesson of version 1 did not say."""

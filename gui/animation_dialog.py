@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from core.figures.options import Sweep
+from core.figures.options import Animation
 from core.settings import Number
 from gui.dialogs import Dialog
 from gui.pages.page import Page
@@ -22,7 +22,7 @@ class AnimationDialog(Dialog):
         self.slider = dropdown("Move", "The slider that the animation moves.", titles)
         self.plot = dropdown("Plot", "The plot to draw.", {p.name: p.title for p in page.plots()})
         self.frames = NumberSlider(
-            Number("Frames", 2, Sweep.MOST_FRAMES, help="Eight to a second."), 30
+            Number("Frames", 2, Animation.MOST_FRAMES, help="Eight to a second."), 30
         )
         self.ends: list[NumberSlider] = []
         self._range = column()
@@ -34,10 +34,10 @@ class AnimationDialog(Dialog):
         self.slider.edited.connect(self._offer_range)
         self._offer_range(self.slider.box.currentData())
 
-    def sweep(self) -> Sweep:
+    def sweep(self) -> Animation:
         path, (start, end) = self.slider.box.currentData(), self.ends
         frames, plot = int(self.frames.value()), self.plot.box.currentData()
-        return Sweep(path, start.value(), end.value(), frames, plot, self._sliders[path].name)
+        return Animation(path, start.value(), end.value(), frames, plot, self._sliders[path].name)
 
     def _offer_range(self, path: str) -> None:
         """From no shift, or the slider's start, to where it stands now."""

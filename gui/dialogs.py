@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
-from core.tables.settings import TABLE_SUFFIXES
+from core.data.settings import TABLE_SUFFIXES
 from gui.preferences import recall, remember
 from gui.theme import theme
 from gui.widgets.layout import Item, column

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.deferred import Deferred
-from core.figures.options import ExportOptions, Sweep, file_for, files_for
+from core.figures.options import Animation, ExportOptions, file_for, files_for
 from core.figures.plot import Plot
 from core.progress import Job
 from core.scenario import Scenario
@@ -86,7 +86,7 @@ class Exporter(QObject):
         if self._session.may_write(paths) and self._may_replace(paths):
             self.write(_EXPORT_PLOTS, plots, folder, options, scenario)
 
-    def _animate(self, scenario: Scenario, sweep: Sweep) -> None:
+    def _animate(self, scenario: Scenario, sweep: Animation) -> None:
         name = file_for(Path(), sweep.plot, "gif").name
         path = dialogs.ask_save(self._window, "Save the animation", name, "Animations")
         if path and self._session.may_write([path]):

@@ -91,12 +91,12 @@ def _choose_theme(window: "MainWindow", name: str) -> None:
 
 
 def _teach_menu(window: "MainWindow", menu: QMenu) -> None:
-    desk = window.classroom.desk
+    teacher_files = window.classroom.teacher_files
     menu.addAction("&Presenter mode", QKeySequence("F5"), window.classroom.presenter.toggle)
     menu.addSeparator()
-    menu.addAction("&Open a lesson file…", desk.ask_open_lesson)
-    menu.addAction("&Save this view as a step…", QKeySequence("Ctrl+L"), desk.ask_step)
-    handout = menu.addAction("Export this lesson's &handout…", desk.ask_current_handout)
+    menu.addAction("&Open a lesson file…", teacher_files.ask_open_lesson)
+    menu.addAction("&Save this view as a step…", QKeySequence("Ctrl+L"), teacher_files.ask_step)
+    handout = menu.addAction("Export this lesson's &handout…", teacher_files.ask_current_handout)
     menu.aboutToShow.connect(lambda: handout.setEnabled(window.classroom.lesson_file is not None))
 
 

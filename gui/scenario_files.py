@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.formats import READABLE
+from core.data.reading.versions import Version, version_on_disk
 from core.errors import InputError, explain
 from core.scenario import NetworkOutOfReach, Scenario, open_scenario, save_scenario
-from core.tables.versions import Version, version_on_disk
 from gui import dialogs
 from gui.preferences import recall, remember
 from gui.session import Session

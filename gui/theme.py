@@ -14,7 +14,7 @@ BODY_SIZE = 13
 
 _Role = QPalette.ColorRole
 _ROLES = {
-    Ink.DESK: (_Role.Window, _Role.AlternateBase),
+    Ink.BACKGROUND: (_Role.Window, _Role.AlternateBase),
     Ink.PAPER: (_Role.Base, _Role.Button, _Role.ToolTipBase, _Role.HighlightedText),
     Ink.TEXT: (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText),
     Ink.MUTED: (_Role.PlaceholderText,),
@@ -54,7 +54,7 @@ class Theme(QObject):
 
     def apply(self, dark: bool, scale: float = 1.0) -> None:
         self.dark, self.scale = dark, scale
-        palette = QPalette(self.colour(Ink.PAPER), self.colour(Ink.DESK))
+        palette = QPalette(self.colour(Ink.PAPER), self.colour(Ink.BACKGROUND))
         for ink, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(role, self.colour(ink))

@@ -227,8 +227,8 @@ class MainWindow(QMainWindow):
         top_bar = holder(bar)
         top_bar.setObjectName("top-bar")
         banners = self.greeting.welcome, self.greeting.offer_recovery, self.problem
-        desk = column(*banners, self._stack, spacing=GAP, margins=(GAP, GAP, GAP, GAP))
-        self.setCentralWidget(holder(column(top_bar, desk, spacing=0)))
+        body = column(*banners, self._stack, spacing=GAP, margins=(GAP, GAP, GAP, GAP))
+        self.setCentralWidget(holder(column(top_bar, body, spacing=0)))
 
     def _page_named(self, name: str) -> Page[Any]:
         if name not in self.pages:

@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
-from core.adapt.recording import read_events
+from core.adapt.formats.events import read_events
+from core.data.settings import DataSettings, own_tables
 from core.progress import finish
 from core.scenario import Scenario
-from core.tables.settings import DataSettings, own_tables
 
 QUICK = {
     "classifier.steps": 100,

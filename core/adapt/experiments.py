@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.adapt.filter import start, step
-from core.adapt.inference import Update
-from core.adapt.model import Model, Sight, extend
+from core.adapt.inference.extended import ExtendedNetwork, Observability, extend
+from core.adapt.inference.filter import start, step
+from core.adapt.inference.update import Update
 from core.adapt.network import Network, shipped
 from core.adapt.settings import Assumptions
-from core.adapt.simulation import (
-    World,
+from core.adapt.simulation.sampling import (
+    ShiftValues,
     column,
     conceal,
     forecast_knowing,
@@ -29,7 +29,7 @@ _RUNNING = "Running the paper's experiments"
 
 
 @dataclass(frozen=True)
-class Experiment:
+class PaperExperiment:
     table: str
     title: str
     shifted: tuple[str, ...]
@@ -38,18 +38,20 @@ class Experiment:
 
 
 EXPERIMENTS = (
-    Experiment("I", "A, B and C shift", ("A", "B", "C"), (0.275, 0.146, 0.108, 0.08, 0.062, 0.046)),
-    Experiment("II", "E shifts", ("E",), (0.348, 0.1633, 0.14, 0.126, 0.119, 0.096)),
-    Experiment(
+    PaperExperiment(
+        "I", "A, B and C shift", ("A", "B", "C"), (0.275, 0.146, 0.108, 0.08, 0.062, 0.046)
+    ),
+    PaperExperiment("II", "E shifts", ("E",), (0.348, 0.1633, 0.14, 0.126, 0.119, 0.096)),
+    PaperExperiment(
         "III", "Both shift", ("A", "B", "C", "E"), (0.402, 0.175, 0.152, 0.142, 0.137, 0.111)
     ),
-    Experiment("IV", "Nothing shifts", (), (0.007, 0.0847, 0.0733, 0.061, 0.047, 0.01)),
+    PaperExperiment("IV", "Nothing shifts", (), (0.007, 0.0847, 0.0733, 0.061, 0.047, 0.01)),
 )
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    experiment: Experiment
+class MistakeCounts:
+    experiment: PaperExperiment
     prior: str
     trials: int
     mistakes: np.ndarray
@@ -66,17 +68,19 @@ class Outcome:
 @cached_job(4)
 def paper_tables(
     total: int, particles: int, priors: tuple[str, ...], seed: int
-) -> Job[tuple[Outcome, ...]]:
+) -> Job[tuple[MistakeCounts, ...]]:
     """All four tables fill in together. Every column and prior classifies the same last events."""
     network, batch = shipped(), max(1, BATCH // particles)
     outcomes = [
-        Outcome(e, prior, 0, np.zeros(len(EVENTS) + 2)) for prior in priors for e in EXPERIMENTS
+        MistakeCounts(e, prior, 0, np.zeros(len(EVENTS) + 2))
+        for prior in priors
+        for e in EXPERIMENTS
     ]
     for done in range(0, total, batch):
         trials = min(batch, total - done)
         for i, so_far in enumerate(outcomes):
             assumptions = Assumptions(prior=so_far.prior, hazard=0.0, particles=particles)
-            model = extend(network, assumptions, Sight.of(network))
+            model = extend(network, assumptions, Observability.of(network))
             rng = np.random.default_rng([seed, i % len(EXPERIMENTS), done])
             job = _mistakes(network, model, so_far.experiment, trials, rng)
             more = yield from stage(job, done / total, done / total)
@@ -85,7 +89,9 @@ def paper_tables(
     return tuple(outcomes)
 
 
-def random_world(network: Network, on: np.ndarray, length: int, rng: np.random.Generator) -> World:
+def random_world(
+    network: Network, on: np.ndarray, length: int, rng: np.random.Generator
+) -> ShiftValues:
     """Shifts drawn from their priors where `on` (all shifts, T), each held for `length` events."""
     parts, trials = unfixed(network), on.shape[1]
     linear, tables = parts.linear, parts.tables
@@ -93,28 +99,38 @@ def random_world(network: Network, on: np.ndarray, length: int, rng: np.random.G
     values = scale * rng.standard_normal((len(scale), trials)) * on[: len(scale)]
     cells = tables.draw(np.zeros((len(tables.nominal), trials)), on[parts.table_flags], rng)
     drawn = values[parts.offset_flags], values[parts.noise_flags], cells
-    return World(*(np.repeat(part, length, axis=1) for part in drawn))
+    return ShiftValues(*(np.repeat(part, length, axis=1) for part in drawn))
 
 
 def trial_events(
-    network: Network, experiment: Experiment, trials: int, length: int, rng: np.random.Generator
-) -> tuple[World, np.ndarray]:
+    network: Network,
+    experiment: PaperExperiment,
+    trials: int,
+    length: int,
+    rng: np.random.Generator,
+) -> tuple[ShiftValues, np.ndarray]:
     """Each trial's world at its last event, and its complete events (trials, length, nodes)."""
     shifts = unfixed(network).shifts
     on = np.array([s.node in experiment.shifted and s.name not in network.fixed for s in shifts])
     world = random_world(network, np.repeat(on[:, None], trials, axis=1), length, rng)
     events = simulate(network, world, int(rng.integers(2**31))).reshape(trials, length, -1)
     last = (part[:, ::length] for part in (world.offsets, world.log_noise, world.cells))
-    return World(*last), events
+    return ShiftValues(*last), events
 
 
 def _mistakes(
-    network: Network, model: Model, experiment: Experiment, trials: int, rng: np.random.Generator
+    network: Network,
+    model: ExtendedNetwork,
+    experiment: PaperExperiment,
+    trials: int,
+    rng: np.random.Generator,
 ) -> Job[np.ndarray]:
     world, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
     events = conceal(network, complete)
     forecasts = [
-        forecast_knowing(network, World.at_rest(network, trials), events[:, -1], model.sight)
+        forecast_knowing(
+            network, ShiftValues.at_rest(network, trials), events[:, -1], model.observability
+        )
     ]
     for length in EVENTS:
         state, recent = start(model, rng, trials), events[:, -length:]
@@ -124,6 +140,6 @@ def _mistakes(
         # The last event is only classified: nothing comes after it to learn for.
         last = Update(model.parts, model.plan, state.beliefs(model), recent[:, -1], [])
         forecasts.append(last.forecast())
-    forecasts.append(forecast_knowing(network, world, events[:, -1], model.sight))
+    forecasts.append(forecast_knowing(network, world, events[:, -1], model.observability))
     truth = complete[:, -1, column(network, network.target)]
     return np.array([losses(network, forecast, truth).sum() for forecast in forecasts])

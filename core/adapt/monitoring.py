@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.adapt.network import Discrete, Network
+from core.adapt.network.shifts import marginals
 from core.adapt.settings import Recording, Stream
-from core.adapt.shifts import marginals
-from core.adapt.simulation import column, conceal, sample
-from core.adapt.timeline import events_of, recorded, sight_of
+from core.adapt.simulation.sampling import column, conceal, sample
+from core.adapt.simulation.timeline import events_of, observability_of, recorded
 from core.caching import cached_job
-from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
+from core.classifiers.mlp.training import train
 from core.detect.settings import Search, Training
-from core.detect.training import train
 from core.errors import InputError
+from core.monitoring.dpddm import POOL_SIZE, Monitor, fit_monitor
 from core.progress import Job, stage
 
 TRAINING_EVENTS = 2000
@@ -81,7 +81,7 @@ def _monitor(network: Network, recording: Recording | None, seed: int) -> Job[Mo
 
 def _features(network: Network, recording: Recording | None, complete: np.ndarray) -> np.ndarray:
     """States one-hot and readings standardised. A blank is all zeros."""
-    shown, found = sight_of(network, recording).ever - {network.target}, []
+    shown, found = observability_of(network, recording).ever - {network.target}, []
     for node, values in zip(network.nodes, conceal(network, complete).T, strict=True):
         if node.name not in shown:
             continue

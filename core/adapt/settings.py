@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
 
 from core.adapt.network import Network, shipped
-from core.adapt.shifts import Value, all_shifts, check_value, dials
+from core.adapt.network.shifts import Value, all_shifts, check_value, dials
 from core.errors import InputError
 from core.phrases import listed
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
@@ -89,7 +89,7 @@ class Move(Settings):
     pace: Pace = Pace()
 
 
-class Remedy(Settings):
+class Intervention(Settings):
     """After `at` events, one node of the model is repaired or switched off."""
 
     kind: Literal["repair", "switch-off"]
@@ -129,7 +129,7 @@ class Experiments(Settings):
     ] = False
 
 
-class View(Settings):
+class AdaptView(Settings):
     tab: Annotated[str, Choice("View", TABS, help="What the main picture shows")] = "network"
     phase: Annotated[
         str,
@@ -153,12 +153,12 @@ class Stream:
 
     network: Network
     recording: Recording | None
-    timeline: tuple[Move | Remedy, ...]
+    timeline: tuple[Move | Intervention, ...]
     seed: int
 
     def until(self, event: int) -> "Stream":
         """Without the changes that have had no effect after this many events."""
-        past = (c for c in self.timeline if c.at < event + isinstance(c, Remedy))
+        past = (c for c in self.timeline if c.at < event + isinstance(c, Intervention))
         return replace(self, timeline=tuple(past))
 
 
@@ -169,7 +169,7 @@ class AdaptSettings(Settings):
     """The whole network, or on input the name of a shipped one."""
     recording: Recording | None = None
     """Without one, events are simulated."""
-    timeline: tuple[Annotated[Move | Remedy, Field(discriminator="kind")], ...] = (
+    timeline: tuple[Annotated[Move | Intervention, Field(discriminator="kind")], ...] = (
         Move(shifts=(("A.offset", 14.0),)),
     )
     events: Annotated[
@@ -185,7 +185,7 @@ class AdaptSettings(Settings):
         int, Number("Events a second", 1, 200, log=True, help="How fast events play")
     ] = 10
     experiments: Annotated[Experiments, Group("The paper's tables", folded=False)] = Experiments()
-    view: View = View()
+    view: AdaptView = AdaptView()
     seed: Seed = 3
 
     def dial(self, name: str) -> Value:
@@ -206,15 +206,15 @@ class AdaptSettings(Settings):
 
     def remedied(self, kind: str, node: str) -> Self:
         """Repair or switch off a node now."""
-        remedy = Remedy.parse({"kind": kind, "at": self.events, "node": node})
+        remedy = Intervention.parse({"kind": kind, "at": self.events, "node": node})
         return self._with([*(change for change in self.timeline if change != remedy), remedy])
 
-    def without(self, remedy: Remedy) -> Self:
+    def without(self, remedy: Intervention) -> Self:
         return self._with([change for change in self.timeline if change != remedy])
 
-    def remedies(self) -> list[Remedy]:
+    def remedies(self) -> list[Intervention]:
         """Those made up to the current event."""
-        return [c for c in self.timeline if isinstance(c, Remedy) and c.at <= self.events]
+        return [c for c in self.timeline if isinstance(c, Intervention) and c.at <= self.events]
 
     @property
     def stream(self) -> Stream:
@@ -222,7 +222,7 @@ class AdaptSettings(Settings):
 
     def opened(self, network: Network) -> Self:
         """A clean start on another network."""
-        fresh = {"recording": None, "timeline": (), "evidence": (), "view": View()}
+        fresh = {"recording": None, "timeline": (), "evidence": (), "view": AdaptView()}
         clean = self.changed({"network": network, "events": FEW_EVENTS, **fresh})
         return clean.changed({"view.compact": len(clean.network.nodes) > MOST_FULL_BOXES})
 
@@ -251,7 +251,7 @@ class AdaptSettings(Settings):
             )
         return self.changed({"recording": recording})
 
-    def _with(self, timeline: list[Move | Remedy]) -> Self:
+    def _with(self, timeline: list[Move | Intervention]) -> Self:
         return self.changed({"timeline": sorted(timeline, key=lambda change: change.at)})
 
     @model_validator(mode="after")

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.adapt.network import Discrete, Network, shipped, shipped_names
+from core.adapt.network.shifts import Value, check_value, dials
 from core.adapt.settings import FEW_EVENTS, AdaptSettings, Move
-from core.adapt.shifts import Value, check_value, dials
-from core.commandline import Report, add_encoding, add_setting, table
+from core.commands.common import Report, add_encoding, add_setting, table
 from core.errors import InputError
 from core.files import refuse_overwriting
 from core.progress import Job, stage
 
 if TYPE_CHECKING:
-    from core.adapt.result import Result
+    from core.adapt.playback.result import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
     if arguments.save:
         refuse_overwriting([arguments.save], [arguments.network, arguments.events])
     settings = yield from stage(_settings(arguments), 0, 0.05)
-    from core.adapt.result import infer
+    from core.adapt.playback.result import infer
 
     result = yield from stage(infer(settings), 0.05, 1)
     if arguments.save:
@@ -105,7 +105,7 @@ def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
     )
     if not arguments.events:
         return settings
-    from core.adapt.recording import read_events
+    from core.adapt.formats.events import read_events
 
     recording = yield from read_events(arguments.events, network, arguments.encoding)
     return settings.recorded(recording, observed=recording.nodes)
@@ -137,7 +137,7 @@ def _dial_named(network: Network, typed: str) -> str:
     """Letter case and spaces are forgiven where they leave no doubt."""
     if typed in dials(network):
         return typed
-    from core.tables.spelling import name_key
+    from core.data.reading.spelling import name_key
 
     alike = [name for name in dials(network) if name_key(name) == name_key(typed)]
     return alike[0] if len(alike) == 1 else typed

@@ -7,12 +7,9 @@ import argparse
 import shlex
 from pathlib import Path
 
-from core.commandline import Report, add_encoding, add_setting, list_of
-from core.detect.catalog import BASELINES, DPDDM
-from core.errors import InputError
-from core.files import refuse_overwriting
-from core.progress import Job, stage
-from core.tables.settings import (
+from core.commands.common import Report, add_encoding, add_setting, list_of
+from core.data.reading.versions import pinning
+from core.data.settings import (
     MONITOR_SUFFIX,
     DataSettings,
     Source,
@@ -20,7 +17,10 @@ from core.tables.settings import (
     own_tables,
     require_monitor_name,
 )
-from core.tables.versions import pinning
+from core.errors import InputError
+from core.files import refuse_overwriting
+from core.monitoring import BASELINES, DPDDM
+from core.progress import Job, stage
 
 _DEFAULTS = DataSettings()
 _KIND_FLAGS = {"numeric": "numeric", "categorical": "categorical", "ignore": "ignored"}
@@ -75,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> Job[Report]:
     settings = settings_of(arguments)
     _check_outputs(arguments)
-    from core.tables.matching import UnmatchedError
+    from core.data.matching import UnmatchedError
 
     try:
         with pinning(settings.paths()):  # The verdict and the report are of the same rows.
@@ -91,15 +91,15 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
 def _check(arguments: argparse.Namespace, settings: DataSettings) -> Job[Report]:
     # Reading needs no torch, so a bad file is refused before that slow import.
     if not settings.monitor:
-        from core.tables.pairs import load_pair
+        from core.data.pairs import load_pair
 
         pair = yield from stage(load_pair(settings.inputs()), 0, 0.2)
         for name, _ in settings.spelling.kinds:
             if pair.current.table.find(name) is None:
                 pair.reference.table.column(name)
-    from core.figures.data.summary import as_json, as_text
-    from core.tables.findings import answer, model_of, with_baselines
-    from core.tables.tuning import tune
+    from core.commands.check_report import as_json, as_text
+    from core.data.findings import answer, model_of, with_baselines
+    from core.data.tuning import tune
 
     advice = []
     if arguments.control:

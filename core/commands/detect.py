@@ -4,11 +4,11 @@ import argparse
 from itertools import product
 from typing import Any
 
-from core.commandline import Report, add_setting, list_of, table
-from core.detect.catalog import CATALOG, DPDDM
+from core.commands.common import Report, add_setting, list_of, table
 from core.detect.settings import Experiment
 from core.detect.shifts import Shift
 from core.errors import InputError
+from core.monitoring import CATALOG, DPDDM
 from core.progress import Job, stage
 
 MOST_TRIALS = 100_000

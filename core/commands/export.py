@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from core.commandline import (
+from core.commands.common import (
     Report,
     add_export_options,
     add_trust,
@@ -12,8 +12,9 @@ from core.commandline import (
     files_report,
     require_files,
 )
+from core.data.settings import is_monitor
 from core.errors import InputError
-from core.figures.options import Sweep, file_for, files_for
+from core.figures.options import Animation, file_for, files_for
 from core.figures.pages import plots_of
 from core.files import refuse_overwriting
 from core.lessons.files import SUFFIX, find_lesson, shipped_files
@@ -21,7 +22,6 @@ from core.needs import NOUNS, files_of, needs_of, supplied
 from core.phrases import counted, listed
 from core.progress import Job, stage
 from core.scenario import PAGES, NetworkOutOfReach, Scenario, open_scenario
-from core.tables.settings import is_monitor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SLIDER=FROM:TO",
         help="write a GIF instead, as in shift.zeta=0:5, A.offset=0:14 or events=1:60",
     )
-    parser.add_argument("--frames", type=int, default=Sweep.frames, metavar="N", help="of the GIF")
+    parser.add_argument(
+        "--frames", type=int, default=Animation.frames, metavar="N", help="of the GIF"
+    )
     parser.add_argument("--plot", default="", metavar="NAME", help="only the plot of this name")
     parser.add_argument(
         "--data",
@@ -127,10 +129,10 @@ def _roles(scenario: Scenario, data: list[Path]) -> dict[str, Path]:
     raise InputError(f"--data gives {counted(len(data), 'file')}, but this view takes {wanted}.")
 
 
-def _sweep(page: str, text: str) -> Sweep:
+def _sweep(page: str, text: str) -> Animation:
     slider, _, ends = text.partition("=")
     try:
         start, end = map(float, ends.split(":"))
     except ValueError:
         raise InputError(f'--animate should look like shift.zeta=0:5, not "{text}".') from None
-    return Sweep(f"{page}.{slider}", start, end)
+    return Animation(f"{page}.{slider}", start, end)

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from core.commandline import Report, add_trust, files_report, require_files, table
+from core.commands.common import Report, add_trust, files_report, require_files, table
 from core.errors import InputError
 from core.files import refuse_overwriting
 from core.lessons.files import find_lesson, lesson_file, outline, shipped_files

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from core.adapt.settings import AdaptSettings
-from core.commandline import (
+from core.commands.common import (
     Report,
     add_export_options,
     add_setting,

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.detect.rivals import Rivals
+from core.classifiers.mlp.rivals import Rivals
 from core.detect.settings import Experiment
-from core.detect.sine import Sample
 from core.detect.study import Study, detector, study
-from core.detect.verdict import Verdict
+from core.monitoring.verdict import Verdict
 from core.progress import Job, Progress, stage
+from core.worlds.sine import Sample
 
 _FLICKER = 0.05
 """Seconds within which verdicts are better shown all at once."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.caching import cached_job
-from core.detect.network import Network
+from core.classifiers.mlp.network import Perceptron
+from core.classifiers.mlp.training import train
 from core.detect.settings import Experiment, Training
 from core.detect.shifts import Shift
-from core.detect.sine import Sample
 from core.detect.study import Model, Study, study
-from core.detect.training import train
 from core.progress import Job, stage
+from core.worlds.sine import Sample
 
 DEPLOYED_POINTS = 1000
 """The unlabelled points that a remedy may look at."""
@@ -22,7 +22,7 @@ _EM_STEPS = 200
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    network: Network
+    network: Perceptron
     error: float
     """The true error under the shift, after the remedy."""
     labelled: Sample
@@ -70,7 +70,7 @@ def density_ratio(old: np.ndarray, new: np.ndarray, seed: int) -> Job[np.ndarray
     return np.exp(log_ratio.clip(-12, np.log(_LARGEST_WEIGHT)))
 
 
-def prior_corrected(network: Network, share: float, new: np.ndarray) -> Network:
+def prior_corrected(network: Perceptron, share: float, new: np.ndarray) -> Perceptron:
     """Moves f's bias to the share of class + that EM finds in `new` (Saerens et al.)."""
 
     def log_odds(p: float) -> float:

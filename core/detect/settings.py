@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from core.detect.catalog import BASELINES, DPDDM, LABELS
 from core.detect.shifts import MoreShift, Shift
-from core.detect.views import MAX_ROUNDS, Layers, View
+from core.detect.views import MAX_ROUNDS, DetectView, Layers
+from core.monitoring import BASELINES, DPDDM, LABELS
 from core.settings import Choice, Group, Number, Seed, Settings, Switch
 
 MAX_BATCH = 500
@@ -226,7 +226,7 @@ REMEDIES = {
 }
 
 
-class Remedy(Settings):
+class RemedyChoice(Settings):
     kind: Annotated[str, Choice("Remedy", REMEDIES, help="The last two need no new labels.")] = (
         "random"
     )
@@ -247,8 +247,8 @@ class DetectSettings(Experiment):
     detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
     layers: Annotated[Layers, Group("Layers")] = Layers()
     sweep: Sweep = Sweep()
-    remedy: Remedy = Remedy()
-    view: View = View()
+    remedy: RemedyChoice = RemedyChoice()
+    view: DetectView = DetectView()
     sample: Seed = 0
     """Draws the deployed batch."""
 

@@ -7,18 +7,18 @@ from typing import TypeAlias
 import numpy as np
 
 from core.caching import Bulky, cached_job
-from core.detect.catalog import BASELINES, DPDDM
-from core.detect.detectors import Reference, prepare
-from core.detect.monitor import POOL_SIZE, Monitor, fit_monitor
-from core.detect.network import Network
-from core.detect.optimised import OptimisedMonitor, fit_optimised
+from core.classifiers.mlp.network import Perceptron
+from core.classifiers.mlp.training import train
 from core.detect.settings import MAX_BATCH, Data, Experiment, Search, Training
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT, Draws, Sample
-from core.detect.streams import stream
-from core.detect.training import train
-from core.detect.verdict import Detector
+from core.monitoring import BASELINES, DPDDM
+from core.monitoring.dpddm import POOL_SIZE, Monitor, fit_monitor
+from core.monitoring.optimised import OptimisedMonitor, fit_optimised
+from core.monitoring.two_sample import Reference, prepare
+from core.monitoring.verdict import Detector
 from core.progress import Job, stage
+from core.streams import stream
+from core.worlds.sine import NO_SHIFT, Draws, Sample
 
 TRUTH_SIZE = 4000
 BLOCK = 20
@@ -38,7 +38,7 @@ class Model(Bulky):
     seed: int
     training: Sample
     pool: Sample
-    network: Network
+    network: Perceptron
 
     def batches(self, shift: Shift, m: int, block: int) -> np.ndarray:
         """(BLOCK, m, d): the inputs of the batches numbered from `block` × BLOCK."""

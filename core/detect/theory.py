@@ -9,14 +9,14 @@ from enum import StrEnum
 import numpy as np
 
 from core.caching import cached_job
-from core.detect.harm import is_harmful
-from core.detect.optimised import OptimisedMonitor
 from core.detect.settings import Experiment
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT, log_density
-from core.detect.streams import stream
 from core.detect.study import Model, Study, study, truth
+from core.monitoring.harm import is_harmful
+from core.monitoring.optimised import OptimisedMonitor
 from core.progress import Job, Progress, stage
+from core.streams import stream
+from core.worlds.sine import NO_SHIFT, log_density
 
 POWER, FEW_ALARMS = 0.8, 0.2
 """Proposition A.8 is read at 1 − β = 80%, and Theorem A.4 at γ = α/5."""

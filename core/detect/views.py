@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from core.detect.catalog import DPDDM, LABELS
+from core.monitoring import DPDDM, LABELS
 from core.settings import Choice, Number, Settings, Switch
 
 MAX_ROUNDS = 1999
@@ -52,7 +52,7 @@ TABS = {
 }
 
 
-class View(Settings):
+class DetectView(Settings):
     tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "alarms"
     detector: Annotated[
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")

@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.figures.export import carried
 from core.figures.figure import render
 from core.figures.fonts import font_warnings
-from core.figures.options import Size, Sweep
+from core.figures.options import Animation, Size
 from core.figures.pages import main_plot, plots_of
 from core.files import write_atomically
 from core.phrases import short
@@ -22,12 +22,14 @@ _SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
 _FRAME_MS, _HOLD_MS = 120, 1200
 
 
-def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
+def _scenarios(scenario: Scenario, sweep: Animation) -> list[Scenario]:
     now = scenario.reading(sweep.path) if scenario.has_control(sweep.path) else None
     if type(now) not in (int, float):
         raise InputError(f"{sweep.path} is not a slider, so it cannot be animated.")
-    if not 2 <= sweep.frames <= Sweep.MOST_FRAMES:
-        raise InputError(f"An animation has 2 to {Sweep.MOST_FRAMES} frames, not {sweep.frames}.")
+    if not 2 <= sweep.frames <= Animation.MOST_FRAMES:
+        raise InputError(
+            f"An animation has 2 to {Animation.MOST_FRAMES} frames, not {sweep.frames}."
+        )
     if not np.isfinite(sweep.end - sweep.start) or sweep.start == sweep.end:
         raise InputError("An animation needs two different numbers to go between.")
     values = np.linspace(sweep.start, sweep.end, sweep.frames).tolist()
@@ -35,7 +37,7 @@ def _scenarios(scenario: Scenario, sweep: Sweep) -> list[Scenario]:
     return [scenario.turned({sweep.path: value}) for value in stops]
 
 
-def write_animation(scenario: Scenario, sweep: Sweep, path: Path) -> Job[Path]:
+def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Path]:
     scenarios, frames = _scenarios(scenario, sweep), []
     name = sweep.plot or main_plot(scenario)
     for done, shown in enumerate(scenarios):

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from core.figures.plot import Axis, Band, Bars, Curve, Image, Mark, Plot, Points, Rule, Table
+from core.figures.plot import Axis, Band, Bars, Curve, Image, Mark, Plot, PlotData, Points, Rule
 
 _EXTRA_COLUMNS = ("part", "low", "high", "value")
 
 
-def data_table(plot: Plot) -> Table:
+def data_table(plot: Plot) -> PlotData:
     """One row per point. `part` tells apart the lines or shapes that share a series' name."""
     if plot.data:
         # A NaN is a number that is unknown, such as an error without labels: an empty cell.
         known = [[None if cell != cell else cell for cell in row] for row in plot.data.rows]
-        return Table(plot.data.header, known)
+        return PlotData(plot.data.header, known)
     rows = [{"series": _name(mark), **row} for mark in plot.marks for row in _rows(mark)]
     for row in rows:
         for key, axis in (("x", plot.x), ("y", plot.y), ("low", plot.y), ("high", plot.y)):
@@ -23,7 +23,9 @@ def data_table(plot: Plot) -> Table:
                 row[key] = _shown(row[key], axis)
     extra = [key for key in _EXTRA_COLUMNS if any(row.get(key) for row in rows)]
     header = ("series", plot.x.label or "x", plot.y.label or "y", *extra)
-    return Table(header, [[row.get(key) for key in ("series", "x", "y", *extra)] for row in rows])
+    return PlotData(
+        header, [[row.get(key) for key in ("series", "x", "y", *extra)] for row in rows]
+    )
 
 
 def _name(mark: Mark) -> str:

@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend_handler import HandlerTuple
 
-from core.figures.artist import Draughtsman
 from core.figures.fonts import Fonts, fonts_for
 from core.figures.options import Size
 from core.figures.palette import LIGHT, Ink, tinted
 from core.figures.plot import Axis, Plot, Points
+from core.figures.renderer import MarkRenderer
 
 _STYLE: Any = {
     "text.parse_math": False,
@@ -78,18 +78,18 @@ def lay_out(plot: Plot, size: Size, titles: bool) -> Figure:
         across, up = inches * width / size.width, inches * height / size.height
         axes = figure.add_axes(((1 - across) / 2, (top - up) / 2, across, up))
         axes.set_axis_off()
-        Draughtsman(axes, plot, 72 * inches, 72 * inches).draw()
+        MarkRenderer(axes, plot, 72 * inches, 72 * inches).draw()
     else:
         margin = size.points / 72 / 2
         layout = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=margin, h_pad=margin / 1.5)
         figure.set_layout_engine(layout)
         axes = figure.add_subplot()
         axes.spines[:].set_linewidth(size.points / 14)
-        draughtsman = Draughtsman(axes, plot, size.pixel, size.points / 12)
-        draughtsman.draw()
+        renderer = MarkRenderer(axes, plot, size.pixel, size.points / 12)
+        renderer.draw()
         _mark_scale(axes.xaxis, plot.x, size, int(72 * size.width / size.points / 4.5))
         _mark_scale(axes.yaxis, plot.y, size, int(72 * size.height / size.points / 3.5))
-        _add_legend(figure, draughtsman, size)
+        _add_legend(figure, renderer, size)
     axes.set(xlim=plot.x.range, ylim=plot.y.range)
     return figure
 
@@ -148,19 +148,19 @@ def _mark_scale(scale: Scale, axis: Axis, size: Size, most: int) -> None:
     scale.set_label_text(axis.label, size=size.points, color=LIGHT[Ink.TEXT])
 
 
-def _add_legend(figure: Figure, draughtsman: Draughtsman, size: Size) -> None:
-    entries = draughtsman.plot.legend()
+def _add_legend(figure: Figure, renderer: MarkRenderer, size: Size) -> None:
+    entries = renderer.plot.legend()
     if not entries:
         return
     swatches: list[Any] = []
     for marks in entries.values():
         kinds = {mark.shape if isinstance(mark, Points) else type(mark): mark for mark in marks}
-        swatches.append(tuple(map(draughtsman.swatch, kinds.values())))
+        swatches.append(tuple(map(renderer.swatch, kinds.values())))
     legend = figure.legend(
         swatches,
         ["" for _ in entries],
         loc="outside lower center",
-        ncols=_legend_columns(draughtsman.plot, size),
+        ncols=_legend_columns(renderer.plot, size),
         fontsize=0.95 * size.points,
         frameon=False,
         handlelength=1.7,

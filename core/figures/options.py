@@ -53,7 +53,7 @@ class ExportOptions(Settings):
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Animation:
     """What an animation shows."""
 
     MOST_FRAMES: ClassVar = 200

@@ -24,7 +24,7 @@ class Ink(StrEnum):
     """Borders and empty tracks."""
     PAPER = auto()
     """The background of plots and cards."""
-    DESK = auto()
+    BACKGROUND = auto()
     """The background behind cards."""
     # For further series, such as baselines, that carry none of the meanings above.
     PINK = auto()
@@ -46,7 +46,7 @@ _LIGHT_AND_DARK = {
     Ink.MUTED: ("#636d82", "#9ba5b9"),
     Ink.FAINT: ("#dfe3ea", "#353c4c"),
     Ink.PAPER: ("#ffffff", "#1d222d"),
-    Ink.DESK: ("#f3f5f9", "#13161e"),
+    Ink.BACKGROUND: ("#f3f5f9", "#13161e"),
     Ink.PINK: ("#c2569a", "#ee8fc8"),
     Ink.SKY: ("#2aa5c4", "#7fdcf0"),
     Ink.BROWN: ("#8a5a44", "#c99c84"),

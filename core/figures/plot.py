@@ -214,7 +214,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Table:
+class PlotData:
     header: tuple[str, ...]
     rows: Sequence[Sequence[object]]
 
@@ -233,7 +233,7 @@ class Plot:
     """A sentence under the title."""
     diagram: bool = False
     """No axes or legend, equal scales, and sizes in data units."""
-    data: Table | None = None
+    data: PlotData | None = None
     """What CSV export writes, where the marks' own coordinates would not say it."""
 
     def legend(self) -> dict[str, list[Mark]]:

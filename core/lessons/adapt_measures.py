@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.adapt.experiments import EVENTS, paper_tables
-from core.adapt.log import Score
-from core.adapt.posterior import Estimate
-from core.adapt.result import infer
+from core.adapt.inference.posterior import Estimate
+from core.adapt.playback.log import Score
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
 from core.errors import InputError
 from core.progress import Job, stage

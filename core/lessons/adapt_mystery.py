@@ -2,11 +2,18 @@
 
 import numpy as np
 
-from core.adapt.result import infer
+from core.adapt.network.shifts import all_shifts
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import all_shifts
-from core.adapt.simulation import World, column, conceal, forecast_knowing, losses, simulate
-from core.adapt.timeline import sight_of, world_of
+from core.adapt.simulation.sampling import (
+    ShiftValues,
+    column,
+    conceal,
+    forecast_knowing,
+    losses,
+    simulate,
+)
+from core.adapt.simulation.timeline import observability_of, world_of
 from core.lessons.mystery import NO, NOWHERE, UNLOCATABLE, YES, Mystery, is_clear, questions
 from core.progress import Job, stage
 from core.scenario import Scenario
@@ -72,6 +79,9 @@ def _fixed_error(settings: AdaptSettings) -> float:
     """Over many more events than the student sees."""
     network = settings.network
     complete = simulate(network, world_of(settings.stream, 0, _TRUTH_EVENTS), seed=0)
-    at_rest, sight = World.at_rest(network, _TRUTH_EVENTS), sight_of(network, None)
-    forecast = forecast_knowing(network, at_rest, conceal(network, complete), sight)
+    at_rest, observability = (
+        ShiftValues.at_rest(network, _TRUTH_EVENTS),
+        observability_of(network, None),
+    )
+    forecast = forecast_knowing(network, at_rest, conceal(network, complete), observability)
     return float(losses(network, forecast, complete[:, column(network, network.target)]).mean())

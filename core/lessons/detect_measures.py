@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from core.detect import remedies, verdict
-from core.detect.catalog import DPDDM
+from core.detect import remedies
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings
-from core.detect.sine import NO_SHIFT, Sample
 from core.detect.study import Study, study, truth
 from core.detect.sweeps import survey
 from core.detect.theory import theory
+from core.monitoring import DPDDM, verdict
 from core.progress import Job, stage
+from core.worlds.sine import NO_SHIFT, Sample
 
 
 def error(settings: DetectSettings) -> Job[float]:

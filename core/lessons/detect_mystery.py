@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.detect.catalog import DPDDM
 from core.lessons import detect_measures as measure
 from core.lessons.mystery import NO, NOWHERE, UNKNOWABLE, YES, Mystery, is_clear, questions
+from core.monitoring import DPDDM
 from core.progress import Job, stage
 from core.scenario import Scenario
 from core.settings import MAX_SEED

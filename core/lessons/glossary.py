@@ -13,7 +13,7 @@ from core.settings import Settings
 _LINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]+))?\]\]")
 
 
-class Entry(Settings):
+class GlossaryEntry(Settings):
     term: str
     meaning: str
     formulas: tuple[str, ...] = ()
@@ -24,12 +24,12 @@ class Entry(Settings):
 
 
 @cache
-def glossary() -> dict[str, Entry]:
+def glossary() -> dict[str, GlossaryEntry]:
     entries = tomllib.loads((ASSETS / "glossary.toml").read_text("utf-8"))
-    return {key: Entry.parse(entry) for key, entry in entries.items()}
+    return {key: GlossaryEntry.parse(entry) for key, entry in entries.items()}
 
 
-def entry_for(page: str, part: str) -> Entry | None:
+def entry_for(page: str, part: str) -> GlossaryEntry | None:
     """The first entry that explains a part of a page."""
     name = f"{page}/{part.removeprefix(f'{page}.')}"
     matching = (e for e in glossary().values() if any(fnmatchcase(name, p) for p in e.parts))

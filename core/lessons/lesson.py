@@ -19,7 +19,7 @@ MAX_STEPS = 200
 Words = Annotated[str, Field(max_length=5000)]
 
 
-class Move(Settings):
+class StepMove(Settings):
     setting: str
     to: Any
     say: Words
@@ -41,7 +41,7 @@ class StepFields(Staging):
     question: Words = ""
     options: Annotated[tuple[Words, ...], Field(max_length=6)] = ()
     answer: Words = ""
-    move: Move | None = None
+    move: StepMove | None = None
     point: str = ""
     """The part to point at, if not the control to move."""
     explain: Words = ""
@@ -141,7 +141,7 @@ def _build_step(lesson: LessonFields, step: StepFields) -> Step:
     return Step(step, scene, show)
 
 
-def _moved(before: Scenario, move: Move) -> Scenario:
+def _moved(before: Scenario, move: StepMove) -> Scenario:
     path = f"{before.page}.{move.setting}"
     if not before.has_control(path):
         raise InputError(f'move.setting: this page has no setting named "{move.setting}".')

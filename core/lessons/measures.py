@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from importlib import import_module
 
-from core.adapt.shifts import all_shifts
-from core.detect.catalog import CATALOG
+from core.adapt.network.shifts import all_shifts
 from core.detect.settings import REMEDIES
 from core.errors import InputError
+from core.monitoring import CATALOG
 from core.phrases import with_minus
 from core.progress import Job
 from core.scenario import Scenario

@@ -10,11 +10,11 @@ from core.errors import InputError, explain
 from core.lessons.files import open_lesson, shipped_files
 from core.scenario import PAGES, Scenario
 from gui.jobs import Lane
-from gui.lessons.desk import Desk
-from gui.lessons.detective import Detective
 from gui.lessons.guide import Guide
+from gui.lessons.mystery_guide import MysteryGuide
 from gui.lessons.presenter import Presenter
 from gui.lessons.spotlight import Spotlight
+from gui.lessons.teacher_files import TeacherFiles
 from gui.lessons.tutor import Tutor
 from gui.pages.page import Page
 from gui.preferences import recall
@@ -33,7 +33,7 @@ class Classroom(QObject):
         self.guide: Guide | None = None
         self.lesson_file: Path | None = None
         self.spotlight = Spotlight(self)
-        self.desk = Desk(window)
+        self.teacher_files = TeacherFiles(window)
         self.presenter = Presenter(window, self._forward, self._back)
         self._host: Page[Any] | None = None
 
@@ -58,7 +58,7 @@ class Classroom(QObject):
         tutor.go_to(done if done < len(lesson.steps) else 0)
 
     def start_mystery(self, page: str, number: int) -> None:
-        self._begin(Detective(self, page, number))
+        self._begin(MysteryGuide(self, page, number))
 
     def stage(self, scenario: Scenario, show: Collection[str] | None) -> None:
         """Put the guide on the scenario's page, and leave only `show` beside it."""

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent
 from PySide6.QtWidgets import QToolTip, QWhatsThis, QWidget
 
-from core.lessons.glossary import Entry, entry_for
+from core.lessons.glossary import GlossaryEntry, entry_for
 from gui.lessons.glossary import Explanation
 from gui.widgets.parts import lineage_of, parts_of
 from gui.widgets.text import plain_tip
@@ -17,7 +17,7 @@ HELP_EVENTS = (
 )
 
 
-def entry_of(page: str, widget: QWidget | None) -> Entry | None:
+def entry_of(page: str, widget: QWidget | None) -> GlossaryEntry | None:
     """The entry for the nearest named part around a widget."""
     parts = (each.objectName() for each in lineage_of(widget) if each.property("part"))
     return next(filter(None, (entry_for(page, part) for part in parts)), None)

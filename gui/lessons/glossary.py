@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QWidget
 
 from core.deferred import Deferred
 from core.figures.palette import Ink
-from core.lessons.glossary import Entry, glossary
+from core.lessons.glossary import GlossaryEntry, glossary
 from gui.jobs import Lane
 from gui.theme import theme
 from gui.widgets.layout import Card, row
@@ -19,7 +19,7 @@ _WIDTH = 440
 
 
 class Explanation(Card):
-    def __init__(self, parent: QWidget, entry: Entry) -> None:
+    def __init__(self, parent: QWidget, entry: GlossaryEntry) -> None:
         super().__init__()
         self.setParent(parent)
         self.term = Label(size=16, bold=True, wrap=True)
@@ -33,7 +33,7 @@ class Explanation(Card):
         self._lane.result.connect(self._show_formulas)
         self.set_entry(entry)
 
-    def set_entry(self, entry: Entry) -> None:
+    def set_entry(self, entry: GlossaryEntry) -> None:
         self.term.setText(entry.term)
         self._meaning.setText(entry.meaning)
         self._source.setText(entry.source)

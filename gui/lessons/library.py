@@ -32,7 +32,9 @@ class LessonCard(Card):
         self.start = button("Start", lambda: classroom.start_lesson(path))
         self.start.setAccessibleName(f"Start lesson {number}: {lesson.title}")
         self.handout = button(
-            "Handout…", lambda: classroom.desk.ask_handout(path), help="Export it as a web page."
+            "Handout…",
+            lambda: classroom.teacher_files.ask_handout(path),
+            help="Export it as a web page.",
         )
         self.handout.setFlat(True)
         bottom = row(self.state, self.handout, self.start, spacing=4, stretch=[1])
@@ -100,11 +102,13 @@ class Library(QWidget):
         )
 
     def _teachers(self, classroom: "Classroom") -> Card:
-        desk = classroom.desk
+        teacher_files = classroom.teacher_files
         self.numbers = QLineEdit("1-30")
         describe(self.numbers, "Mystery numbers", "Numbers and ranges, such as 1-30, 4711.")
-        self.answer_key = button("Answer key…", lambda: desk.ask_answer_key(self.numbers.text()))
-        self.open_file = button("Open a lesson file…", desk.ask_open_lesson)
+        self.answer_key = button(
+            "Answer key…", lambda: teacher_files.ask_answer_key(self.numbers.text())
+        )
+        self.open_file = button("Open a lesson file…", teacher_files.ask_open_lesson)
         advice = "To write a lesson, set up a page and choose Teach › Save this view as a step."
         return Card(
             "For teachers",

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from core.data.settings import MONITOR_SUFFIX
 from core.files import legible
 from core.needs import NOUNS, Need, Reason
 from core.phrases import listed
-from core.tables.settings import MONITOR_SUFFIX
 from gui.dialogs import ask_open, ask_table
 from gui.widgets.layout import button
 from gui.widgets.status import Banner

@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
+from core.data.settings import CONTROL
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.needs import needs_of
 from core.scenario import Scenario
 from core.settings import MAX_SEED, Settings
-from core.tables.settings import CONTROL
 from gui.jobs import Lane
 from gui.pages.file_request import FileRequest
 from gui.session import Session

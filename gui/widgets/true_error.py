@@ -1,7 +1,7 @@
 """The true error before and after a shift, which only labels can tell."""
 
-from core.detect.harm import is_harmful
 from core.figures.palette import Ink
+from core.monitoring.harm import is_harmful
 from gui.widgets.layout import Card, row
 from gui.widgets.text import FittedLabel, Label
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from core.detect.catalog import CATALOG, DPDDM
 from core.figures.palette import Ink
+from core.monitoring import CATALOG, DPDDM
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row
 from gui.widgets.parts import named

@@ -36,7 +36,7 @@ def _run(job):
     from PySide6.QtCore import QTimer
 
     from core.deferred import Deferred
-    from core.figures.options import Sweep
+    from core.figures.options import Animation
     from gui.window import MainWindow
     from tests.gui.user import User
 
@@ -55,7 +55,7 @@ def _run(job):
             gif = Path(os.environ["SHIFTLAB_HOME"], "never.gif")
             animate = Deferred("core.figures.animation:write_animation")
             window.exporter.write(
-                animate, window.session.scenario, Sweep("adapt.events", 1, 200, 200), gif
+                animate, window.session.scenario, Animation("adapt.events", 1, 200, 200), gif
             )
         timer = QTimer(window)
         timer.timeout.connect(lambda: window.isVisible() and close_if_busy(window))

@@ -12,7 +12,7 @@ from tests.gui.user import wait_until
 OPENERS = {
     "export": lambda window: window.plot_actions.export(),
     "animation": lambda window: window.plot_actions.animate(),
-    "step": lambda window: window.classroom.desk.ask_step(),
+    "step": lambda window: window.classroom.teacher_files.ask_step(),
     "inspector": lambda window: window.page.files.inspect(),
 }
 

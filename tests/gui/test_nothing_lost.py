@@ -6,7 +6,7 @@ import pytest
 
 from core.scenario import Scenario, open_scenario, save_scenario
 from gui.export_dialog import ExportDialog
-from gui.lessons.desk import StepDialog
+from gui.lessons.teacher_files import StepDialog
 from gui.preferences import home
 from gui.window import MainWindow
 from tests.gui.user import User, wait_until

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 from lark import Lark, Tree, UnexpectedInput
 
+from core.data.reading import decoding
 from core.errors import InputError
 from core.progress import Job, Progress
-from core.tables import decoding
 
 TOKENS_A_STEP = 2000
 MOST_WORDS = 1000

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.adapt.learning.alignment import aligned
 from core.adapt.learning.discrete import pgmpy_step, suits_pgmpy
-from core.adapt.learning.expectation import Data, expect
+from core.adapt.learning.expectation import TrainingEvents, expect
 from core.adapt.learning.parameters import maximised, scrambled, settled, without_zeros
 from core.adapt.network import Network
 from core.errors import InputError
@@ -39,7 +39,7 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
     events = events[~np.isnan(events).all(axis=1)]
     if len(events) < LEAST_EVENTS:
         raise InputError(f"Learning needs at least {LEAST_EVENTS} events, not {len(events)}.")
-    data = Data(network, events)
+    data = TrainingEvents(network, events)
     given = network
     if (yield from stage(expect(given, data), 0, 0)).log_likelihood == -np.inf:
         given = without_zeros(network, data)
@@ -47,7 +47,7 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
     if afresh or data.hidden:
         rng = np.random.default_rng(seed)
         starts = [given] * (not afresh) + [scrambled(given, data, rng) for _ in range(STARTS)]
-        few = Data(network, rng.permutation(events)[:TRIAL_EVENTS])
+        few = TrainingEvents(network, rng.permutation(events)[:TRIAL_EVENTS])
         start = yield from stage(_most_promising(starts, given, few), 0, 0.3)
     end = yield from stage(
         climb(start, data, MOST_STEPS, by_pgmpy=suits_pgmpy(start, data)), 0.3, 1
@@ -57,7 +57,7 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
     return replace(end, network=settled(given, expected, data))
 
 
-def _most_promising(starts: list[Network], given: Network, data: Data) -> Job[Network]:
+def _most_promising(starts: list[Network], given: Network, data: TrainingEvents) -> Job[Network]:
     """EM finds only a local maximum, so take a few steps from each start and keep the best."""
     trials = []
     for i, start in enumerate(starts):
@@ -68,7 +68,9 @@ def _most_promising(starts: list[Network], given: Network, data: Data) -> Job[Ne
     return max(trials, key=lambda trial: trial[0])[1]
 
 
-def climb(network: Network, data: Data, steps: int, *, by_pgmpy: bool = False) -> Job[Learned]:
+def climb(
+    network: Network, data: TrainingEvents, steps: int, *, by_pgmpy: bool = False
+) -> Job[Learned]:
     """Plain EM from this network's parameters."""
     trace: list[float] = []
     while True:

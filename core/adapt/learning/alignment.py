@@ -6,15 +6,15 @@ Relabelling a hidden node's states, or rescaling a hidden Gaussian, changes no l
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from core.adapt.learning.expectation import Data, Posterior, posteriors
+from core.adapt.inference.extended import Compiled
+from core.adapt.learning.expectation import BatchPosterior, TrainingEvents, posteriors
 from core.adapt.learning.parameters import Changes, fields, regression, revised
-from core.adapt.model import Compiled
 from core.adapt.network import Discrete, Gaussian, Network
-from core.adapt.shifts import marginals
+from core.adapt.network.shifts import marginals
 from core.progress import Job, Progress
 
 
-def aligned(learned: Network, given: Network, data: Data) -> Job[Network]:
+def aligned(learned: Network, given: Network, data: TrainingEvents) -> Job[Network]:
     """Choose the labels and signs with which both networks' posteriors agree most."""
     old, new = Compiled(given), Compiled(learned)
     hidden = [node for node in given.nodes if node.name in data.hidden]
@@ -38,7 +38,7 @@ def aligned(learned: Network, given: Network, data: Data) -> Job[Network]:
     return learned
 
 
-def _belief(parts: Compiled, posterior: Posterior, name: str) -> np.ndarray:
+def _belief(parts: Compiled, posterior: BatchPosterior, name: str) -> np.ndarray:
     """A discrete node's posterior (states, B), or 1 and a Gaussian's posterior mean (2, B)."""
     if name in parts.tables.index:
         return posterior.states[parts.tables.index[name]]

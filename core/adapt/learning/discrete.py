@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from core.adapt.learning.expectation import Data
+from core.adapt.learning.expectation import TrainingEvents
 from core.adapt.learning.parameters import revised
 from core.adapt.network import Discrete, Network
 
@@ -12,7 +12,7 @@ MOST_LOOKUPS = 5000
 """Distinct events × joint hidden states × nodes. pgmpy visits each in Python, in one call."""
 
 
-def suits_pgmpy(network: Network, data: Data) -> bool:
+def suits_pgmpy(network: Network, data: TrainingEvents) -> bool:
     """It would drop events with blank cells, and it enumerates the hidden states."""
     nodes = [node for node in network.nodes if isinstance(node, Discrete)]
     if len(nodes) < len(network.nodes) or len(data.informed) < len(nodes):
@@ -23,7 +23,7 @@ def suits_pgmpy(network: Network, data: Data) -> bool:
     return complete and len(data.weights) * hidden * len(nodes) <= MOST_LOOKUPS
 
 
-def pgmpy_step(network: Network, data: Data) -> Network:
+def pgmpy_step(network: Network, data: TrainingEvents) -> Network:
     import pandas as pd
     from pgmpy.factors.discrete import TabularCPD
     from pgmpy.models import DiscreteBayesianNetwork

@@ -5,32 +5,34 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.adapt.gaussian import Linear
-from core.adapt.inference import switch_likelihood
-from core.adapt.model import Compiled, Sight
+from core.adapt.inference.extended import Compiled, Observability
+from core.adapt.inference.gaussian import Linear
+from core.adapt.inference.update import switch_likelihood
 from core.adapt.network import Network
-from core.adapt.shifts import marginals
+from core.adapt.network.shifts import marginals
 from core.progress import Job, Progress
 
 BATCH_CELLS = 2**19
 """About how many numbers a batch of events may take, so that each is a short step."""
 
 
-class Data:
+class TrainingEvents:
     """Distinct events in batches, with those that lack the same readings together."""
 
     def __init__(self, network: Network, events: np.ndarray) -> None:
         parts, seen = Compiled(network), ~np.isnan(events)
         names = np.array(list(network.by_name), object)
-        sight = Sight((frozenset(names[seen.any(axis=0)]), frozenset(names[seen.all(axis=0)])))
-        self.plan = parts.plan(sight)
-        self.informed = network.ancestry(sight.ever)
+        observability = Observability(
+            (frozenset(names[seen.any(axis=0)]), frozenset(names[seen.all(axis=0)]))
+        )
+        self.plan = parts.plan(observability)
+        self.informed = network.ancestry(observability.ever)
         """The nodes that the events say something about."""
-        self.hidden = self.informed - sight.ever
+        self.hidden = self.informed - observability.ever
         self.scales = dict(marginals(network))
         """Each Gaussian node's mean and sd: those of its readings, if they vary."""
         for name, column in zip(names, events.T, strict=True):
-            if name in sight.ever and name in self.scales and np.nanstd(column) > 1e-8:
+            if name in observability.ever and name in self.scales and np.nanstd(column) > 1e-8:
                 self.scales[name] = float(np.nanmean(column)), float(np.nanstd(column))
 
         events = np.ascontiguousarray(events, float)
@@ -40,7 +42,7 @@ class Data:
         each = self.plan.size + len(parts.tables.nominal) + parts.linear.mix.size
         cuts = range(size := max(1, BATCH_CELLS // each), len(first), size)
         self.batches = [
-            Batch(part, weights, *_patterns(~np.isnan(part[:, parts.linear.columns])))
+            EventBatch(part, weights, *_patterns(~np.isnan(part[:, parts.linear.columns])))
             for part, weights in zip(
                 np.split(events[first], cuts), np.split(self.weights, cuts), strict=True
             )
@@ -48,7 +50,7 @@ class Data:
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class EventBatch:
     events: np.ndarray
     """(B, nodes)"""
     weights: np.ndarray
@@ -60,10 +62,10 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class BatchPosterior:
     """Of one batch, with C switch states and G Gaussian nodes measured from their centres."""
 
-    batch: Batch
+    batch: EventBatch
     log_evidence: np.ndarray
     """(B,)"""
     counts: np.ndarray
@@ -95,7 +97,7 @@ class Expected:
     moments: np.ndarray
 
 
-def expect(network: Network, data: Data) -> Job[Expected]:
+def expect(network: Network, data: TrainingEvents) -> Job[Expected]:
     parts = Compiled(network)
     log_likelihood, counts, moments = 0.0, np.zeros(1), np.zeros(1)
     for posterior in posteriors(parts, data):
@@ -105,7 +107,7 @@ def expect(network: Network, data: Data) -> Job[Expected]:
     return Expected(parts, log_likelihood, counts, moments)
 
 
-def posteriors(parts: Compiled, data: Data) -> Iterator[Posterior]:
+def posteriors(parts: Compiled, data: TrainingEvents) -> Iterator[BatchPosterior]:
     plan, cells = data.plan, parts.tables.nominal[:, None, None]
     for batch in data.batches:
         log_density, mean, cov = _conditioned(parts.linear, parts.readings(batch.events), batch)
@@ -113,11 +115,13 @@ def posteriors(parts: Compiled, data: Data) -> Iterator[Posterior]:
         link, scale = switch_likelihood(parts, log_density[:, None, :, None], states)
         products, log_evidence = plan.eliminate(cells, states, link)
         counts = plan.expected_counts(products, states[:, 0], batch.weights)
-        yield Posterior(batch, log_evidence + scale, counts, *plan.marginals(products), mean, cov)
+        yield BatchPosterior(
+            batch, log_evidence + scale, counts, *plan.marginals(products), mean, cov
+        )
 
 
 def _conditioned(
-    linear: Linear, readings: np.ndarray, batch: Batch
+    linear: Linear, readings: np.ndarray, batch: EventBatch
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """In each switch state: the readings' log density, and all nodes' mean and covariance.
 

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from core.adapt.learning.expectation import Data, Expected
+from core.adapt.learning.expectation import Expected, TrainingEvents
 from core.adapt.network import Discrete, Gaussian, Network
 
 Changes: TypeAlias = dict[str, dict[str, Any]]
@@ -36,14 +36,14 @@ def fields(intercept: np.ndarray, weights: np.ndarray, sd: np.ndarray) -> dict[s
     return {"intercept": intercept, "weights": weights if weights.size else np.zeros(0), "sd": sd}
 
 
-def without_zeros(network: Network, data: Data) -> Network:
+def without_zeros(network: Network, data: TrainingEvents) -> Network:
     """For events that the network calls impossible."""
     tables = {n.name: np.array(n.table) for n in _informed(network, data, Discrete)}
     freed = {name: {"table": (1 - FREED) * t + FREED / t.shape[1]} for name, t in tables.items()}
     return revised(network, freed)
 
 
-def scrambled(network: Network, data: Data, rng: np.random.Generator) -> Network:
+def scrambled(network: Network, data: TrainingEvents, rng: np.random.Generator) -> Network:
     """Random parameters on the scale of the data. Only the tables' zeros are kept."""
     changes: Changes = {}
     for node in _informed(network, data, Discrete):
@@ -60,7 +60,7 @@ def scrambled(network: Network, data: Data, rng: np.random.Generator) -> Network
     return revised(network, changes)
 
 
-def maximised(network: Network, expected: Expected, data: Data) -> Network:
+def maximised(network: Network, expected: Expected, data: TrainingEvents) -> Network:
     """The likeliest parameters. A row with too few events to fit keeps those that it has."""
     changes: Changes = {}
     for node in _informed(network, data, Discrete):
@@ -73,7 +73,7 @@ def maximised(network: Network, expected: Expected, data: Data) -> Network:
     return revised(network, changes)
 
 
-def settled(given: Network, expected: Expected, data: Data) -> Network:
+def settled(given: Network, expected: Expected, data: TrainingEvents) -> Network:
     """A last M step, in which the given network fills in where events are scarce."""
     changes: Changes = {}
     for node in _informed(given, data, Discrete):
@@ -84,7 +84,9 @@ def settled(given: Network, expected: Expected, data: Data) -> Network:
     return revised(given, changes)
 
 
-def _least_squares(network: Network, node: Gaussian, expected: Expected, data: Data) -> dict:
+def _least_squares(
+    network: Network, node: Gaussian, expected: Expected, data: TrainingEvents
+) -> dict:
     linear = expected.parts.linear
     own = linear.index[node.name]
     inputs = [linear.index[parent.name] for parent in network.continuous_parents(node)]
@@ -110,5 +112,5 @@ def _counts(node: Discrete, expected: Expected) -> np.ndarray:
     return expected.counts[expected.parts.tables.span(node.name)].reshape(-1, len(node.states))
 
 
-def _informed(network: Network, data: Data, kind: type) -> list[Any]:
+def _informed(network: Network, data: TrainingEvents, kind: type) -> list[Any]:
     return [node for node in network.nodes if isinstance(node, kind) and node.name in data.informed]

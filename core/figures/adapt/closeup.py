@@ -4,9 +4,9 @@ from math import ceil
 
 import numpy as np
 
+from core.adapt.inference.posterior import Estimate, prior_if_shifted
 from core.adapt.network import Discrete
-from core.adapt.posterior import Estimate, prior_if_shifted
-from core.adapt.result import Result
+from core.adapt.playback.result import Result
 from core.figures.adapt.scales import clipped, plotted, shift_axis, silhouette
 from core.figures.adapt.wording import interval, size_text
 from core.figures.palette import Ink

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from core.adapt.inference.queries import Density, Marginal
 from core.adapt.network import Discrete, Network, Node
-from core.adapt.queries import Density, Marginal
 from core.figures.adapt.node_boxes import density_hump, outline, state_handle
 from core.figures.adapt.scales import LETTER, clipped, node_range
 from core.figures.adapt.slot import PAD, Slot

@@ -4,9 +4,9 @@ from math import ceil
 
 import numpy as np
 
+from core.adapt.inference.queries import Density, Marginal, Sides, two_sides
 from core.adapt.network import Discrete, Network
-from core.adapt.queries import Density, Marginal, Sides, two_sides
-from core.adapt.result import Result
+from core.adapt.playback.result import Result
 from core.figures.adapt.scales import clipped, node_range, peaked
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.adapt.inference.posterior import CERTAIN, prior_if_shifted
+from core.adapt.inference.queries import marginals_in
 from core.adapt.network import Network
-from core.adapt.posterior import CERTAIN, prior_if_shifted
-from core.adapt.queries import marginals_in
-from core.adapt.result import Result
+from core.adapt.playback.result import Result
 from core.figures.adapt.graph import beliefs_table
 from core.figures.adapt.layout import lay_out
 from core.figures.adapt.node_boxes import node_content, node_frame, node_size

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.adapt.model import Model
+from core.adapt.inference.extended import ExtendedNetwork
+from core.adapt.inference.posterior import prior_if_shifted
+from core.adapt.inference.queries import Density
 from core.adapt.network import Discrete
-from core.adapt.posterior import prior_if_shifted
-from core.adapt.queries import Density
-from core.adapt.result import Result
+from core.adapt.playback.result import Result
 from core.adapt.settings import AdaptSettings
 from core.figures.adapt.compact_boxes import compact_content, compact_frame
 from core.figures.adapt.node_boxes import node_content, node_frame
@@ -18,11 +18,11 @@ from core.figures.adapt.slot import PAD, TITLE, Slot
 from core.figures.adapt.stage import Stage, stage_of
 from core.figures.adapt.wording import headline
 from core.figures.palette import Ink
-from core.figures.plot import Box, Mark, Plot, Table, Text
+from core.figures.plot import Box, Mark, Plot, PlotData, Text
 
 
 @lru_cache(maxsize=4)
-def _backdrop(stage: Stage, model: Model, seen: frozenset[str]) -> list[Mark]:
+def _backdrop(stage: Stage, model: ExtendedNetwork, seen: frozenset[str]) -> list[Mark]:
     network, prior = model.parts.network, prior_if_shifted(model)
     marks: list[Mark] = list(stage.arrows.values())
     for key, group in stage.groups.items():
@@ -100,7 +100,7 @@ def _tags(settings: AdaptSettings, stage: Stage) -> list[Mark]:
     return marks
 
 
-def beliefs_table(result: Result) -> Table:
+def beliefs_table(result: Result) -> PlotData:
     rows: list[tuple[object, ...]] = []
     for name, belief in result.marginals.items():
         node = result.run.network[name]
@@ -113,4 +113,4 @@ def beliefs_table(result: Result) -> Table:
             ]
     for name, estimate in result.posterior.estimates.items():
         rows.append((name, "shifted", estimate.p_shifted, *estimate.reported()))
-    return Table(("variable", "state", "probability", "mean", "low", "high"), rows)
+    return PlotData(("variable", "state", "probability", "mean", "low", "high"), rows)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.adapt.posterior import Estimate, ridges_of
-from core.adapt.result import Result
-from core.adapt.shifts import Shift
+from core.adapt.inference.posterior import Estimate, ridges_of
+from core.adapt.network.shifts import ShiftVariable
+from core.adapt.playback.result import Result
 from core.figures.adapt.scales import plotted, shift_axis
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, Points
@@ -53,13 +53,13 @@ def joint_plot(result: Result, reveal: bool) -> Plot:
     return Plot(NAME, f"{names} {finding}", x, y, marks, caption=caption)
 
 
-def _ridge_line(ridge: dict[Shift, float], pair: Pair, x: Axis) -> Curve:
+def _ridge_line(ridge: dict[ShiftVariable, float], pair: Pair, x: Axis) -> Curve:
     reach = np.array([-1, 1]) * (x.range[1] - x.range[0]) / ridge[pair[0].shift]
     ends = (estimate.mean + reach * ridge[estimate.shift] for estimate in pair)
     return Curve(*ends, ink=Ink.SHIFT, width=9, opacity=0.3, label="ridge: all fit the data alike")
 
 
-def _of_a_ridge(ridge: dict[Shift, float], pair: Pair) -> tuple[str, str]:
+def _of_a_ridge(ridge: dict[ShiftVariable, float], pair: Pair) -> tuple[str, str]:
     others = [shift.symbol for shift in ridge if shift not in (pair[0].shift, pair[1].shift)]
     along = f", with {listed(others)} in step," if others else ""
     return (
@@ -79,7 +79,7 @@ def _of_a_correlation(first: Estimate, second: Estimate) -> tuple[str, str]:
     return "are entangled: each can stand in for the other", caption
 
 
-def _ridge_through(result: Result, first: Estimate, second: Estimate) -> dict[Shift, float]:
+def _ridge_through(result: Result, first: Estimate, second: Estimate) -> dict[ShiftVariable, float]:
     """The step of each offset on a ridge that both lie on. Empty if there is none."""
     ridges = ridges_of(result.run.model) if first is not second else []
     return next((ridge for ridge in ridges if {first.shift, second.shift} <= ridge.keys()), {})

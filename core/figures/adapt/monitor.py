@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.adapt.log import Score, Track
+from core.adapt.inference.posterior import CERTAIN
 from core.adapt.monitoring import ALPHA, WINDOW, Watch
-from core.adapt.posterior import CERTAIN
-from core.adapt.result import Result
-from core.adapt.shifts import Shift, free_shifts
+from core.adapt.network.shifts import ShiftVariable, free_shifts
+from core.adapt.playback.log import Score, Track
+from core.adapt.playback.result import Result
 from core.figures.adapt.over_time import MODELS, change_rules, scored_models, thinned
 from core.figures.adapt.scales import event_axis, round_up
 from core.figures.adapt.wording import error_text
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Dash, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Axis, Curve, Dash, Mark, Plot, PlotData, Points, Rule, Text
 
 LANE, PITCH = 1.0, 1.55
 DECADES = 3
@@ -62,7 +62,7 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
     )
 
 
-def _suspects(result: Result) -> list[Shift]:
+def _suspects(result: Result) -> list[ShiftVariable]:
     """The shifts that were likeliest at any time."""
     peak = {
         s: np.nanmax(result.track(s, Track.SHIFTED), initial=0)
@@ -112,7 +112,7 @@ def _alarm_lane(watch: Watch) -> tuple[list[Mark], Ticks]:
     return marks, [(float(height(p)), f"{p:g}") for p in (1, ALPHA, 10.0**-DECADES)]
 
 
-def _culprit_lane(result: Result, suspects: list[Shift]) -> tuple[list[Mark], Ticks]:
+def _culprit_lane(result: Result, suspects: list[ShiftVariable]) -> tuple[list[Mark], Ticks]:
     (rows, events), height = thinned(result), _lane(1)
     marks: list[Mark] = [
         Curve(
@@ -193,8 +193,8 @@ def _story(result: Result, watch: Watch, errors: dict[Score, np.ndarray]) -> tup
 
 
 def _table(
-    result: Result, watch: Watch, suspects: list[Shift], errors: dict[Score, np.ndarray]
-) -> Table:
+    result: Result, watch: Watch, suspects: list[ShiftVariable], errors: dict[Score, np.ndarray]
+) -> PlotData:
     rows, events = thinned(result)
     series = {"D-PDDM p-value": (watch.ends, watch.p_values)}
     series |= {
@@ -210,4 +210,4 @@ def _table(
         for event, value in zip(at, values, strict=True)
         if np.isfinite(value)
     ]
-    return Table(("series", "event", "value"), cells)
+    return PlotData(("series", "event", "value"), cells)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.adapt.inference.queries import Density, Marginal
 from core.adapt.network import Discrete, Network, Node
-from core.adapt.queries import Density, Marginal
 from core.figures.adapt.scales import BINS, clipped, node_range, peaked
 from core.figures.adapt.slot import HEIGHT, PAD, TITLE, WIDTH, Slot
 from core.figures.adapt.wording import number

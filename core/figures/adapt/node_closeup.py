@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from core.adapt.inference.queries import Density, Marginal, marginals_in
 from core.adapt.network import Discrete
-from core.adapt.queries import Density, Marginal, marginals_in
-from core.adapt.result import Result
-from core.adapt.simulation import column
+from core.adapt.playback.result import Result
+from core.adapt.simulation.sampling import column
 from core.figures.adapt.closeup import HEIGHT, NAME, POINTS, named_rows
 from core.figures.adapt.node_boxes import state_handle
 from core.figures.adapt.scales import node_range, peaked

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.adapt.log import Score, Track
-from core.adapt.result import Result
+from core.adapt.network.shifts import ShiftVariable
+from core.adapt.playback.log import Score, Track
+from core.adapt.playback.result import Result
 from core.adapt.settings import Move
-from core.adapt.shifts import Shift
 from core.figures.adapt.scales import closed_in, event_axis, plotted, round_up, shift_axis
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule
@@ -48,7 +48,9 @@ def change_rules(result: Result, reveal: bool) -> list[Rule]:
     return rules
 
 
-def shift_over_time(result: Result, shift: Shift, reveal: bool, *, steady: bool = False) -> Plot:
+def shift_over_time(
+    result: Result, shift: ShiftVariable, reveal: bool, *, steady: bool = False
+) -> Plot:
     """The axis fits the curves, unless a drag needs it `steady`."""
     rows, events = thinned(result)
     mean, low, high, truth = (

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from core.adapt.posterior import CERTAIN
-from core.adapt.result import Result, infer, sketch
-from core.adapt.settings import AdaptSettings, Remedy
-from core.adapt.shifts import Shift, all_shifts, first_shift, shifts_of
+from core.adapt.inference.posterior import CERTAIN
+from core.adapt.network.shifts import ShiftVariable, all_shifts, first_shift, shifts_of
+from core.adapt.playback.result import Result, infer, sketch
+from core.adapt.settings import AdaptSettings, Intervention
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
@@ -38,9 +38,9 @@ class Picture:
     """None on the tab whose plot takes longer: see `both_papers`."""
     support: list[Plot]
     verdicts: Verdicts
-    shift: Shift
+    shift: ShiftVariable
     """The one in view. Its node is the one to repair or switch off."""
-    undoable: dict[str, Remedy]
+    undoable: dict[str, Intervention]
     """That node's latest remedy of each kind, unless it is due for another repair."""
     pair: tuple[str, ...]
     events: int
@@ -112,7 +112,7 @@ def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
     )
 
 
-def _shift_in_view(result: Result) -> Shift:
+def _shift_in_view(result: Result) -> ShiftVariable:
     """The chosen shift or the chosen node's likeliest. By default, the likeliest of all."""
     network, chosen = result.settings.network, result.settings.view.chosen
     if chosen in all_shifts(network):
@@ -129,7 +129,7 @@ def _shift_in_view(result: Result) -> Shift:
     return first_shift(network)
 
 
-def _undoable(result: Result, node: str) -> dict[str, Remedy]:
+def _undoable(result: Result, node: str) -> dict[str, Intervention]:
     again = any(estimate.shift.node == node for estimate in result.posterior.culprits())
     return {
         remedy.kind: remedy
@@ -138,7 +138,7 @@ def _undoable(result: Result, node: str) -> dict[str, Remedy]:
     }
 
 
-def _close_up(result: Result, shift: Shift, reveal: bool) -> Plot:
+def _close_up(result: Result, shift: ShiftVariable, reveal: bool) -> Plot:
     chosen = result.settings.view.chosen
     if chosen in result.settings.network.by_name:
         return node_plot(result, chosen, reveal)

@@ -6,7 +6,7 @@ from math import ceil, floor, log, log10
 import numpy as np
 
 from core.adapt.network import Gaussian, Network
-from core.adapt.shifts import NOISE_REACH, Shift, marginals, offset_reach
+from core.adapt.network.shifts import NOISE_REACH, ShiftVariable, marginals, offset_reach
 from core.figures.plot import Axis, Range
 from core.phrases import short
 
@@ -21,7 +21,7 @@ def round_up(value: float) -> float:
     return next(power * size for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if power * size >= value)
 
 
-def shift_range(network: Network, shift: Shift) -> Range:
+def shift_range(network: Network, shift: ShiftVariable) -> Range:
     """A little more than its slider covers."""
     node = network[shift.node]
     if not isinstance(node, Gaussian):
@@ -30,12 +30,12 @@ def shift_range(network: Network, shift: Shift) -> Range:
     return -reach, reach
 
 
-def plotted(shift: Shift, sizes: np.ndarray | float) -> np.ndarray:
+def plotted(shift: ShiftVariable, sizes: np.ndarray | float) -> np.ndarray:
     """Where sizes lie on `shift_axis`. A log axis counts in powers of ten."""
     return np.asarray(sizes) / (log(10) if shift.kind == "noise" else 1)
 
 
-def shift_axis(network: Network, shift: Shift, held: np.ndarray) -> Axis:
+def shift_axis(network: Network, shift: ShiftVariable, held: np.ndarray) -> Axis:
     """The usual range, widened if it does not hold some sizes."""
     low, high = shift_range(network, shift)
     if (furthest := np.abs(held).max(initial=0)) > high:

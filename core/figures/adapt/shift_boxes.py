@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from core.adapt.inference.posterior import CERTAIN, Estimate, Posterior
 from core.adapt.network import Network
-from core.adapt.posterior import CERTAIN, Estimate, Posterior
-from core.adapt.shifts import Shift
+from core.adapt.network.shifts import ShiftVariable
 from core.figures.adapt.scales import shift_range, silhouette
 from core.figures.adapt.slot import HEIGHT, PAD, WIDTH, Slot
 from core.figures.adapt.wording import size_text
@@ -14,7 +14,7 @@ from core.figures.plot import Bars, Box, Mark, Text
 MOST_STACKED = 3
 
 
-def _strips(shifts: tuple[Shift, ...], slot: Slot) -> list[Slot]:
+def _strips(shifts: tuple[ShiftVariable, ...], slot: Slot) -> list[Slot]:
     """A few offsets of one node stand above each other. More of them share one axis."""
     inside = slot.inside
     if not 1 < len(shifts) <= MOST_STACKED:
@@ -23,18 +23,18 @@ def _strips(shifts: tuple[Shift, ...], slot: Slot) -> list[Slot]:
     return [room.strip(i, len(shifts)) for i in range(len(shifts))]
 
 
-def shift_title(shifts: tuple[Shift, ...]) -> str:
+def shift_title(shifts: tuple[ShiftVariable, ...]) -> str:
     return shifts[0].symbol if len(shifts) == 1 else f"Δ{shifts[0].node}"
 
 
-def shift_size(shifts: tuple[Shift, ...]) -> tuple[float, float]:
+def shift_size(shifts: tuple[ShiftVariable, ...]) -> tuple[float, float]:
     return max(WIDTH, min(190.0, 2 * PAD + 8.4 * len(shift_title(shifts)))), HEIGHT
 
 
 def shift_frame(
-    network: Network, shifts: tuple[Shift, ...], slot: Slot, prior: Posterior
+    network: Network, shifts: tuple[ShiftVariable, ...], slot: Slot, prior: Posterior
 ) -> list[Mark]:
-    def handle(shift: Shift, area: Slot, width: float, tint: float | None) -> Box:
+    def handle(shift: ShiftVariable, area: Slot, width: float, tint: float | None) -> Box:
         tip = f"{shift.label}: its prior in grey, its posterior in yellow. Click to see it large."
         return Box(
             area.x,

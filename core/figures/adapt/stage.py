@@ -8,8 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from core.adapt.network import Network
-from core.adapt.settings import MOST_NODES_WITH_SHIFTS, View
-from core.adapt.shifts import Shift, free_shifts
+from core.adapt.network.shifts import ShiftVariable, free_shifts
+from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptView
 from core.figures.adapt.compact_boxes import compact_size
 from core.figures.adapt.layout import lay_out, rearranged
 from core.figures.adapt.node_boxes import node_size
@@ -29,7 +29,7 @@ class Stage:
     """Where all stands. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
 
     slots: dict[str, Slot]
-    groups: dict[str, tuple[Shift, ...]]
+    groups: dict[str, tuple[ShiftVariable, ...]]
     folded: bool
     compact: bool
     arrows: dict[tuple[str, str], Arrow]
@@ -37,7 +37,7 @@ class Stage:
     y: Axis
 
 
-def shift_groups(shifts: Iterable[Shift]) -> dict[str, tuple[Shift, ...]]:
+def shift_groups(shifts: Iterable[ShiftVariable]) -> dict[str, tuple[ShiftVariable, ...]]:
     """One box for a node's offsets, one for its noise, and one for a table."""
     groups = (tuple(group) for _, group in groupby(shifts, lambda s: (s.node, s.kind)))
     return {f"shift:{group[0].name}": group for group in groups}
@@ -51,7 +51,7 @@ def bounds(
     return Axis("", (low[0], high[0])), Axis("", (low[1], high[1]))
 
 
-def stage_of(network: Network, view: View) -> Stage:
+def stage_of(network: Network, view: AdaptView) -> Stage:
     return _stage(network, view.places, view.compact)
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.adapt.experiments import EVENTS, Outcome, paper_tables
+from core.adapt.experiments import EVENTS, MistakeCounts, paper_tables
 from core.adapt.settings import Experiments
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Curve, Mark, Plot, Points, Rule, Table
+from core.figures.plot import Axis, Band, Curve, Mark, Plot, PlotData, Points, Rule
 from core.progress import Job, stage
 
 NAMES = tuple(f"table-{n}" for n in range(1, 5))
@@ -16,7 +16,7 @@ PRIORS = {"paper": ("paper's prior", Ink.INFERENCE), "sparse": ("sparse prior", 
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class PaperTables:
     headline: str
     caption: str
     plots: list[Plot]
@@ -30,20 +30,20 @@ class Tables:
         return [replace(plot, marks=[*plot.marks, rule]) for plot in self.plots]
 
 
-def tables(size: Experiments, seed: int) -> Job[Tables]:
+def tables(size: Experiments, seed: int) -> Job[PaperTables]:
     priors = tuple(PRIORS)[: 1 + size.sparse]
     job = paper_tables(size.trials, size.particles, priors, seed)
     return _described((yield from stage(job, show=_described)))
 
 
-def _described(outcomes: tuple[Outcome, ...]) -> Tables:
+def _described(outcomes: tuple[MistakeCounts, ...]) -> PaperTables:
     ours = [outcome for outcome in outcomes if outcome.prior == "paper"]
     plots = [
         _plot(name, [o for o in outcomes if o.experiment == first.experiment])
         for name, first in zip(NAMES, ours, strict=True)
     ]
     fixed, *_, last, knowing = ours[0].errors
-    return Tables(
+    return PaperTables(
         f"When the sensors shift, error goes from {fixed:.0%} to {last:.1%} in {EVENTS[-1]} events",
         f"A model that knows the shifts has {knowing:.1%}. {ours[0].trials:,} random trials each, "
         "with 95% intervals. The paper gives no parameters: ours fit its fixed model's errors.",
@@ -51,7 +51,7 @@ def _described(outcomes: tuple[Outcome, ...]) -> Tables:
     )
 
 
-def _plot(name: str, outcomes: list[Outcome]) -> Plot:
+def _plot(name: str, outcomes: list[MistakeCounts]) -> Plot:
     experiment, x = outcomes[0].experiment, np.arange(len(COLUMNS), dtype=float)
     marks: list[Mark] = [
         Rule(outcomes[0].errors[-1], vertical=False, ink=Ink.TRUTH, label="knows shifts")
@@ -89,5 +89,5 @@ def _plot(name: str, outcomes: list[Outcome]) -> Plot:
         Axis("error", (0, top), percent=True),
         marks,
         caption=f"{outcomes[0].trials:,} trials, with 95% intervals.",
-        data=Table(("prior", "events", "error", "low", "high", "paper"), rows),
+        data=PlotData(("prior", "events", "error", "low", "high", "paper"), rows),
     )

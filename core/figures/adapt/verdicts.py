@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.adapt.log import Score
-from core.adapt.result import GAUGED_EVENTS, Result
+from core.adapt.playback.log import Score
+from core.adapt.playback.result import GAUGED_EVENTS, Result
 from core.adapt.settings import Move
 from core.figures.adapt.over_time import scored_models
 from core.figures.adapt.wording import error_text, interval, size_text

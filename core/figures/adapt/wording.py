@@ -4,10 +4,10 @@ from math import exp, floor, log10
 
 import numpy as np
 
+from core.adapt.inference.posterior import CERTAIN, Estimate, Ridge
+from core.adapt.inference.queries import Density
 from core.adapt.network import Discrete, Network
-from core.adapt.posterior import CERTAIN, Estimate, Ridge
-from core.adapt.queries import Density
-from core.adapt.result import Result
+from core.adapt.playback.result import Result
 from core.phrases import counted, listed, with_minus
 
 SHORTLIST = 0.5
@@ -65,7 +65,7 @@ def headline(result: Result) -> tuple[str, str]:
         f"at event {r.at:,}."
         for r in settings.remedies()[-2:]
     ]
-    if run.model.particles < run.effort.assumptions.particles:
+    if run.model.particles < run.options.assumptions.particles:
         caption += f" A network this large runs on {run.model.particles:,} particles."
     return title, " ".join([caption, *remedies])
 
@@ -80,7 +80,7 @@ def _verdict(result: Result) -> tuple[str, str]:
         what = "90% interval" if found.shift.kind != "table" else "Share of its probability moved:"
         hedge = " Hidden states are involved, so this may rest on the prior." * found.tentative
         source = "inferred without a single label"
-        if network.target in result.run.model.sight.ever:
+        if network.target in result.run.model.observability.ever:
             source = f"from {counted(result.run.seen, 'event')}"
         return _finding(network, found), f"{what} {interval(found)}, {source}.{hedge}"
     if culprits:

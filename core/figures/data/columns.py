@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from core.data.changes import Change, Counts, value_counts
+from core.data.findings import Findings
+from core.data.pairs import Pair
+from core.data.reading.table import Column
 from core.figures.data.wording import p_text, remark
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, Table
+from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, PlotData
 from core.figures.stock import row_axis
 from core.phrases import counted, short
-from core.tables.changes import Change, Counts, value_counts
-from core.tables.findings import Findings
-from core.tables.pairs import Pair
-from core.tables.table import Column
 
 RANKED = 7
 _MOST_BARS = 7
@@ -53,7 +53,9 @@ def ranking_plot(found: Findings) -> Plot:
         marks,
         caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
         f"of columns.{f' The first {RANKED} are drawn.' * (len(ranked) > RANKED)}",
-        data=Table(("column", "kind", "distance", "p", "corrected p", "changed", "remark"), rows),
+        data=PlotData(
+            ("column", "kind", "distance", "p", "corrected p", "changed", "remark"), rows
+        ),
     )
 
 

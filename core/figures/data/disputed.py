@@ -4,17 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.figures.plot import Table
-from core.tables import table as tables
-from core.tables.model import Model
-from core.tables.scoring import Scored
+from core.data.model import TableMonitor
+from core.data.reading import table as tables
+from core.data.scoring import Scored
+from core.figures.plot import PlotData
 
 LISTED = 100
 HEADER = ("row in file", "rivals disagreeing", "prediction")
 
 
 @lru_cache(2)
-def disputed_rows(model: Model, scored: Scored) -> Table:
+def disputed_rows(model: TableMonitor, scored: Scored) -> PlotData:
     """With every column of the file, so that the rows can be found again."""
     order = np.argsort(-scored.disputed, kind="stable")[:LISTED]
     rows, table = scored.sample[order], scored.rows.table
@@ -25,7 +25,7 @@ def disputed_rows(model: Model, scored: Scored) -> Table:
         [model.about.classes.names[label] for label in scored.predicted[rows]],
         *(_cells(table, column, places) for column in table.columns),
     ]
-    return Table((*HEADER, *table.names), list(zip(*columns, strict=True)))
+    return PlotData((*HEADER, *table.names), list(zip(*columns, strict=True)))
 
 
 def _cells(table: tables.Table, column: tables.Column, places: np.ndarray) -> list[object]:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.detect.catalog import DPDDM, LABELS
+from core.data.experiments import SHARES, Series
 from core.detect.rates import alarm_rates
 from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule, Table
+from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Points, Rule
 from core.figures.stock import notice
+from core.monitoring import DPDDM, LABELS
 from core.phrases import short
-from core.tables.experiments import SHARES, Series
 
 _MOST_TICK_LETTERS = 34
 
@@ -23,7 +23,7 @@ def _detector_marks(x: np.ndarray, series: Series, alpha: float) -> list[Mark]:
     return marks
 
 
-def _data(series: Series, alpha: float, reveal: bool) -> Table:
+def _data(series: Series, alpha: float, reveal: bool) -> PlotData:
     header, columns = [series.axis, "batch size"], [series.names, series.batch_sizes]
     for name, p_values in series.p_values.items():
         rates = alarm_rates(p_values, alpha)
@@ -32,7 +32,7 @@ def _data(series: Series, alpha: float, reveal: bool) -> Table:
     if reveal and np.isfinite(series.errors).any():
         header.append("true error")
         columns.append(series.errors.tolist())
-    return Table(tuple(header), list(zip(*columns, strict=False)))
+    return PlotData(tuple(header), list(zip(*columns, strict=False)))
 
 
 def _batches(series: Series) -> str:
@@ -91,7 +91,7 @@ def error_over_time(series: Series, reveal: bool) -> Plot:
         Axis("error", (0, max(0.05, 1.15 * np.nanmax(errors))), percent=True),
         marks,
         caption="On every labelled row of each period.",
-        data=Table(
+        data=PlotData(
             (series.axis, "true error"), list(zip(series.names, errors.tolist(), strict=True))
         ),
     )

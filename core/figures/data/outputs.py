@@ -3,18 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from core.detect.catalog import CATALOG, DPDDM
+from core.data.findings import Findings, answer, model_of, with_baselines
+from core.data.saved import save_monitor
+from core.data.settings import REPORTED_ROWS, DataSettings
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
 from core.figures.data.disputed import HEADER, disputed_rows
 from core.figures.data.page import calibration_plot, experiment_plots
 from core.figures.data.picture import projection_plot
-from core.figures.plot import Plot, Table
+from core.figures.plot import Plot, PlotData
 from core.files import csv_bytes, write_atomically
+from core.monitoring import CATALOG, DPDDM
 from core.progress import Job, Progress, stage
-from core.tables.findings import Findings, answer, model_of, with_baselines
-from core.tables.saved import save_monitor
-from core.tables.settings import REPORTED_ROWS, DataSettings
 
 _DRAWN_COLUMNS = 12
 _LISTED_COLUMNS = 4
@@ -77,11 +77,11 @@ def write_report(settings: DataSettings, reveal: bool, with_rows: bool, path: Pa
     return path
 
 
-def _listed_rows(found: Findings) -> Table:
+def _listed_rows(found: Findings) -> PlotData:
     """The most disputed rows, with only a few of the columns that the model uses."""
     disputed, table = disputed_rows(found.model, found.scored), found.scored.rows.table
     names = [change.name for change in found.ranked()] or found.model.about.kinds
     used = [table.names.index(column.name) for column in map(table.find, names) if column]
     places = [*range(len(HEADER)), *(len(HEADER) + place for place in used[:_LISTED_COLUMNS])]
     rows = [[row[place] for place in places] for row in disputed.rows[:REPORTED_ROWS]]
-    return Table(tuple(disputed.header[place] for place in places), rows)
+    return PlotData(tuple(disputed.header[place] for place in places), rows)

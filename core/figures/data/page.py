@@ -4,7 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.detect.catalog import DPDDM, LABELS
+from core.data.experiments import Series, over_shares, over_time
+from core.data.findings import Findings, answer, with_baselines
+from core.data.settings import DataSettings
+from core.data.tuning import Tuning, has_control, tune
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
 from core.figures.data.disputed import disputed_rows
@@ -12,13 +15,10 @@ from core.figures.data.experiments import alarms_over_shares, alarms_over_time, 
 from core.figures.data.picture import projection_plot
 from core.figures.data.tuning import tuning_advice, tuning_plot
 from core.figures.detect.null import null_plot
-from core.figures.plot import Plot, Table
+from core.figures.plot import Plot, PlotData
 from core.figures.stock import notice
+from core.monitoring import DPDDM, LABELS
 from core.progress import Job, stage
-from core.tables.experiments import Series, over_shares, over_time
-from core.tables.findings import Findings, answer, with_baselines
-from core.tables.settings import DataSettings
-from core.tables.tuning import Tuning, has_control, tune
 
 _NEEDS_REFERENCE = "A saved monitor holds no reference rows."
 
@@ -34,8 +34,8 @@ class Screen:
     """In the order of the ranking."""
     column: str
     notes: list[str]
-    truth: wording.Truth | str
-    disputed: Table | None
+    truth: wording.ErrorChange | str
+    disputed: PlotData | None
     """Only while it is on show."""
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from core.data.findings import Findings
+from core.data.labels import UNLABELLED
+from core.data.projection import project
 from core.figures.data.wording import caption, headline
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Mark, Plot, Points
 from core.phrases import short
-from core.tables.findings import Findings
-from core.tables.labels import UNLABELLED
-from core.tables.projection import project
 
 _DISPUTED, _HOTLY = 0.1, 0.3
 _MOST_RINGS = 80

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.data.labels import MAX_CLASSES
+from core.data.matching import UnmatchedError, unmatched
+from core.data.pairs import open_tables
+from core.data.reading.table import Column, Table
+from core.data.settings import Inputs
+from core.data.splits import groups_of
 from core.progress import Job
-from core.tables.labels import MAX_CLASSES
-from core.tables.matching import UnmatchedError, unmatched
-from core.tables.pairs import open_tables
-from core.tables.settings import Inputs
-from core.tables.splits import groups_of
-from core.tables.table import Column, Table
 
 SHOWN_ROWS = 60
 SHOWN_GROUPS = MAX_CLASSES
@@ -72,7 +72,7 @@ def preview(inputs: Inputs, monitor: str) -> Job[Preview]:
 
 
 def _for_monitor(inputs: Inputs, monitor: str) -> Job[Preview]:
-    from core.tables.saved import load_monitor, rows_for  # Loads torch.
+    from core.data.saved import load_monitor, rows_for  # Loads torch.
 
     model = yield from load_monitor(monitor)
     try:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.detect.harm import is_harmful
+from core.data.model import Errors
+from core.data.tuning import TOLERANCES, WANTED_POWER, Tuning
 from core.detect.rates import alarm_rates
 from core.figures.detect.curves import RATE, rate_marks
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Plot, Rule, Table
+from core.figures.plot import Axis, Plot, PlotData, Rule
+from core.monitoring.harm import is_harmful
 from core.phrases import short
-from core.tables.model import Errors
-from core.tables.tuning import TOLERANCES, WANTED_POWER, Tuning
 
 
 def tuning_plot(tuning: Tuning, alpha: float, now: float) -> Plot:
@@ -36,7 +36,7 @@ def tuning_plot(tuning: Tuning, alpha: float, now: float) -> Plot:
         RATE,
         marks,
         caption=f"Batches of {tuning.batch_size} rows from {tuning.control}.",
-        data=Table(
+        data=PlotData(
             ("tolerance", "reference", "control"), list(zip(TOLERANCES, *rates, strict=True))
         ),
     )

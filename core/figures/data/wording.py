@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from core.detect.catalog import CATALOG, DPDDM
-from core.detect.harm import is_harmful
-from core.detect.laplace import scaled_tolerance
+from core.data.changes import Change
+from core.data.findings import Findings
+from core.data.labels import NEW_CLASS
+from core.data.model import Errors
+from core.data.projection import MOST_POINTS
+from core.data.settings import JOINT, DataSettings
 from core.intervals import Z95
+from core.monitoring import CATALOG, DPDDM
+from core.monitoring.harm import is_harmful
 from core.phrases import counted, listed, short
-from core.tables.changes import Change
-from core.tables.findings import Findings
-from core.tables.labels import NEW_CLASS
-from core.tables.model import Errors
-from core.tables.projection import MOST_POINTS
-from core.tables.settings import JOINT, DataSettings
+from core.rivals.laplace import scaled_tolerance
 
 FEW_ROWS = 30
 WORSE, CHANGED = "Is the model getting worse?", "Did the data change?"
@@ -33,7 +33,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Truth:
+class ErrorChange:
     before: float
     after: float
     remark: str
@@ -107,7 +107,7 @@ def _within_noise(before: Errors, after: Errors) -> bool:
     return 0 < after.rate - before.rate < noise
 
 
-def truth(found: Findings, reveal: bool) -> Truth | str:
+def truth(found: Findings, reveal: bool) -> ErrorChange | str:
     """The true error, or why it is not shown."""
     before, after = found.model.about.errors, found.scored.errors
     if not reveal:
@@ -115,11 +115,11 @@ def truth(found: Findings, reveal: bool) -> Truth | str:
     if before is None or after is None:
         return "The current rows have no labels"
     if _within_noise(before, after):
-        return Truth(before.rate, after.rate, "The rise is within sampling noise")
+        return ErrorChange(before.rate, after.rate, "The rise is within sampling noise")
     if max(abs(errors.balanced - errors.rate) for errors in (before, after)) > 0.05:
         balanced = f"Classes weighed equally: {before.balanced:.0%} → {after.balanced:.0%}"
-        return Truth(before.rate, after.rate, balanced)
-    return Truth(
+        return ErrorChange(before.rate, after.rate, balanced)
+    return ErrorChange(
         before.rate, after.rate, f"On {before.rows:,} held-out and {after.rows:,} current rows"
     )
 

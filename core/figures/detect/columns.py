@@ -3,12 +3,12 @@
 import numpy as np
 
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT, Sample
 from core.detect.study import Model
 from core.figures.detect.plane import axes, column_name
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Plot, Points
+from core.worlds.sine import NO_SHIFT, Sample
 
 _BINS = 48
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from core.detect.catalog import DPDDM, LABELS
 from core.detect.settings import Experiment, Sweep
 from core.detect.sweeps import Survey, along, slider_values, survey
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule, Table
+from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, PlotData, Rule
 from core.intervals import Rates
+from core.monitoring import DPDDM, LABELS
 from core.progress import Job, stage
 
 STYLES: dict[str, tuple[Ink, Dash]] = {
@@ -74,7 +74,7 @@ def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> 
     trials = next(iter(found.p_values.values())).shape[1]
     caption = f"Each point counts alarms on {trials:,} fresh batches. Bands are 95% intervals."
     header = ("detector", axis.label, "alarm rate", "low", "high", *["true error"] * reveal)
-    return Plot(name, title, axis, RATE, marks, caption=caption, data=Table(header, rows))
+    return Plot(name, title, axis, RATE, marks, caption=caption, data=PlotData(header, rows))
 
 
 def slider_axis(path: str) -> Axis:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.detect.catalog import LABELS
-from core.detect.harm import HARMFUL_RISE
 from core.detect.settings import Experiment
-from core.detect.sine import NO_SHIFT
 from core.detect.study import study, truth
 from core.detect.sweeps import Survey, survey
 from core.figures.detect.curves import STYLES
 from core.figures.detect.plane import contour
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Image, Mark, Plot, Points, Shape, Table
+from core.figures.plot import Axis, Curve, Image, Mark, Plot, PlotData, Points, Shape
+from core.monitoring import LABELS
+from core.monitoring.harm import HARMFUL_RISE
 from core.progress import Job, Progress, stage
+from core.worlds.sine import NO_SHIFT
 
 _ZETAS = np.array([-6, -4.5, -3, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4.5, 6])
 _GAPS = np.array([0, 0.5, 1, 2, 3, 4])
@@ -43,7 +43,7 @@ def map_panel(experiment: Experiment, names: tuple[str, ...], reveal: bool) -> J
             Axis("gap Δ", (-0.25, 4.25)),
             marks,
             caption=f"Lines enclose the shifts with alarms on under half of {_TRIALS} batches.",
-            data=Table(("detector", "ζ", "gap Δ", "alarm rate", *["true error"] * reveal), rows),
+            data=PlotData(("detector", "ζ", "gap Δ", "alarm rate", *["true error"] * reveal), rows),
         )
         return Panel(_NOTE, [plot])
 

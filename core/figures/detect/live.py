@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from core.detect.catalog import CATALOG, DPDDM
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings, Experiment
-from core.detect.sine import NO_SHIFT
 from core.detect.study import study, truth
-from core.detect.verdict import Verdict
 from core.figures.detect import null, wording
 from core.figures.detect.columns import columns_panel
 from core.figures.detect.scene import scene
 from core.figures.detect.view import Live, Panel, Tests, TrueError
 from core.figures.palette import Ink
 from core.figures.plot import Plot, Rule
+from core.monitoring import CATALOG, DPDDM
+from core.monitoring.verdict import Verdict
 from core.progress import Job, stage
+from core.worlds.sine import NO_SHIFT
 
 
 def live(settings: DetectSettings, reveal: bool) -> Job[Live]:

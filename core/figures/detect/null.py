@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.detect.catalog import CATALOG, DPDDM
 from core.detect.settings import MAX_BATCH
-from core.detect.verdict import Verdict, threshold
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Mark, Plot, Rule
+from core.monitoring import CATALOG, DPDDM
+from core.monitoring.verdict import Verdict, threshold
 
 _BINS = 30
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from contourpy import contour_generator
 
-from core.detect.network import Network
+from core.classifiers.mlp.network import Perceptron
 from core.detect.shifts import Shift
-from core.detect.sine import CENTRE, Sample, wave
 from core.detect.study import Model
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Image, Mark, Points, Shape
+from core.worlds.sine import CENTRE, Sample, wave
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ANCHORS, _HEIGHTS = 40, 14
@@ -34,7 +34,7 @@ class Plane:
             return values.T.reshape(-1, len(self.ys), len(self.xs))
         return self.up @ values.T.reshape(-1, _HEIGHTS, _ANCHORS) @ self.across.T
 
-    def logits(self, network: Network) -> np.ndarray:
+    def logits(self, network: Perceptron) -> np.ndarray:
         return self.spread(network.logits(self.probes))[0]
 
     def zero_lines(self, fields: np.ndarray) -> np.ndarray:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.detect.catalog import DPDDM
 from core.detect.settings import Experiment
 from core.detect.shifts import Shift
-from core.detect.sine import CENTRE, NO_SHIFT, Draws
-from core.detect.streams import stream
 from core.detect.sweeps import Survey, along, survey
 from core.figures.detect.curves import GAPS, RATE, ZETAS, level_rule, rate_marks, slider_axis
 from core.figures.detect.plane import axes, cloud, true_boundary
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Dash, Plot, Rule
+from core.monitoring import DPDDM
 from core.progress import Job, stage
+from core.streams import stream
+from core.worlds.sine import CENTRE, NO_SHIFT, Draws
 
 _QUALITIES: dict[int, tuple[Ink, Dash]] = {
     2000: (Ink.INFERENCE, "solid"),

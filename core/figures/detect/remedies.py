@@ -4,23 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.detect.harm import HARMFUL_RISE
 from core.detect.remedies import Outcome, deployed_points, remedy
-from core.detect.settings import REMEDIES, Experiment, Remedy
+from core.detect.settings import REMEDIES, Experiment, RemedyChoice
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT
 from core.detect.study import Model, study, truth
 from core.figures.detect.plane import axes, cloud, coordinates, plane, true_boundary
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Mark, Plot, Rule, Table, Text
+from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Rule, Text
 from core.figures.stock import row_axis, row_bar
+from core.monitoring.harm import HARMFUL_RISE
 from core.progress import Job, Progress, stage
+from core.worlds.sine import NO_SHIFT
 
 _SHOWN = 250
 
 
-def remedy_panel(experiment: Experiment, choice: Remedy, reveal: bool) -> Job[Panel]:
+def remedy_panel(experiment: Experiment, choice: RemedyChoice, reveal: bool) -> Job[Panel]:
     """The chosen remedy first; then the others, to compare it with."""
     model, shift = (yield from study(experiment)).model, experiment.shift
     chosen = yield from stage(remedy(experiment, choice.kind, choice.labels), 0, 0.25)
@@ -96,7 +96,7 @@ def _errors(model: Model, shift: Shift, errors: dict[str, float], chosen: str) -
         Axis("", (0, 1.7 * max(top, usual)), percent=True),
         row_axis(labels.values()),
         [Rule(usual, ink=Ink.TRAINING, width=1, dash="dotted", label="Before the shift"), *marks],
-        data=Table(
+        data=PlotData(
             ("remedy", "true error"), [(labels[k], errors[k]) for k in labels if k in errors]
         ),
     )

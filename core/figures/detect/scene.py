@@ -6,10 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from core.caching import cached_job
+from core.classifiers.mlp.rivals import LinearRivals, Rivals
 from core.detect.inspection import Inspection
-from core.detect.rivals import LinearRivals, Rivals
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT
 from core.detect.study import Model, Study
 from core.detect.views import Layers
 from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, true_boundary
@@ -17,6 +16,7 @@ from core.figures.detect.view import CLOUD
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Image, Mark, Plot, Points
 from core.progress import Job
+from core.worlds.sine import NO_SHIFT
 
 _FAN, _TRAINING_SHOWN = 24, 450
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from core.detect.catalog import CATALOG, DPDDM, LABELS
 from core.detect.rates import alarm_rates
 from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Axis, Mark, Plot, PlotData, Points, Rule, Text
 from core.figures.stock import row_axis, row_bar
+from core.monitoring import CATALOG, DPDDM, LABELS
 from core.progress import Job, stage
 
 
@@ -66,5 +66,5 @@ def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
         row_axis(labels),
         marks,
         caption="The dotted line is α. Running many tests at once multiplies false alarms.",
-        data=Table(("detector", "alarm rate", "low", "high"), rows),
+        data=PlotData(("detector", "alarm rate", "low", "high"), rows),
     )

@@ -8,7 +8,7 @@ from core.detect.settings import MAX_BATCH, Experiment
 from core.detect.theory import POWER, Regime, Theory, ladder, theory
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Arrow, Axis, Curve, Dash, Mark, Plot, Points, Rule, Table, Text
+from core.figures.plot import Arrow, Axis, Curve, Dash, Mark, Plot, PlotData, Points, Rule, Text
 from core.figures.stock import row_axis, row_bar
 from core.phrases import with_minus
 from core.progress import Job, stage
@@ -88,7 +88,7 @@ def _proposition(now: Theory, reveal: bool) -> Plot:
         marks,
         caption=f"Proposition A.7, up to sampling error, where ε = {now.tolerance:.2f} covers "
         "the worst rival. TV is the whole change; 2η is the part that no rival shows.",
-        data=Table(("quantity", "value"), [(row[0], row[2]) for row in rows]),
+        data=PlotData(("quantity", "value"), [(row[0], row[2]) for row in rows]),
     )
 
 

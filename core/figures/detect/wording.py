@@ -1,11 +1,11 @@
 """The sentences that say what is happening."""
 
-from core.detect.harm import is_harmful
 from core.detect.inspection import Inspection
 from core.detect.settings import DetectSettings
 from core.detect.shifts import Shift
-from core.detect.sine import kinds
 from core.detect.study import Truth
+from core.monitoring.harm import is_harmful
+from core.worlds.sine import kinds
 
 _MOVES = {
     "covariate": "the inputs move",

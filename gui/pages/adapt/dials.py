@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network
-from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import (
+from core.adapt.network.shifts import (
     NOISE_REACH,
     Dial,
     Value,
@@ -19,10 +18,11 @@ from core.adapt.shifts import (
     offset_reach,
     with_share,
 )
+from core.adapt.settings import AdaptSettings
 from core.figures.palette import Ink
 from core.settings import Number
-from gui.pages.adapt.holder import Holder
 from gui.widgets.choices import dropdown
+from gui.widgets.holder import Holder
 from gui.widgets.layout import Section, column, holder
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider

@@ -7,18 +7,18 @@ from math import floor, log10
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network, Node
+from core.adapt.network.shifts import all_shifts, first_shift, marginals, offset_sd, shifts_of
 from core.adapt.settings import AdaptSettings
-from core.adapt.shifts import all_shifts, first_shift, marginals, offset_sd, shifts_of
 from core.errors import InputError
 from core.figures.palette import Ink
 from core.settings import Number, Switch
 from gui.dialogs import Dialog
-from gui.pages.adapt.holder import Holder
 from gui.pages.adapt.parameters import Parameters, typed_into
 from gui.pages.page import Page
 from gui.session import as_labelled
 from gui.widgets.choices import Toggle, dropdown
 from gui.widgets.form import E
+from gui.widgets.holder import Holder
 from gui.widgets.layout import Card, Section, column, holder, row, scrolled
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider

@@ -7,20 +7,20 @@ from PySide6.QtWidgets import QWidget
 from core.adapt.formats import READABLE, holds_network, writable
 from core.adapt.network import Network, shipped, shipped_names
 from core.adapt.settings import FEW_EVENTS, AdaptSettings, Recording
+from core.data.settings import TABLE_SUFFIXES
 from core.deferred import Deferred
 from core.errors import InputError
 from core.figures.palette import Ink
-from core.tables.settings import TABLE_SUFFIXES
 from gui.dialogs import ask_open, ask_save, ask_table
 from gui.pages.adapt.inspector import Inspector
 from gui.pages.page import Page
 from gui.widgets.layout import Section, column, row
 from gui.widgets.text import Label
 
-_OPEN_NETWORK = Deferred("core.adapt.upkeep:open_network")
-_SAVE_NETWORK = Deferred("core.adapt.upkeep:save_network")
-_LEARN = Deferred("core.adapt.upkeep:relearn")
-_OPEN_EVENTS = Deferred("core.adapt.recording:read_events")
+_OPEN_NETWORK = Deferred("core.adapt.network_jobs:open_network")
+_SAVE_NETWORK = Deferred("core.adapt.network_jobs:save_network")
+_LEARN = Deferred("core.adapt.network_jobs:relearn")
+_OPEN_EVENTS = Deferred("core.adapt.formats.events:read_events")
 
 OWN = "own"
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from core.adapt.network import Network
+from core.adapt.network.shifts import Value, all_shifts, free_shifts
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
-from core.adapt.shifts import Value, all_shifts, free_shifts
 from core.deferred import Deferred
 from core.needs import EVENTS, needs_of
 from gui.pages.adapt.dials import Dials

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.adapt.settings import MAX_EVENTS, AdaptSettings
 from core.settings import Number
-from gui.pages.adapt.holder import Holder
 from gui.pages.page import Page
+from gui.widgets.holder import Holder
 from gui.widgets.layout import column, row
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider

@@ -14,7 +14,7 @@ from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
 if TYPE_CHECKING:
-    from core.figures.adapt.tables import Tables
+    from core.figures.adapt.tables import PaperTables
 
 _TABLES = Deferred("core.figures.adapt.tables:tables")
 
@@ -23,7 +23,7 @@ class TablesView(QWidget):
     def __init__(self, page: Page[AdaptSettings]) -> None:
         super().__init__()
         self._page = page
-        self._tables: Tables | None = None
+        self._tables: PaperTables | None = None
         self.headline = FittedLabel("Running the paper's experiments…", size=19, bold=True)
         self.caption = FittedLabel(size=13, ink=Ink.MUTED)
         heading = named(Card("", self.headline, self.caption), "adapt.tables-headline")
@@ -39,7 +39,7 @@ class TablesView(QWidget):
         if self._tables:
             self._show(self._tables)
 
-    def _show(self, tables: "Tables") -> None:
+    def _show(self, tables: "PaperTables") -> None:
         self._tables = tables
         self.headline.setText(tables.headline)
         self.caption.setText(tables.caption)

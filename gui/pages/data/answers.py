@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from core.detect.catalog import CATALOG, DPDDM
+from core.data.settings import DataSettings
 from core.figures.palette import Ink
-from core.tables.settings import DataSettings
+from core.monitoring import CATALOG, DPDDM
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
@@ -16,8 +16,8 @@ from gui.widgets.true_error import TrueErrorCard
 from gui.widgets.verdicts import VerdictList
 
 if TYPE_CHECKING:
+    from core.data.findings import Findings
     from core.figures.data.page import Screen
-    from core.tables.findings import Findings
 
 
 class Answers(QWidget):

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from core.data.settings import REPORTED_ROWS
 from core.figures.palette import Ink
-from core.figures.plot import Table
+from core.figures.plot import PlotData
 from core.settings import Switch
-from core.tables.settings import REPORTED_ROWS
-from gui.pages.data.grid import Grid
+from gui.pages.data.grid import TextTable
 from gui.widgets.choices import Toggle
 from gui.widgets.layout import Card, row
 from gui.widgets.parts import named
@@ -16,8 +16,8 @@ from gui.widgets.text import FittedLabel
 class DisputedCard(Card):
     def __init__(self, export: QPushButton) -> None:
         self.title = FittedLabel("The rows that rivals disagree on most", size=19, bold=True)
-        self.grid = named(Grid("The rows to label first"), "data.disputed")
-        self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
+        self.grid = named(TextTable("The rows to label first"), "data.disputed")
+        self.grid.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         top = row(self.title, export, stretch=[1])
         why = "Their labels would tell most. On the left is each one's row in the file."
         help = "The report holds no rows unless this is on. Columns that are left out never go in."
@@ -25,9 +25,9 @@ class DisputedCard(Card):
         self.in_report = named(Toggle(switch), "data.report-rows")
         super().__init__("", top, FittedLabel(why, ink=Ink.MUTED), self.grid, self.in_report)
         self.body.setSpacing(4)
-        self._shown: Table | None = None
+        self._shown: PlotData | None = None
 
-    def show_rows(self, table: Table) -> None:
+    def show_rows(self, table: PlotData) -> None:
         if table is self._shown:
             return
         self._shown = table

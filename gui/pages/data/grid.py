@@ -46,7 +46,7 @@ class _Cells(QAbstractTableModel):
         return theme.tint(Ink.INFERENCE, 0.07) if leading and role == _Role.BackgroundRole else None
 
 
-class Grid(QTableView):
+class TextTable(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.cells = _Cells(self)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from core.data.settings import DataSettings, Source
 from core.figures.palette import Ink
 from core.figures.plot import Plot
-from core.tables.settings import DataSettings, Source
 from gui.dialogs import ask_table
 from gui.pages.page import Page
 from gui.trust import trust

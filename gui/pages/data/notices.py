@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from core.data.reading.versions import outdated
+from core.data.settings import DataSettings
 from core.files import legible
 from core.phrases import listed
-from core.tables.settings import DataSettings
-from core.tables.versions import outdated
 from gui.pages.page import Page
 from gui.widgets.status import Banner
 
 if TYPE_CHECKING:
-    from core.tables.matching import UnmatchedError
+    from core.data.matching import UnmatchedError
 
 WATCH_MS = 1000
 

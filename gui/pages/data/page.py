@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.deferred import Deferred
-from core.needs import supplied
-from core.progress import finish
-from core.tables.settings import (
+from core.data.reading.versions import pin
+from core.data.settings import (
     MONITOR_SUFFIX,
     TABLE_SUFFIXES,
     DataSettings,
+    DataView,
     Source,
     Trials,
-    View,
     is_monitor,
 )
-from core.tables.versions import pin
+from core.deferred import Deferred
+from core.needs import supplied
+from core.progress import finish
 from gui.dialogs import ask_save
 from gui.pages.data.answers import Answers
 from gui.pages.data.disputed import DisputedCard
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 _READ = Deferred("core.figures.data.preview:preview")
 _SCREEN = Deferred("core.figures.data.page:screen")
-_BASELINES = Deferred("core.tables.findings:with_baselines")
+_BASELINES = Deferred("core.data.findings:with_baselines")
 _EXPERIMENTS = Deferred("core.figures.data.page:experiments_tab")
 _TUNING = Deferred("core.figures.data.page:tuning_tab")
 _WRITE_REPORT = Deferred("core.figures.data.outputs:write_report")
@@ -139,7 +139,7 @@ class DataPage(Page[DataSettings]):
             return
         settings = self.settings
         main = "disputed" if settings.view.main == "disputed" else "picture"
-        view = View(main=main, detector=settings.view.detector, column=settings.view.column)
+        view = DataView(main=main, detector=settings.view.detector, column=settings.view.column)
         relevant = settings.changed({"view": view, "trials": Trials(), "control_table": Source()})
         self.checking.submit(_SCREEN, relevant, self.reveal)
         if self.checking.busy or self.checking.error or self.checking.stopped:
@@ -150,7 +150,7 @@ class DataPage(Page[DataSettings]):
     def _start_the_rest(self) -> None:
         assert self._screen is not None
         found, tab = self._screen.found, self.settings.view.tab
-        settings = self.settings.changed({"view": View()})
+        settings = self.settings.changed({"view": DataView()})
         self.baselines.submit(_BASELINES, found, settings)
         for name, lane, request in (
             ("experiments", self.experiments, (_EXPERIMENTS, found, settings, self.reveal)),

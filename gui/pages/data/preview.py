@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex
 
+from core.data.settings import DataSettings, Source, is_text
 from core.figures.palette import Ink
-from core.tables.settings import DataSettings, Source, is_text
-from gui.pages.data.grid import Grid
+from gui.pages.data.grid import TextTable
 from gui.pages.page import Page
 from gui.widgets.fields import TextField, listed
 from gui.widgets.layout import Card, row
@@ -45,7 +45,7 @@ class PreviewCard(Card):
         )
         help = "Of a text file that is neither Unicode nor Windows-1252, such as cp1251 or gbk."
         self.encoding = named(TextField("Encoding", help, "detect"), "data.encoding")
-        self.grid = named(Grid("The first rows, as they were read"), "data.preview")
+        self.grid = named(TextTable("The first rows, as they were read"), "data.preview")
         editors = self.file, self.sheet, self.header, self.encoding, codes, self.kind
         fields = row(*editors, stretch=[1] * len(editors))
         self.body.setSpacing(4)
@@ -53,7 +53,7 @@ class PreviewCard(Card):
         self.body.addWidget(self.notes)
         self.body.addLayout(fields)
         self.body.addWidget(self.grid, 1)
-        self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectColumns)
+        self.grid.setSelectionBehavior(TextTable.SelectionBehavior.SelectColumns)
 
         self.file.edited.connect(lambda role: page.change({"view.table": role}))
         self.sheet.edited.connect(lambda name: page.change({f"{self._role}.sheet": name}))

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.figures.palette import Ink
-from core.tables.settings import (
+from core.data.settings import (
     EXAMPLES,
     LEFT_OUT,
     MONITOR_SUFFIX,
@@ -18,6 +17,7 @@ from core.tables.settings import (
     is_monitor,
     own_tables,
 )
+from core.figures.palette import Ink
 from gui.dialogs import ask_open, ask_table
 from gui.pages.page import Page
 from gui.trust import trust

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 
-from core.detect.catalog import BASELINES
 from core.detect.settings import DetectSettings
 from core.detect.views import MAX_DRAWS
 from core.figures.detect.requests import baselines_request, live_request, panel_request
 from core.figures.detect.view import Live, Tests, zeta_after_drag
 from core.figures.palette import Ink
+from core.monitoring import BASELINES
 from gui.pages.detect.support import Support, on_slider
 from gui.pages.page import Page
 from gui.session import Session

@@ -4,11 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from core.detect.catalog import CATALOG, DPDDM
 from core.detect.settings import DetectSettings
 from core.figures.detect.view import PANEL_PLOTS, Live, Panel, marked, position
 from core.figures.palette import Ink
 from core.figures.plot import Plot
+from core.monitoring import CATALOG, DPDDM
 from gui.pages.detect.tab_controls import TabControls
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, column, discard, holder, row, share_out

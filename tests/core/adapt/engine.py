@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.adapt.filter import start, step
-from core.adapt.model import Sight, extend
+from core.adapt.inference.extended import Observability, extend
+from core.adapt.inference.filter import start, step
 from core.adapt.network import Network
+from core.adapt.network.shifts import all_shifts
 from core.adapt.settings import Assumptions
-from core.adapt.shifts import all_shifts
 
 
 def discrete(name, table, parents=(), **more):
@@ -56,7 +56,7 @@ def holding(network, *kinds_or_names):
 def filtered(network, events, prior="paper", hazard=0.0, particles=256, seed=0):
     """The model, its state and its last forecast, after events (trials, n, nodes)."""
     assumptions = Assumptions(prior=prior, hazard=hazard, particles=particles)
-    model = extend(network, assumptions, Sight.of(network, events[0]))
+    model = extend(network, assumptions, Observability.of(network, events[0]))
     rng = np.random.default_rng(seed)
     state = start(model, rng, len(events))
     for n in range(events.shape[1]):

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import betaln, gammaln, logsumexp
 
 from core.adapt.network import Discrete, Gaussian
-from core.adapt.shifts import free_shifts
+from core.adapt.network.shifts import free_shifts
 
 
 def completions(network, event):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from core.adapt.log import Score
-from core.adapt.result import infer
+from core.adapt.playback.log import Score
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
 from core.figures.adapt.wording import SHORTLIST
 from core.progress import finish

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from core.adapt.network import Network, shipped, shipped_names
+from core.adapt.network.shifts import NOISE_REACH, all_shifts, dials, offset_reach
 from core.adapt.settings import AdaptSettings, Move
-from core.adapt.shifts import NOISE_REACH, all_shifts, dials, offset_reach
 from core.figures.adapt.page import picture, plots
 from core.figures.data_table import data_table
 from core.figures.palette import Ink

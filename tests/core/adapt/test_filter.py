@@ -5,11 +5,11 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from core.adapt import model as models
 from core.adapt.experiments import EXPERIMENTS, random_world, trial_events
-from core.adapt.moves import rejuvenate
+from core.adapt.inference import extended as models
+from core.adapt.inference.moves import rejuvenate
 from core.adapt.network import shipped
-from core.adapt.simulation import World, column, conceal, simulate, unfixed
+from core.adapt.simulation.sampling import ShiftValues, column, conceal, simulate, unfixed
 from tests.core.adapt.engine import LOOPED, filtered, holding
 from tests.core.adapt.enumeration import exact
 
@@ -73,7 +73,7 @@ def test_patterns_of_blanks_beyond_the_bound_are_still_learned_from(monkeypatch)
 
 @pytest.mark.parametrize("offsets", [(0, 0, 0, 5, 0, 0), (0, 0, 0, 8, 8, 8), (6, 0, 0, 0, 0, 0)])
 def test_the_sparse_prior_and_its_moves_give_the_exact_chances(offsets):
-    world = World.at_rest(PAPER, 4)
+    world = ShiftValues.at_rest(PAPER, 4)
     world.offsets[:] = np.array(offsets)[:, None]
     events = conceal(PAPER, simulate(PAPER, world, 1))
     _, target, chances, _ = exact(PAPER, events, sparse=True)
@@ -90,7 +90,7 @@ def test_the_sparse_prior_and_its_moves_give_the_exact_chances(offsets):
 def test_a_noise_factor_matches_quadrature_however_often_it_is_moved(prior):
     everything = [shift.name for shift in unfixed(LOOPED).shifts]
     network = LOOPED.changed({"fixed": [name for name in everything if name != "hum.noise"]})
-    world = World.at_rest(network, 3)
+    world = ShiftValues.at_rest(network, 3)
     world.log_noise[:] = [[0], [0], [1.3]]
     events, grid = conceal(network, simulate(network, world, 2)), np.linspace(-2, 2, 41)
     logs = np.array([exact(network, events, noise={"hum": np.exp(u)})[0] for u in grid])

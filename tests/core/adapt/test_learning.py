@@ -10,10 +10,10 @@ from scipy.stats import multivariate_normal
 
 from core.adapt import learning
 from core.adapt.learning import climb, expectation, learn
-from core.adapt.learning.expectation import Data, expect
+from core.adapt.learning.expectation import TrainingEvents, expect
 from core.adapt.learning.parameters import scrambled
 from core.adapt.network import Network, shipped
-from core.adapt.simulation import conceal, sample
+from core.adapt.simulation.sampling import conceal, sample
 from core.errors import InputError
 from core.progress import finish
 
@@ -45,7 +45,7 @@ def seen(network, count, seed=0, blank=0.0):
 
 
 def log_likelihood(network, events):
-    return finish(expect(network, Data(network, events))).log_likelihood
+    return finish(expect(network, TrainingEvents(network, events))).log_likelihood
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -79,7 +79,7 @@ def test_learning_follows_the_events_and_not_the_given_parameters():
 )
 def test_the_likelihood_never_falls(name, count, blank, seed):
     network = shipped(name) if name else DIAMOND
-    data = Data(network, seen(network, count, seed, blank))
+    data = TrainingEvents(network, seen(network, count, seed, blank))
     start = scrambled(network, data, np.random.default_rng(seed))
     trace = finish(climb(start, data, 25)).log_likelihoods
     assert np.diff(trace).min() > -1e-9
@@ -108,7 +108,9 @@ def test_expected_counts_with_blanks_equal_enumeration():
     for event in events:
         weight = tables.nominal[cells].prod(axis=0) * ((joint == event) | np.isnan(event)).all(1)
         counts += np.bincount(cells.ravel(), np.tile(weight / weight.sum(), 5))
-    np.testing.assert_allclose(finish(expect(DIAMOND, Data(DIAMOND, events))).counts, counts)
+    np.testing.assert_allclose(
+        finish(expect(DIAMOND, TrainingEvents(DIAMOND, events))).counts, counts
+    )
 
 
 CERTAIN = DIAMOND.with_node("Y", table=((1, 0), (0.6, 0.4), (0.4, 0.6), (0.1, 0.9)))
@@ -135,7 +137,9 @@ def test_pgmpy_learns_a_discrete_network_and_agrees_with_the_general_em(network,
 
 def test_pgmpy_is_not_given_blank_cells_or_continuous_nodes():
     for network, blank in ((DIAMOND, 0.2), (shipped(), 0)):
-        assert not learning.suits_pgmpy(network, Data(network, seen(network, 50, blank=blank)))
+        assert not learning.suits_pgmpy(
+            network, TrainingEvents(network, seen(network, 50, blank=blank))
+        )
 
 
 def test_complete_events_give_least_squares():

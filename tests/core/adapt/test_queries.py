@@ -11,14 +11,14 @@ from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 from scipy.stats import norm
 
-from core.adapt.filter import ImpossibleEvidence
-from core.adapt.model import Sight, extend
+from core.adapt.inference.extended import Observability, extend
+from core.adapt.inference.filter import ImpossibleEvidence
+from core.adapt.inference.queries import marginals_in, two_sides
+from core.adapt.inference.ridges import null_directions
 from core.adapt.network import Network, shipped
-from core.adapt.queries import marginals_in, two_sides
-from core.adapt.result import infer
-from core.adapt.ridges import null_directions
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings, Assumptions
-from core.adapt.simulation import World, sample, unfixed
+from core.adapt.simulation.sampling import ShiftValues, sample, unfixed
 from core.errors import InputError
 from core.progress import finish
 from tests.core.adapt.engine import discrete, filtered, gaussian
@@ -76,7 +76,7 @@ def test_a_fully_observed_table_gets_its_dirichlet_posterior():
 
 def test_a_hidden_gaussian_and_its_two_sides_match_the_closed_form():
     network, x = shipped(), np.linspace(-8, 28, 50)
-    parts, fixed = unfixed(network), World.at_rest(network, 1).beliefs(network)
+    parts, fixed = unfixed(network), ShiftValues.at_rest(network, 1).beliefs(network)
     event = np.array([np.nan, 0, np.nan, 1, 7.0, 4.0, 5.5])
     classes = np.array([0.74 * 0.15, 0.13 * 0.7, 0.13 * 0.15])
     causes = np.log(classes @ norm.pdf(x, [[0], [10], [20]], 2))
@@ -112,7 +112,7 @@ def test_networks_past_the_limits_are_refused_with_the_limit():
     ):
         network = Network.parse({"name": "dense", "nodes": roots + nodes, "target": "r0"})
         with pytest.raises(InputError, match=cause):
-            extend(network, Assumptions(), Sight.of(network))
+            extend(network, Assumptions(), Observability.of(network))
 
 
 def test_each_hidden_link_of_a_chain_has_its_own_short_ridge():
@@ -122,7 +122,7 @@ def test_each_hidden_link_of_a_chain_has_its_own_short_ridge():
     network = Network.parse(
         {"name": "chain", "nodes": [gaussian("g0", [0], [1]), *links], "target": "g0"}
     )
-    ridges = extend(network, Assumptions(), Sight.of(network)).ridges
+    ridges = extend(network, Assumptions(), Observability.of(network)).ridges
     assert ridges @ [16, 8, 4, 2, 1] == pytest.approx(np.zeros(4))
     assert np.linalg.matrix_rank(ridges) == 4
     assert np.count_nonzero(ridges, axis=1).tolist() == [2] * 4

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.adapt.log import Score, Track
-from core.adapt.result import infer, sketch
-from core.adapt.run import checkpoints
+from core.adapt.network.shifts import all_shifts
+from core.adapt.playback.log import Score, Track
+from core.adapt.playback.result import infer, sketch
+from core.adapt.playback.run import checkpoints
 from core.adapt.settings import AdaptSettings, Move
-from core.adapt.shifts import all_shifts
-from core.adapt.timeline import events_of, world_of
+from core.adapt.simulation.timeline import events_of, world_of
 from core.errors import InputError
 from core.progress import finish
 

@@ -2,9 +2,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from core.adapt.log import Score
 from core.adapt.network import shipped, shipped_names
-from core.adapt.result import infer
+from core.adapt.playback.log import Score
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
 from core.progress import finish
 

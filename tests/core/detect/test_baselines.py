@@ -9,16 +9,17 @@ from scipy.spatial.distance import cdist, mahalanobis, pdist
 from sklearn.metrics.pairwise import rbf_kernel
 from torch.distributions import MultivariateNormal, kl_divergence
 
-from core.detect.baselines import deep_kernel, gaussians, kernels, ranks
-from core.detect.catalog import BASELINES, CATALOG
-from core.detect.detectors import Reference, prepare
+from core.classifiers.mlp.network import Perceptron, class_logits
 from core.detect.inspection import verdicts
-from core.detect.network import Network, class_logits
 from core.detect.settings import Experiment
 from core.detect.shifts import MoreShift, Shift
 from core.detect.sweeps import survey
-from core.detect.verdict import permuted
 from core.errors import InputError
+from core.monitoring import BASELINES, CATALOG
+from core.monitoring.baselines import deep_kernel, kernels, ranks
+from core.monitoring.baselines import divergences as gaussians
+from core.monitoring.two_sample import Reference, prepare
+from core.monitoring.verdict import permuted
 from core.progress import finish
 
 N, M = 40, 15
@@ -39,7 +40,7 @@ def unbiased_mmd(kernel):
 
 def reference_of(pool, rng):
     y = np.arange(len(pool)) % 2
-    return Reference(pool, y, pool, Network.untrained(pool, 8, 2, rng))
+    return Reference(pool, y, pool, Perceptron.untrained(pool, 8, 2, rng))
 
 
 def test_mmd(rows):
@@ -88,7 +89,7 @@ def test_ks(rows, decimals):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_bbsd_is_ks_on_the_probabilities(rows, classes, rng):
-    network = Network.untrained(rows, 8, classes, rng)
+    network = Perceptron.untrained(rows, 8, classes, rng)
     test = prepare("bbsd", replace(reference_of(rows[:N], rng), network=network))
     probabilities = class_logits(torch.tensor(network.logits(rows))).softmax(1).numpy()
     expected = stats.ks_2samp(*np.split(probabilities, [N])).statistic.max()

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from core.detect.settings import SWEEPABLE, DetectSettings, Experiment
 from core.detect.shifts import Shift
-from core.detect.sine import wave
 from core.detect.sweeps import along, slider_values
 from core.figures.detect import curves, harm_map, quality
 from core.figures.detect.live import baselines, live
@@ -16,6 +15,7 @@ from core.figures.detect.view import zeta_after_drag
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Points, Rule
 from core.progress import finish
+from core.worlds.sine import wave
 
 SMALL = {"classifier.steps": 60, "rivals.count": 60, "rivals.rounds": 99, "data.size": 300}
 

@@ -5,19 +5,19 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.datasets import load_digits
 
-from core.detect.catalog import DPDDM
-from core.detect.laplace import scaled_tolerance
-from core.detect.monitor import Monitor, fit_monitor, polya_urn
+from core.classifiers.mlp.stored import from_arrays, to_arrays
+from core.classifiers.mlp.training import train
 from core.detect.rates import alarm_rates
 from core.detect.settings import METHODS, Experiment, Search, Training
 from core.detect.shifts import Shift
-from core.detect.stored import from_arrays, to_arrays
 from core.detect.study import study
 from core.detect.sweeps import survey
-from core.detect.training import train
-from core.detect.verdict import p_value, permuted, threshold
 from core.errors import InputError
+from core.monitoring import DPDDM
+from core.monitoring.dpddm import Monitor, fit_monitor, polya_urn
+from core.monitoring.verdict import p_value, permuted, threshold
 from core.progress import finish
+from core.rivals.laplace import scaled_tolerance
 
 QUICK = Training(steps=200, tune=False)
 

@@ -5,17 +5,18 @@ import pytest
 import torch
 from torch.distributions import MultivariateNormal, kl_divergence
 
-from core.detect import laplace, variational
-from core.detect.adam import Adam
-from core.detect.network import Network, class_logits, jacobian, log_loss, normal
-from core.detect.rivals import LinearRivals, NetworkRivals
+from core.classifiers.mlp import variational
+from core.classifiers.mlp.adam import Adam
+from core.classifiers.mlp.network import Perceptron, class_logits, jacobian, log_loss, normal
+from core.classifiers.mlp.rivals import LinearRivals, NetworkRivals
 from core.progress import finish
+from core.rivals import laplace
 
 
 @pytest.fixture(params=[2, 4], ids=["two classes", "four classes"])
 def small(request, rng):
     x = rng.normal(size=(30, 3))
-    return Network.untrained(x, 5, request.param, rng), x
+    return Perceptron.untrained(x, 5, request.param, rng), x
 
 
 def autograd_jacobian(network, x):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.detect.shifts import MoreShift, Shift
-from core.detect.sine import NO_SHIFT, Draws, kinds, log_density, wave
+from core.worlds.sine import NO_SHIFT, Draws, kinds, log_density, wave
 
 shifts = st.builds(
     Shift,

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.detect.catalog import DPDDM
 from core.detect.remedies import density_ratio, prior_corrected, remedy
 from core.detect.settings import Data, Experiment, Training
 from core.detect.shifts import Shift
-from core.detect.sine import NO_SHIFT
 from core.detect.study import study, trained, truth
 from core.detect.sweeps import survey
 from core.detect.theory import Regime, theory, total_variation
+from core.monitoring import DPDDM
 from core.progress import finish
+from core.worlds.sine import NO_SHIFT
 
 BLIND = {"classifier.decay": 20.0, "rivals.prior_sd": 0.05, "shift.zeta": 4.0}
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.adapt.formats import read_network, write_network
 from core.adapt.network import Network, shipped
-from core.adapt.simulation import sample
+from core.adapt.simulation.sampling import sample
 from core.figures.adapt.page import picture
 from core.figures.plot import Box
 from core.progress import finish

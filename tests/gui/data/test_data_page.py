@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from core.data.settings import own_tables
 from core.figures.data.page import plots
 from core.progress import finish
-from core.tables.settings import own_tables
 
 QUICK = {"classifier.steps": 200, "classifier.tune": False, "rivals.count": 200, "trials.count": 20}
 LEFT = Qt.MouseButton.LeftButton

@@ -9,8 +9,8 @@ from core.lessons.glossary import entry_for, glossary
 from core.scenario import PAGES
 from gui.animation_dialog import AnimationDialog
 from gui.export_dialog import ExportDialog
-from gui.lessons.desk import StepDialog
 from gui.lessons.glossary import Explanation
+from gui.lessons.teacher_files import StepDialog
 from gui.preferences import remember
 from gui.theme import theme
 from gui.widgets.parts import parts_of
@@ -89,18 +89,18 @@ def test_a_mystery_hides_its_truth_until_it_is_answered(user, window, page):
     library.number.selectAll()
     QTest.keyClicks(library.number, "4711")
     user.click(library.mysteries[page])
-    detective = window.classroom.guide
-    wait_until(lambda: detective.mystery)
+    guide = window.classroom.guide
+    wait_until(lambda: guide.mystery)
     user.settle()
     assert not [name for name in visible_parts(window.page) if "shift." in name or "offset" in name]
     user.press("Ctrl+T")
     user.click(window.export_button)
     assert not window.session.scenario.reveal_truth and not window.findChild(ExportDialog)
 
-    for number, question in enumerate(detective.mystery.questions):
+    for number, question in enumerate(guide.mystery.questions):
         place = question.options.index(question.answer) - (number == 2)
-        user.click(detective.options.group.buttons()[place])
-        user.click(detective.next_button)
+        user.click(guide.options.group.buttons()[place])
+        user.click(guide.next_button)
     assert "2 of 3 right" in user.reads() and window.session.scenario.reveal_truth
 
 

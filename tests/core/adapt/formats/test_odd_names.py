@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.adapt.formats import read_network, write_network
-from core.adapt.recording import read_events
+from core.adapt.formats.events import read_events
 from core.errors import InputError
 from core.progress import finish
 

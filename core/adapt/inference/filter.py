@@ -1,0 +1,170 @@
+"""The Rao-Blackwellised particle filter: the paper's equations 7 to 9, one event at a time."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from core.adapt.inference.extended import ExtendedNetwork
+from core.adapt.inference.linalg import draw_normal
+from core.adapt.inference.moves import rejuvenate
+from core.adapt.inference.particles import Particles, from_prior, spread_out
+from core.adapt.inference.update import Beliefs, Forecast, Update, target_rows
+from core.errors import InputError
+
+MOVE_EVERY = 3
+FEWEST_SURVIVORS = 3
+MEMORY = 4096
+"""The hidden states of at most this many recent events can be redrawn."""
+HISTORY_BYTES = 2**21
+"""Per trial. Networks with many hidden nodes remember fewer events."""
+
+
+class ImpossibleEvidence(InputError):
+    def __init__(self, event: int = 0) -> None:
+        where = f"Event {event:,}: " if event else ""
+        super().__init__(f"{where}This evidence is impossible: the network gives it probability 0.")
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    particles: Particles
+    fresh: Particles
+    """From the prior: offered at every event, as "the shifts have just changed"."""
+    fresh_beliefs: Beliefs
+    seen: int = 0
+
+    def beliefs(self, model: ExtendedNetwork) -> Beliefs:
+        """What the filter expects of the next event: in each trial, old particles then fresh."""
+        if not self.seen:
+            return self.fresh_beliefs
+        count = len(self.particles.age)
+        weight = np.full(count, np.log((1 - model.hazard) / model.particles))
+        old = self.particles.beliefs(model, weight)
+        if not model.hazard:
+            return old
+        fresh = self.fresh_beliefs
+        fresh = replace(fresh, log_weight=fresh.log_weight + np.log(model.hazard))
+
+        def joined(name: str) -> np.ndarray:
+            halves = getattr(old, name), getattr(fresh, name)
+            shape = halves[0].shape[:-1]
+            by_trial = [
+                h.reshape(*shape, count // model.particles, model.particles) for h in halves
+            ]
+            return np.concatenate(by_trial, axis=-1).reshape(*shape, 2 * count)
+
+        return Beliefs(*(joined(field.name) for field in fields(Beliefs)))
+
+
+def start(model: ExtendedNetwork, rng: np.random.Generator, trials: int = 1) -> State:
+    fresh, log_weight = spread_out(model, trials, rng)
+    return State(from_prior(model, trials, rng), fresh, fresh.beliefs(model, log_weight))
+
+
+def step(
+    model: ExtendedNetwork,
+    state: State,
+    events: np.ndarray,
+    rng: np.random.Generator,
+    move_every: int = MOVE_EVERY,
+) -> tuple[State, Forecast]:
+    """Take in the last of `events` (T, n, nodes), which end with all those that are remembered.
+
+    Returns the new state and the target's forecast, P(Class_N | ε_1:N) of equation 7.
+    """
+    parts, event = model.parts, events[:, -1]
+    kept = np.flatnonzero(model.pattern_of(parts.readings(event[0])))
+    beliefs = state.beliefs(model)
+    wanted = target_rows(parts) if len(kept) else [*model.visible, *target_rows(parts)]
+    update = Update(parts, model.plan, beliefs, event, wanted)
+    if not update.possible.all():
+        raise ImpossibleEvidence
+    forecast = update.forecast()
+
+    members, last = _resample(update, model.particles, rng)
+    hidden = model.plan.sample(update.products, members, rng, last)
+    particles = _offspring(model, state, beliefs, members, hidden)
+    _observe(model, particles, update, members, hidden, kept, rng)
+    if (state.seen + 1) % move_every == 0 or _has_collapsed(update, model.particles):
+        particles = rejuvenate(model, particles, events, rng)
+    return replace(state, particles=particles, seen=state.seen + 1), forecast
+
+
+def _has_collapsed(update: Update, count: int) -> bool:
+    """Whether a few beliefs hold all the weight. Their quirks would then pass for certainty."""
+    return update.trials / (update.weight @ update.weight) < min(FEWEST_SURVIVORS, count / 16)
+
+
+def _resample(
+    update: Update, count: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Systematic resampling of beliefs, jointly with the state of the node summed out last.
+
+    The state changes slowest along the line. Otherwise alike particles would all get the same one.
+    """
+    trials = np.arange(update.trials)[:, None]
+    by_trial = update.joint.reshape(-1, update.trials, update.each).swapaxes(0, 1)
+    running = by_trial.reshape(update.trials, -1).cumsum(axis=1)
+    marks = (np.arange(count) + rng.uniform(1e-6, 1 - 1e-6, trials.shape)) / count
+    picks = np.searchsorted((running / running[:, -1:] + trials).ravel(), (marks + trials).ravel())
+    trial, state, within = np.unravel_index(picks, by_trial.shape)
+    return trial * update.each + within, state
+
+
+def _offspring(
+    model: ExtendedNetwork, state: State, beliefs: Beliefs, members: np.ndarray, hidden: np.ndarray
+) -> Particles:
+    """Copies of the chosen particles, with the new event's hidden states on record."""
+    old, count = state.particles, model.particles
+    trial, within = np.divmod(members, len(beliefs.log_weight) * count // len(old.age))
+    parents = trial * count + within % count
+    reborn = np.flatnonzero((within >= count) | (state.seen == 0))
+
+    on = old.on.take(parents, axis=-1)
+    on[:, reborn] = state.fresh.on[:, parents[reborn]]
+    counts, scatter, age = (a.take(parents, axis=-1) for a in (old.counts, old.scatter, old.age))
+    counts[:, reborn] = scatter[..., reborn] = age[reborn] = 0
+
+    room = min(MEMORY, max(16, HISTORY_BYTES // (count * max(1, len(hidden)))))
+    history = np.empty((len(members), min(old.history.shape[1] + 1, room), len(hidden)), np.int8)
+    history[:, :-1] = old.history.take(parents, axis=0)[:, -(room - 1) :]
+    history[:, -1] = hidden.T
+    mean, cov, noise = (a.take(members, -1) for a in (beliefs.mean, beliefs.cov, beliefs.log_noise))
+    return Particles(on, mean, cov, noise, counts, scatter, age + 1, history)
+
+
+def _observe(
+    model: ExtendedNetwork,
+    newborn: Particles,
+    update: Update,
+    members: np.ndarray,
+    hidden: np.ndarray,
+    pattern: np.ndarray,
+    rng: np.random.Generator,
+) -> None:
+    """Add the event to the statistics of particles that nothing else refers to yet."""
+    parts, count = model.parts, len(members)
+    states = np.repeat(update.states[..., 0], model.particles, axis=1)
+    states[model.plan.order] = hidden
+    newborn.counts[parts.tables.cells(states), np.arange(count)] += model.learns[:, None]
+    if not model.visible:
+        return
+
+    switch = parts.linear.switch_strides @ states[parts.linear.switches]
+    prediction = update.prediction.chosen(switch, members)
+    readings, rows = update.readings.take(members, axis=1), update.seen
+    if not len(pattern):
+        mean, cov = prediction.rest(readings)
+        guessed = draw_normal(mean, cov, rng.standard_normal(mean.shape))
+        readings = np.vstack([readings, guessed])[: len(model.visible)]
+        rows = [*rows, *update.unseen][: len(model.visible)]
+    shift, shrink = prediction.learn(readings)
+    newborn.mean[:] += shift
+    newborn.cov[:] -= shrink
+
+    features = np.zeros((len(model.visible) + 1, count))
+    features[[model.visible.index(g) for g in rows]], features[-1] = readings, 1
+    size = len(parts.linear.base)
+    first = size * pattern.sum()
+    chosen = switch == np.arange(size)[:, None, None, None]
+    newborn.scatter[first : first + size] += chosen * (features[:, None] * features)

@@ -1,0 +1,93 @@
+"""Every shift as one number, so that all kinds are summarised and drawn alike.
+
+An offset's size is in its node's units and a noise factor's is its logarithm. A table's is the
+share of probability that has moved, averaged over its rows by how often each is used.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtri
+
+from core.adapt.inference.extended import Compiled, ExtendedNetwork
+from core.adapt.inference.linalg import diagonal, draw_normal
+from core.adapt.inference.particles import Particles
+from core.adapt.network import Network
+from core.adapt.simulation.sampling import ShiftValues, sample, unfixed
+
+RELEVANT_NOISE = 1.5
+RELEVANT_SHARE = 0.15
+"""A shift matters beyond one sd of its node, this factor on the sd, or this share of a table."""
+TRACED = 64
+"""The particles behind each point of a plot over time."""
+
+
+@lru_cache(maxsize=8)
+def relevant(parts: Compiled) -> np.ndarray:
+    """(shifts,): the least size that matters."""
+    linear = parts.linear
+    offsets = [linear.nodes[linear.index[shift.node]].sd[shift.row] for shift in linear.offsets]
+    noises = [np.log(RELEVANT_NOISE)] * len(linear.noises)
+    return np.array([*offsets, *noises, *[RELEVANT_SHARE] * len(parts.tables.free)])
+
+
+@lru_cache(maxsize=8)
+def _row_use(network: Network) -> np.ndarray:
+    """(D, cells): how often each cell's row is used, in the row of its node."""
+    parts = unfixed(network)
+    tables, states = parts.tables, parts.states(sample(network, 4096, 0)[None])[:, 0]
+    use = np.bincount(
+        tables.row_of_cell[tables.cells(states)].ravel(), minlength=len(tables.node_of_row)
+    )
+    owners = tables.node_of_cell == np.arange(len(tables.nodes))[:, None]
+    return owners * use[tables.row_of_cell] / 4096
+
+
+def moved_share(parts: Compiled, cells: np.ndarray) -> np.ndarray:
+    """(cells, n) -> (free tables, n)"""
+    moved = _row_use(parts.network) @ np.abs(cells - parts.tables.nominal[:, None])
+    return moved[parts.tables.free] / 2
+
+
+def trace(model: ExtendedNetwork, particles: Particles, rng: np.random.Generator) -> np.ndarray:
+    """(shifts, TRACED): a quick draw from each shift's own posterior."""
+    parts, few = model.parts, np.arange(TRACED) * len(particles.age) // TRACED
+    spread = np.sqrt(np.maximum(diagonal(particles.cov)[:, few], 0))
+    offsets = (particles.mean[:, few] + spread * _SCORES) * parts.linear.offset_sd[:, None]
+    cells = parts.tables.draw(particles.counts[:, few], particles.on[parts.table_flags, few], rng)
+    return np.concatenate([offsets, particles.log_noise[:, few], moved_share(parts, cells)])
+
+
+def joint_draws(
+    model: ExtendedNetwork, particles: Particles, repeats: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sizes (shifts, 2 × repeats × M) from the joint posterior, and tables (cells, M)."""
+    parts = model.parts
+    noise = rng.standard_normal((repeats, *particles.mean.shape))
+    offsets = draw_normal(particles.mean, particles.cov, np.concatenate([noise, -noise]))
+    cells = parts.tables.draw(particles.counts, particles.on[parts.table_flags], rng)
+    others = np.tile(np.vstack([particles.log_noise, moved_share(parts, cells)]), 2 * repeats)
+    return np.vstack([np.hstack(list(offsets)) * parts.linear.offset_sd[:, None], others]), cells
+
+
+def shifted(model: ExtendedNetwork, on: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """(..., shifts): the probability of each shift. Under the paper's prior, that it matters."""
+    return (on if model.sparse else np.abs(sizes) > relevant(model.parts)[:, None]).mean(axis=-1)
+
+
+def true_sizes(network: Network, world: ShiftValues, parts: Compiled) -> np.ndarray:
+    """(free shifts, n): how far the world of `network` is from a model, which may be repaired."""
+    given, linear = unfixed(network).linear, parts.linear
+    rows = []
+    for shift in (*linear.offsets, *linear.noises):
+        g = linear.index[shift.node]
+        was, now = given.nodes[g], linear.nodes[g]
+        if shift.kind == "offset":
+            folded = now.intercept[shift.row] - was.intercept[shift.row]
+            rows.append(world.offsets[given.offsets.index(shift)] - folded)
+        else:
+            rows.append(world.log_noise[g] - np.log(now.sd[0] / was.sd[0]))
+    return np.vstack([*rows, moved_share(parts, world.cells)])
+
+
+_SCORES = np.random.default_rng(0).permutation(ndtri((np.arange(TRACED) + 0.5) / TRACED))

@@ -1,0 +1,42 @@
+"""Opens, saves and relearns the network of a scenario."""
+
+from pathlib import Path
+
+from core.adapt.formats import reading_network, write_network
+from core.adapt.inference.extended import Observability, extend
+from core.adapt.learning import learn
+from core.adapt.network import Network
+from core.adapt.playback.result import infer
+from core.adapt.settings import AdaptSettings
+from core.adapt.simulation.sampling import conceal, sample
+from core.adapt.simulation.timeline import recorded
+from core.progress import Job, stage
+
+TRAINING_EVENTS = 2000
+
+
+def open_network(path: Path, settings: AdaptSettings) -> Job[Network]:
+    """A network that the engine cannot run is refused here, before it replaces the current one."""
+    network = yield from reading_network(path)
+    extend(network, settings.assumptions, Observability.of(network))
+    return network
+
+
+def save_network(settings: AdaptSettings, path: Path) -> Job[Path]:
+    network = (yield from infer(settings)).run.network if settings.remedies() else settings.network
+    write_network(network, path)
+    return path
+
+
+def relearn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
+    """From the user's table, or from scratch on unshifted events that show every state."""
+    network, recording = settings.network, settings.recording
+    if recording:
+        events = recorded(network, recording)
+    else:
+        shown = [node.name for node in network.nodes if node.observed or node.kind == "discrete"]
+        events = conceal(network.observing(shown), sample(network, TRAINING_EVENTS, settings.seed))
+    learned = yield from stage(learn(network, events, settings.seed, afresh=not recording))
+    source = f"events of {recording.source}" if recording else "simulated events"
+    ending = "" if learned.converged else " EM had not converged."
+    return learned.network, f"Learned from {len(events):,} {source}.{ending}"

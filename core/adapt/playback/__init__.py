@@ -1,0 +1,1 @@
+"""The filter run along a stream of events: checkpoints, scores, interventions and results."""

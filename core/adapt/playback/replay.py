@@ -1,0 +1,118 @@
+"""Runs the filter along a stream. Checkpoints make playing and replaying one computation.
+
+Each event has its own random stream, so the result never depends on where a run was resumed.
+"""
+
+from dataclasses import replace
+from time import monotonic
+
+import numpy as np
+
+from core.adapt.inference import sizes
+from core.adapt.inference.extended import extend
+from core.adapt.inference.filter import MEMORY, ImpossibleEvidence, start, step
+from core.adapt.inference.update import Forecast
+from core.adapt.playback.interventions import repaired, switched_off
+from core.adapt.playback.log import Log
+from core.adapt.playback.run import FilterOptions, Run, checkpoints
+from core.adapt.playback.scoring import fixed_forecast, scores_of, tracks_of
+from core.adapt.settings import Intervention, Stream
+from core.adapt.simulation.sampling import conceal
+from core.adapt.simulation.timeline import events_of, observability_of
+from core.progress import Job, Progress, stage
+
+STRIDE = 32
+"""Events between checkpoints."""
+RELEARNED = 50
+"""After a remedy, the model goes over at most this many events again."""
+BREATH = 0.004
+"""Seconds between reports of progress, which is how long a newer request may have to wait."""
+_REPLAYING = "Replaying events"
+
+
+def events_to_go(stream: Stream, options: FilterOptions, stop: int) -> int:
+    run = checkpoints.latest(stream, options, stop)
+    return stop - (run.seen if run else 0)
+
+
+def replay(stream: Stream, options: FilterOptions, stop: int) -> Job[Run]:
+    """The model after `stop` events."""
+    run = checkpoints.latest(stream, options, stop)
+    if run is None:
+        run = yield from _remedied(_begin(stream, options), stream)
+    resumed = run.seen
+    while run.seen < stop:
+        changes = (change.at for change in stream.timeline if change.at > run.seen)
+        end = min(stop, (run.seen // STRIDE + 1) * STRIDE, next(changes, stop))
+        was, done = ((n - resumed) / (stop - resumed) for n in (run.seen, end))
+        run = yield from stage(_advance(run, stream, end), was, done)
+        run = yield from _remedied(run, stream)
+        checkpoints.keep(run)
+    return run
+
+
+def _begin(stream: Stream, options: FilterOptions) -> Run:
+    network, first = stream.network, options.first
+    model = extend(network, options.assumptions, observability_of(network, stream.recording))
+    state = start(model, np.random.default_rng([stream.seed, 1]))
+    nothing = np.zeros((0, len(network.nodes)))
+    return Run(stream.until(first), options, first, network, model, state, state, nothing, Log())
+
+
+def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
+    """Take in the events up to `end`, among which the model stays the same."""
+    world, complete = events_of(stream, run.seen, end)
+    run = replace(run, recent=np.vstack([run.recent[-MEMORY:], conceal(stream.network, complete)]))
+    if run.model.parts.shifts:
+        run, forecast, flags, draws = yield from _filtered(run, len(complete))
+    else:
+        yield Progress(_REPLAYING, 0)
+        forecast = fixed_forecast(run, run.network, run.recent[-len(complete) :])
+        flags = draws = np.zeros((len(complete), 0, sizes.TRACED))
+        if len(impossible := np.flatnonzero(np.isinf(forecast.log_evidence))):
+            raise ImpossibleEvidence(run.seen + impossible[0] + 1)
+    log = run.log.extended(
+        scores_of(run, world, complete, forecast), tracks_of(run, world, flags, draws)
+    )
+    return replace(run, seen=end, log=log)
+
+
+def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.ndarray]]:
+    """Filter the last of `run.recent`. Also returns each event's forecast, flags and sizes."""
+    state, forecasts, flags, draws, reported = run.state, [], [], [], monotonic()
+    for i in range(count):
+        rng = np.random.default_rng([run.stream.seed, 2, run.seen + i])
+        before, events = state, run.recent[None, : len(run.recent) - count + i + 1]
+        try:
+            state, forecast = step(run.model, before, events, rng, run.options.move_every)
+        except ImpossibleEvidence:
+            raise ImpossibleEvidence(run.seen + i + 1) from None
+        forecasts.append(forecast)
+        flags.append(state.particles.on)
+        draws.append(sizes.trace(run.model, state.particles, rng))
+        if monotonic() - reported > BREATH or i + 1 == count:
+            yield Progress(_REPLAYING, (i + 1) / count)
+            reported = monotonic()
+    run = replace(run, state=state, before=before)
+    return run, Forecast.joined(forecasts), np.array(flags), np.array(draws)
+
+
+def _remedied(run: Run, stream: Stream) -> Job[Run]:
+    """Apply the remedies that are due. The new model then relearns what else has shifted."""
+    for remedy in stream.timeline:
+        if not (isinstance(remedy, Intervention) and remedy.at == run.seen):
+            continue
+        if remedy.kind == "repair":
+            network = repaired(run.network, run.model, run.state.particles, [remedy.node])
+        else:
+            network = switched_off(run.network, remedy.node)
+        model = extend(network, run.options.assumptions, run.model.observability)
+        rng = np.random.default_rng([stream.seed, 3, run.seen])
+        before = state = start(model, rng)
+        again = min(RELEARNED, int(np.median(run.state.particles.age)))
+        for left in reversed(range(again)):
+            yield Progress("Applying the remedy", 1 - left / again)
+            events = run.recent[None, : len(run.recent) - left]
+            before, (state, _) = state, step(model, state, events, rng)
+        run = replace(run, network=network, model=model, state=state, before=before)
+    return replace(run, stream=stream.until(run.seen))

@@ -1,0 +1,1 @@
+"""Simulated events, and the faults that the simulator can apply to them."""

@@ -1,0 +1,101 @@
+"""The events of a stream: simulated under its timeline of moves, or recorded by the user."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core.adapt.inference.extended import Observability
+from core.adapt.network import Discrete, Network
+from core.adapt.network.shifts import Dial, dials
+from core.adapt.settings import Move, Recording, Stream
+from core.adapt.simulation.sampling import ShiftValues, column, conceal, simulate, unfixed
+from core.errors import InputError
+
+LARGEST_READING = 1e15
+
+
+def events_of(stream: Stream, first: int, stop: int) -> tuple[ShiftValues | None, np.ndarray]:
+    """The true shifts, if simulated, and all that is known of events first to stop − 1."""
+    if stream.recording:
+        return None, recorded(stream.network, stream.recording)[first:stop]
+    world = world_of(stream, first, stop)
+    return world, simulate(stream.network, world, stream.seed, first)
+
+
+def world_of(stream: Stream, first: int, stop: int) -> ShiftValues:
+    network, world = stream.network, ShiftValues.at_rest(stream.network, stop - first)
+    moves: dict[str, list[tuple[Move, np.ndarray]]] = {}
+    for move in (change for change in stream.timeline if isinstance(change, Move)):
+        for name, value in move.shifts:
+            moves.setdefault(name, []).append((move, np.atleast_1d(value)))
+    for name, history in moves.items():
+        dial = dials(network)[name]
+        _set(
+            network, world, dial, _course(np.atleast_1d(dial.rest), history, np.arange(first, stop))
+        )
+    return world
+
+
+def _course(rest: np.ndarray, history: list[tuple[Move, np.ndarray]], at: np.ndarray) -> np.ndarray:
+    """(events, values): one dial over time. Each move starts from where the last had got to."""
+    values, origin = np.tile(rest, (len(at), 1)), rest
+    ends = [move.at for move, _ in history[1:]] + [at[-1] + 1]
+    for (move, goal), end in zip(history, ends, strict=True):
+        if end > at[0] and move.at <= at[-1]:
+            during = (at >= move.at) & (at < end)
+            values[during] = _towards(move, rest, origin, goal, at[during, None] - move.at)
+        if move.pace.shape == "abrupt":
+            origin = goal
+        else:
+            origin = _towards(move, rest, origin, goal, np.array(end - 1 - move.at))
+    return values
+
+
+def _towards(
+    move: Move, rest: np.ndarray, origin: np.ndarray, goal: np.ndarray, since: np.ndarray
+) -> np.ndarray:
+    if move.pace.shape == "gradual":
+        return origin + (goal - origin) * np.minimum((since + 1) / move.pace.span, 1)
+    if move.pace.shape == "recurring":
+        return np.where(since // move.pace.span % 2, rest, goal)
+    return goal
+
+
+def _set(network: Network, world: ShiftValues, dial: Dial, values: np.ndarray) -> None:
+    parts, shift = unfixed(network), dial.shift
+    if shift.kind == "offset":
+        world.offsets[parts.linear.offsets.index(shift)] = values[:, 0]
+    elif shift.kind == "noise":
+        world.log_noise[parts.linear.index[shift.node]] = np.log(values[:, 0])
+    else:
+        first = parts.tables.span(shift.node).start + dial.row * values.shape[1]
+        world.cells[first : first + values.shape[1]] = values.T / values.sum(axis=1)
+
+
+@lru_cache(maxsize=2)
+def recorded(network: Network, recording: Recording) -> np.ndarray:
+    """(events, nodes)"""
+    if recording.left_out:
+        raise InputError("The table of events has not been chosen yet.")
+    cells = np.frombuffer(recording.cells, "<f8").reshape(-1, len(recording.nodes))
+    events = np.full((len(cells), len(network.nodes)), np.nan)
+    for name, values in zip(recording.nodes, cells.T, strict=True):
+        node = network[name]
+        if isinstance(node, Discrete):
+            sound = np.isin(values, range(len(node.states)))
+        else:
+            sound = np.abs(values) <= LARGEST_READING
+        if len(wrong := np.flatnonzero(~sound & ~np.isnan(values))):
+            raise InputError(
+                f"Event {wrong[0] + 1} of {recording.source} has {values[wrong[0]]:g} for {name}, "
+                "which is out of range."
+            )
+        events[:, column(network, name)] = values
+    return events
+
+
+@lru_cache(maxsize=4)
+def observability_of(network: Network, recording: Recording | None) -> Observability:
+    return Observability.of(
+        network, conceal(network, recorded(network, recording)) if recording else None
+    )

@@ -1,0 +1,60 @@
+"""A monitor as named plain arrays, fit for `np.savez`. They hold no rows of data."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+
+from core.classifiers.mlp.network import Perceptron
+from core.classifiers.mlp.rivals import LinearRivals
+from core.detect.views import MAX_ROUNDS
+from core.errors import InputError
+from core.monitoring.dpddm import POOL_SIZE, Monitor
+
+_LAYOUT = {
+    "sizes": (np.int64, 1),
+    "mean": (np.float64, 1),
+    "scale": (np.float64, 1),
+    "weights": (np.float32, 1),
+    "basis": (np.float32, 2),
+    "mix": (np.float32, 2),
+    "pool": (np.uint8, 2),
+}
+
+
+def to_arrays(monitor: Monitor) -> dict[str, np.ndarray]:
+    rivals, network = monitor.rivals, monitor.rivals.network
+    assert isinstance(rivals, LinearRivals)
+    return {
+        "sizes": np.array([network.hidden, network.classes, monitor.rounds, monitor.seed], "i8"),
+        "mean": network.mean,
+        "scale": network.scale,
+        "weights": network.weights.numpy(),
+        "basis": rivals.basis.numpy(),
+        "mix": rivals.mix.numpy(),
+        "pool": np.packbits(monitor.pool, axis=1),
+    }
+
+
+def from_arrays(arrays: Mapping[str, np.ndarray]) -> Monitor:
+    """The inverse of `to_arrays`, for arrays that may come from a damaged file."""
+    for name, (kind, ndim) in _LAYOUT.items():
+        array = arrays.get(name, np.empty(0))
+        sound = array.dtype == kind and array.ndim == ndim and array.size > 0
+        _require(sound and np.isfinite(array).all(), name)
+    sizes, mean, scale, weights, basis, mix, pool = (arrays[name] for name in _LAYOUT)
+    _require(len(sizes) == 4, "sizes")
+    hidden, classes, rounds, seed = sizes.tolist()
+    _require(hidden > 0 and classes > 1 and 0 < rounds <= MAX_ROUNDS and seed >= 0, "sizes")
+    network = Perceptron(mean, scale, hidden, classes, torch.tensor(weights))
+    _require(scale.shape == mean.shape and (scale > 0).all(), "scale")
+    _require(len(weights) == network.first_size + (hidden + 1) * network.outputs, "weights")
+    _require(basis.shape == (len(weights), len(mix)), "basis")
+    _require(len(pool) <= POOL_SIZE and pool.shape[1] == -(-mix.shape[1] // 8), "pool")
+    rivals = LinearRivals(network, torch.tensor(basis), torch.tensor(mix))
+    return Monitor(rivals, np.unpackbits(pool, axis=1, count=len(rivals)), rounds, seed)
+
+
+def _require(condition: object, name: str) -> None:
+    if not condition:
+        raise InputError(f"The monitor is damaged: its part “{name}” is missing or malformed.")

@@ -1,0 +1,66 @@
+"""The paper's rivals (B.1): draws from a Gaussian variational posterior, not cut to H_p.
+
+Over the last layer the Gaussian has a full covariance; over all weights it is mean-field.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.classifiers.mlp.adam import Adam, cooling
+from core.classifiers.mlp.network import Perceptron, log_loss, normal
+from core.classifiers.mlp.rivals import LinearRivals, NetworkRivals, Rivals
+from core.detect.settings import Search
+from core.progress import Job, Progress
+from core.streams import stream
+
+_STEPS, _RATE, _DRAWS, _MINIBATCH = 600, 0.02, 4, 256
+_START_SD = 0.05
+
+
+def variational_rivals(
+    network: Perceptron, x: np.ndarray, y: np.ndarray, search: Search, seed: int
+) -> Job[Rivals]:
+    """Maximises the evidence lower bound under the prior N(0, s²I), starting from f."""
+    rng = stream(seed, "rivals")
+    last_layer = search.method == "last-layer"
+    frozen, free = network.weights.tensor_split([network.first_size if last_layer else 0])
+    start = torch.zeros(2 + len(free) * last_layer, len(free))
+    start[0], start[1] = free, np.log(_START_SD)
+    z, labels = network.inputs(x), torch.tensor(y).long()
+    adam = Adam(start)
+    for step in range(_STEPS):
+        if step % 10 == 0:
+            yield Progress("Fitting the posterior", step / _STEPS)
+        rows = torch.from_numpy(rng.integers(len(y), size=_MINIBATCH))
+        noise = normal(rng, _DRAWS // 2, len(free))
+        drawn = draw(adam.value, torch.cat([noise, -noise]))
+        weights = torch.cat([frozen.expand(_DRAWS, -1), drawn], dim=1)
+        misfit = log_loss(network.forward(z[rows], weights), labels[rows]).mean()
+        loss = misfit + divergence_from_prior(adam.value, search.prior_sd) / len(y)
+        adam.step(loss, _RATE * cooling(step, _STEPS))
+
+    drawn = draw(adam.result(), normal(rng, search.count, len(free)))
+    if not last_layer:
+        return NetworkRivals(network, drawn)
+    # f is linear in its last layer, so this form is exact.
+    basis = torch.cat([torch.zeros(len(frozen), len(free)), torch.eye(len(free))])
+    return LinearRivals(network, basis, (drawn - free).T.contiguous())
+
+
+def draw(posterior: Tensor, noise: Tensor) -> Tensor:
+    """mean + L·noise. The rows of `posterior` are the mean, log diag(L), and any rest of L."""
+    correlated = noise @ _below_diagonal(posterior).T if len(posterior) > 2 else 0
+    return posterior[0] + noise * posterior[1].exp() + correlated
+
+
+def divergence_from_prior(posterior: Tensor, prior_sd: float) -> Tensor:
+    """KL(N(mean, LLᵀ) ‖ N(0, s²I))."""
+    mean, log_sd = posterior[:2]
+    squares = (mean**2 + (2 * log_sd).exp()).sum() + _below_diagonal(posterior).square().sum()
+    return squares / (2 * prior_sd**2) - (log_sd - np.log(prior_sd) + 0.5).sum()
+
+
+def _below_diagonal(posterior: Tensor) -> Tensor:
+    # Scaled so that Adam's steps are small beside the entries.
+    return _START_SD * posterior[2:].tril(-1)

@@ -1,0 +1,83 @@
+"""Columns of any kind as one matrix of numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import PositiveFloat
+
+from core.data.reading.categories import Coding
+from core.data.reading.table import Column, Table
+from core.settings import Settings
+
+MAX_LEVELS = 30
+_MAX_INDICATORS = 2000
+_FARTHEST = 1000.0
+"""In standard deviations. It keeps a wild value from overflowing."""
+
+
+class Feature(Settings):
+    """How one column is encoded. It is learned from the training rows alone."""
+
+    name: str
+    kind: str
+    mean: float = 0.0
+    scale: PositiveFloat = 1.0
+    levels: tuple[str, ...] = ()
+    """Keys of the categories with an indicator. Rarer and new ones share another."""
+    gaps: bool = False
+    """Whether it had missing values, and so has an indicator for them."""
+    coding: Coding = Coding()
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) + 1 + self.gaps
+
+    def encode(self, column: Column) -> np.ndarray:
+        """(rows, width). A missing number takes the mean."""
+        if self.kind == "categorical":
+            block = column.places(self.levels)[:, None] == np.arange(-1, len(self.levels))
+        else:
+            standard = (column.values[:, None] - self.mean) / self.scale
+            block = np.nan_to_num(standard).clip(-_FARTHEST, _FARTHEST)
+        return np.column_stack([block, np.isnan(column.values)]) if self.gaps else block
+
+
+def learn_features(table: Table, names: Sequence[str]) -> tuple[Feature, ...]:
+    columns = list(map(table.column, names))
+    categorical = sum(column.kind == "categorical" for column in columns)
+    most = int(np.clip(_MAX_INDICATORS // max(1, categorical), 2, MAX_LEVELS))
+    return tuple(_feature(column, most) for column in columns)
+
+
+def _feature(column: Column, most: int) -> Feature:
+    present = column.values[~np.isnan(column.values)]
+    name, kind, gaps = column.name, column.kind, len(present) < len(column.values)
+    if len(present) == 0:  # Whatever comes later, the model has learned nothing about it.
+        return Feature(name=name, kind="empty", gaps=True)
+    if kind == "categorical":
+        counts = np.bincount(present.astype(int))
+        common = np.sort(np.argsort(-counts, kind="stable")[:most])
+        levels = tuple(column.coding.key(column.levels[i]) for i in common if counts[i] > 1)
+        return Feature(name=name, kind=kind, levels=levels, gaps=gaps, coding=column.coding)
+    size = np.abs(present).max() or 1.0  # Squares of huge values would overflow.
+    unit = present / size
+    scale = unit.std() * size if np.ptp(unit) else size
+    return Feature(name=name, kind=kind, mean=unit.mean() * size, scale=scale, gaps=gaps)
+
+
+def width(features: Sequence[Feature]) -> int:
+    return sum(feature.width for feature in features) + 1
+
+
+def encode(features: Sequence[Feature], table: Table) -> np.ndarray:
+    """(rows, width). The last column marks rows with a gap where training had none."""
+    matrix = np.zeros((len(table), width(features)), np.float32, order="F")
+    start = 0
+    for feature in features:
+        column = table.column(feature.name).checked()
+        if feature.kind != "empty":
+            matrix[:, start : start + feature.width] = feature.encode(column)
+        if not feature.gaps:
+            matrix[np.isnan(column.values), -1] = 1
+        start += feature.width
+    return np.ascontiguousarray(matrix)

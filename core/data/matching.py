@@ -1,0 +1,100 @@
+"""Matches a later table's columns to the model's. A feature that has no match stops the check."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from core.data.encoding import Feature
+from core.data.reading.spelling import name_key
+from core.data.reading.table import Column, Table
+from core.errors import InputError
+from core.phrases import listed
+
+_LIKELY = 0.6
+"""The likeness, in name or in values, from which a column is suggested."""
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """A feature that the table lacks."""
+
+    name: str
+    candidates: tuple[str, ...]
+    """The table's columns that the reference lacks, likeliest first."""
+    likely: str
+    """Its probable new name, or ""."""
+
+
+def unmatched(features: Sequence[Feature], known: Collection[str], table: Table) -> list[Unmatched]:
+    """Those of `features` that `table` lacks. `known` names all the reference's columns."""
+    absent = [feature for feature in features if table.find(feature.name) is None]
+    taken = set(map(table.find, known))
+    spare = [column for column in table.columns if column not in taken and not column.is_index]
+    found, suggested = [], set()
+    for feature in absent[:_MOST_NAMED]:
+        likeness = {column.name: _likeness(feature, column) for column in spare}
+        ranked = sorted(likeness, key=lambda name: -likeness[name])
+        # One column gone and one new is a rename, however unlike they are.
+        least = 0 if len(absent) == len(spare) == 1 else _LIKELY
+        likely = next((n for n in ranked if n not in suggested and likeness[n] >= least), "")
+        suggested.add(likely)
+        found.append(Unmatched(feature.name, tuple(ranked), likely))
+    return found + [Unmatched(feature.name, (), "") for feature in absent[_MOST_NAMED:]]
+
+
+class UnmatchedError(InputError):
+    """The window and the command each add how to mend it."""
+
+    def __init__(self, table: Table, absent: Sequence[Unmatched]) -> None:
+        self.table, self.absent = table, tuple(absent)
+        names = listed([f"“{each.name}”" for each in absent], most=_MOST_NAMED + 1)
+        guesses = [f" Is “{each.name}” now “{each.likely}”?" for each in absent if each.likely]
+        super().__init__(
+            f"The model needs {names}, which {table.name} lacks, so there is no verdict."
+            + "".join(guesses)
+        )
+
+
+def require_features(features: Sequence[Feature], known: Collection[str], table: Table) -> None:
+    if absent := unmatched(features, known, table):
+        raise UnmatchedError(table, absent)
+
+
+def checked_renames(
+    renames: Sequence[tuple[str, str]], known: Collection[str], table: Table
+) -> tuple[tuple[str, str], ...]:
+    """(reference's name, table's name) for each rename that the table needs, given either way."""
+    keys, found = {name_key(name): name for name in known}, {}
+    for pair in renames:
+        old, new = pair if name_key(pair[0]) in keys else pair[::-1]
+        if name_key(old) not in keys:
+            raise InputError(f"The reference has no column “{pair[0]}” to rename.")
+        if table.find(old) is None or table.find(new) is not None:
+            found[old if old in known else keys[name_key(old)]] = table.column(new).name
+    for old, new in found.items():
+        if list(found.values()).count(new) > 1:
+            raise InputError(f"Column “{new}” of {table.name} cannot stand for two columns.")
+        if (twin := table.find(old)) and twin.name not in found.values():
+            raise InputError(f"{table.name} has both “{twin.name}” and “{new}”. Remove one.")
+    return tuple(found.items())
+
+
+def _likeness(feature: Feature, column: Column) -> float:
+    """From 0 to 1.5: the larger of the likenesses in name and in values, plus half the other."""
+    old, new = name_key(feature.name), name_key(column.name)
+    by_name = 0.8 if old in new or new in old else SequenceMatcher(None, old, new).ratio()
+    by_values = _likeness_of_values(feature, column)
+    return max(by_name, by_values) + min(by_name, by_values) / 2
+
+
+def _likeness_of_values(feature: Feature, column: Column) -> float:
+    present = ~np.isnan(column.values)
+    if feature.kind != column.kind or not present.any():
+        return 0.0
+    encoded = feature.encode(column)[present, 0]
+    if feature.kind == "categorical":
+        return float(1 - encoded.mean())  # The first indicator marks unknown categories.
+    return float(np.exp(-abs(encoded.mean()) - abs(encoded.std() - 1)))

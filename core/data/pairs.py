@@ -1,0 +1,208 @@
+"""From files to the two sets of rows that are compared."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.caching import cached_job
+from core.data.encoding import Feature, learn_features
+from core.data.examples import example
+from core.data.labels import Classes, find_classes, label_column
+from core.data.matching import require_features
+from core.data.reading.source import read_as, read_table
+from core.data.reading.spelling import name_key
+from core.data.reading.table import Column, Table
+from core.data.reading.versions import Version, version_of
+from core.data.roles import INDEX, left_out
+from core.data.settings import Inputs
+from core.data.splits import split
+from core.errors import InputError
+from core.phrases import counted
+from core.progress import Job, Progress, stage
+
+MIN_REFERENCE = 20
+MIN_CURRENT = 5
+_USUAL_CODES = (-99, -200, -999, -9999, -99999)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table. Nothing is copied until it is asked for."""
+
+    table: Table
+    places: np.ndarray
+    description: str
+    ignored: tuple[str, ...] = ()
+    """Columns that the user has left out. Nothing is told of them unless asked."""
+
+    @classmethod
+    def whole(cls, table: Table, ignored: tuple[str, ...] = ()) -> "Rows":
+        return cls(table, np.arange(len(table)), table.name, ignored)
+
+    def ignores(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.ignored)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def column(self, name: str) -> Column:
+        return self.table.column(name).take(self.places)
+
+    def take(self, rows: np.ndarray) -> Table:
+        return self.table.take(self.places[rows])
+
+    def require(self, least: int, role: str) -> None:
+        if len(self) < least:
+            count = counted(len(self), "row")
+            raise InputError(f"The {role} ({self.description}) has {count}; it needs {least}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """The files as read. It can be shown even if they cannot be compared."""
+
+    reference: Table
+    current: Table | None
+    label: str
+    left_out: dict[str, str]
+
+    def absent_features(self) -> tuple[Feature, ...]:
+        """The reference's features that the current table lacks."""
+        current = self.current or self.reference
+        used = (name for name in self.reference.names if name not in self.left_out)
+        return learn_features(self.reference, [name for name in used if not current.find(name)])
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    reference: Rows
+    current: Rows
+    classes: Classes
+    features: tuple[str, ...]
+    """Sorted, so that the order of a file's columns changes nothing."""
+    left_out: dict[str, str]
+    notes: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+def open_tables(inputs: Inputs) -> Job[Opened]:
+    return (yield from _opened(inputs, _versions(inputs)))
+
+
+def load_pair(inputs: Inputs) -> Job[Pair]:
+    return (yield from _pair(inputs, _versions(inputs)))
+
+
+def _versions(inputs: Inputs) -> tuple[Version, Version]:
+    return version_of(inputs.reference.path), version_of(inputs.current.path)
+
+
+@cached_job(2)
+def _opened(inputs: Inputs, _: tuple[Version, Version]) -> Job[Opened]:
+    middle = 0.5 if inputs.current.path else 1.0
+    if inputs.reference.path:
+        table = yield from stage(read_table(inputs.reference, inputs.spelling), 0, middle)
+    else:
+        table = yield from example(inputs.example, inputs.spelling)
+    current = None
+    if inputs.current.path:
+        # A column with no values says nothing about its kind.
+        kinds = {c.name: "" if np.isnan(c.values).all() else c.kind for c in table.columns}
+        codings = {column.name: column.coding for column in table.columns}
+        job = read_as(inputs.current, inputs.spelling, kinds, codings)
+        current = yield from stage(job, middle, 1)
+    known = not inputs.label.column or table.find(inputs.label.column)
+    label = label_column(table, inputs.label).name if known else inputs.label.column
+    yield Progress("Choosing the columns", 1.0)
+    return Opened(table, current, label, left_out(table, current, label, inputs))
+
+
+@cached_job(2)
+def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
+    opened = yield from _opened(inputs, versions)
+    table, omitted, notes = opened.reference, dict(opened.left_out), list(opened.reference.notes)
+    label = table.column(opened.label).name
+    if opened.current:
+        _require_matching(table, opened.current, label)
+        require_features(opened.absent_features(), table.names, opened.current)
+        reference, current = (
+            Rows.whole(t, inputs.spelling.ignored) for t in (table, opened.current)
+        )
+        notes += opened.current.notes
+        notes += [f"“{old}” and “{new}” are one column." for old, new in inputs.current.renames]
+        extra = (column for column in opened.current.columns if table.find(column.name) is None)
+        omitted |= {c.name: INDEX if c.is_index else "not in the reference table" for c in extra}
+    else:
+        reference, current = _split_rows(table, inputs)
+        if unused := len(table) - len(reference) - len(current):
+            notes.append(f"{unused:,} rows are in neither part of the split.")
+    reference.require(MIN_REFERENCE, "reference")
+    current.require(MIN_CURRENT, "current table")
+    classes = find_classes(reference.column(label), inputs.label.cut)
+    if inputs.label.cut is None and classes.cut is not None:
+        notes.append(f"The label “{label}” was cut at its median, {classes.cut:g}.")
+    features = tuple(sorted((n for n in table.names if n not in omitted), key=name_key))
+    if not features:
+        reasons = "; ".join(f"“{name}”: {why}" for name, why in list(omitted.items())[:6])
+        raise InputError(f"No column is left to predict the label from ({reasons}).")
+    for name in features:
+        before, after = (each.column(name).checked() for each in (table, current.table))
+        _require_one_unit(before, after)
+        notes += _suspect_codes(before, after)
+        if folded := before.folded or after.folded:
+            notes.append(f"In “{name}”, “{folded[0]}” and “{folded[1]}” are one category.")
+    once = tuple(dict.fromkeys(notes))
+    return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
+
+
+def _split_rows(table: Table, inputs: Inputs) -> list[Rows]:
+    how, ignored = inputs.split, inputs.spelling.ignored
+    parts = [Rows(table, part.places, part.description, ignored) for part in split(table, how)]
+    if how.by == "rows" or not parts[0].ignores(how.column):
+        return parts
+    names = (f"one part of {table.name}", "the other part")
+    return [replace(part, description=name) for part, name in zip(parts, names, strict=True)]
+
+
+def _require_one_unit(*sides: Column) -> None:
+    """A bare number takes the other table's unit, unless it looks like that percentage's share."""
+    bare, marked = sorted(sides, key=lambda column: column.unit)
+    if bare.unit.lower() == marked.unit.lower():
+        return
+    if bare.unit or (marked.unit == "%" and not _passes_one(bare) and _passes_one(marked)):
+        raise InputError(
+            f"Column “{bare.name}” is in {marked.unit} in one table and in "
+            f"{bare.unit or 'fractions'} in the other. Write both in one unit, or leave it out."
+        )
+
+
+def _passes_one(column: Column) -> bool:
+    return bool((np.abs(column.values) > 1).any() or np.isnan(column.values).all())
+
+
+def _suspect_codes(*sides: Column) -> list[str]:
+    """A round negative number far below all others may be data, so it is only remarked on."""
+    for column in sides:
+        low = np.fmin.reduce(column.values)
+        if low in _USUAL_CODES and not ((column.values > low) & (column.values < low / 2)).any():
+            return [f"If {low:g} stands for “missing”, name it as a missing-value code."]
+    return []
+
+
+def _require_matching(reference: Table, current: Table, label: str) -> None:
+    if not any(
+        current.find(c.name) for c in reference.columns if c.name != label and not c.is_index
+    ):
+        raise InputError(
+            f"{reference.name} and {current.name} share no columns to predict from: one has "
+            f"{', '.join(reference.names[:5])}, the other {', '.join(current.names[:5])}."
+        )
+    numbered = all(t.names[-1] == f"column {len(t.names)}" for t in (reference, current))
+    if numbered and current.names not in (
+        reference.names,
+        [n for n in reference.names if n != label],
+    ):
+        raise InputError(
+            f"{reference.name} and {current.name} have no headers and differ in their number of "
+            "columns, so the columns cannot be matched. Add a header to each."
+        )

@@ -1,0 +1,77 @@
+"""Which columns the model may use. An id or a date would give any split away."""
+
+import re
+
+import numpy as np
+
+from core.data.reading.categories import names_postcodes
+from core.data.reading.spelling import name_key, name_words
+from core.data.reading.table import Column, Table
+from core.data.settings import Inputs
+
+INDEX = "a row index"
+
+_ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "unnamed"}
+_TIME_WORDS = {"timestamp", "date", "datetime", "unixtime"}
+_COUNTER_WORDS = {"time", "index", "row", "epoch", "ts", "day"}
+_NUMBERED = re.compile(r".*((?<!pa)id|number|mrn|key)|.* (no|nr|num)")
+_FEW = 20
+
+
+def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) -> dict[str, str]:
+    """The name of each column that is no feature, and why."""
+    asked = {name_key(name): kind for name, kind in inputs.spelling.kinds}
+    splitter = (
+        table.find(inputs.split.column) if not current and inputs.split.by != "rows" else None
+    )
+
+    def reason(column: Column) -> str:
+        kind = asked.get(name_key(column.name))
+        if column.name == label:
+            return "the label"
+        if kind == "ignored":
+            return "left out by you"
+        if column.kind == "time":
+            return "a date or time"
+        if kind:
+            return ""
+        if column.is_index:
+            return INDEX
+        return "the split is made on it" if column is splitter else _giveaway(column)
+
+    return {column.name: why for column in table.columns if (why := reason(column))}
+
+
+def _giveaway(column: Column) -> str:
+    in_order = name_words(column.name)
+    words = set(in_order)
+    present = column.values[~np.isnan(column.values)]
+    if column.kind == "categorical":
+        many = len(column.levels) > _FEW
+        if many and words & _ID_WORDS and not names_postcodes(column.name):
+            return "an id"
+        return "an id or free text" if many and len(column.levels) > len(present) / 2 else ""
+    if len(present) == 0 or _is_flag(present):
+        return ""
+    rising = len(present) > _FEW and (np.diff(present) >= 0).all() and present[-1] > present[0]
+    if words & _TIME_WORDS or (rising and words and words <= _COUNTER_WORDS):
+        return "a date or time"
+    if (present % 1).any():
+        return ""
+    numbered = _NUMBERED.fullmatch(" ".join(in_order)) and _never_repeats(present)
+    return "an id" if words & _ID_WORDS or numbered or _counts_rows(present) else ""
+
+
+def _is_flag(values: np.ndarray) -> bool:
+    """Such as "id_verified" or "up_to_date", whatever its name suggests."""
+    return (values.min(), values.max()) == (0, 1) and not (values % 1).any()
+
+
+def _never_repeats(values: np.ndarray) -> bool:
+    return len(values) > _FEW and len(np.unique(values)) == len(values)
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    """Whole numbers, all different, that rise or leave few gaps."""
+    dense = np.ptp(values) < 3 * len(values)
+    return bool(dense or (np.diff(values) > 0).all()) and _never_repeats(values)

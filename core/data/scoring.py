@@ -1,0 +1,57 @@
+"""What a model and its rivals make of the current rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.caching import Bulky, cached_job
+from core.classifiers.mlp.rivals import Rivals
+from core.data.encoding import encode
+from core.data.labels import UNLABELLED
+from core.data.model import About, Errors, TableMonitor, chunks, encoded
+from core.data.pairs import Rows
+from core.data.settings import MAX_TESTED
+from core.progress import Job, Progress, stage
+from core.streams import stream
+
+
+@dataclass(frozen=True, eq=False)
+class Scored(Bulky):
+    rows: Rows
+    truth: np.ndarray
+    predicted: np.ndarray
+    """For every row that is labelled or in the sample."""
+    sample: np.ndarray
+    """Places among `rows`, shuffled, so that a batch of m is the first m."""
+    x: np.ndarray
+    disagreement: np.ndarray
+    """(sample, rivals)"""
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        return Errors.of(self.predicted, self.truth)
+
+    @cached_property
+    def disputed(self) -> np.ndarray:
+        """(sample,): the share of rivals that contradict the classifier."""
+        return self.disagreement.mean(1)
+
+
+def score_rows(model: TableMonitor, rows: Rows, seed: int) -> Job[Scored]:
+    return _scored(model.about, model.monitor.rivals, rows, seed)
+
+
+@cached_job(3)
+def _scored(about: About, rivals: Rivals, rows: Rows, seed: int) -> Job[Scored]:
+    features, truth = about.features, about.classes.of(rows.table)[rows.places]
+    sample = stream(seed, "current rows").permutation(len(rows))[:MAX_TESTED]
+    x = yield from encoded(features, rows, sample)
+    disagreement = yield from stage(rivals.disagreement(x), 0, 0.8)
+    predicted = np.full(len(rows), UNLABELLED)
+    predicted[sample] = rivals.network.predict(x)
+    parts = chunks(np.setdiff1d(np.flatnonzero(truth != UNLABELLED), sample), len(features))
+    for done, chunk in enumerate(parts):
+        yield Progress("Measuring the true error", 0.8 + 0.2 * done / len(parts))
+        predicted[chunk] = rivals.network.predict(encode(features, rows.take(chunk)))
+    return Scored(rows, truth, predicted, sample, x, disagreement)

@@ -1,0 +1,299 @@
+"""Everything that decides what the Your data page shows."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, field_validator
+
+from core.detect.settings import Detectors, Search, Testing, Training
+from core.errors import InputError
+from core.monitoring import DPDDM, LABELS
+from core.settings import Choice, Group, Number, Seed, Settings, Switch
+
+Kind = Literal["numeric", "categorical", "time", "ignored"]
+
+MAX_TESTED = 5000
+REPORTED_ROWS = 15
+JOINT = "mmd"
+"""The detector that joins the column tests in answering "Did the data change?"."""
+MONITOR_SUFFIX = ".monitor"
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET_SUFFIXES = (".parquet", ".pq")
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv")
+TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
+CONTROL = "control_table.path"
+FILE_NOUNS = {
+    "monitor": "saved monitor",
+    "reference.path": "reference table",
+    "current.path": "current table",
+    CONTROL: "control table",
+}
+"""The settings that name a file."""
+LEFT_OUT = "?"
+"""What an exported figure holds in place of a path."""
+
+
+def _file_name(name: str) -> str:
+    try:
+        if b"\0" not in os.fsencode(name):
+            return name
+    except UnicodeError:
+        pass
+    raise InputError("no file can have this name")
+
+
+FileName = Annotated[str, AfterValidator(_file_name)]
+
+
+class Source(Settings):
+    """Where a table is in a file."""
+
+    path: FileName = ""
+    sheet: str = ""
+    """Of a workbook. Empty means the largest."""
+    header_row: Annotated[int, Field(ge=0, le=50, strict=True)] | None = None
+    """The file's row that names the columns: 0 if none does, None to find it."""
+    encoding: str = ""
+    """Of a text file. Empty means one of those that spreadsheets save."""
+    renames: tuple[tuple[str, str], ...] = ()
+    """Of columns: the name in the reference, and the name in this file."""
+
+
+class Spelling(Settings):
+    """How cells are turned into values."""
+
+    missing: tuple[str, ...] = ()
+    """Codes for "missing", beyond the usual ones: "-200", or "chol=0" for one column."""
+    decimal: Annotated[
+        str,
+        Choice(
+            "Decimal mark",
+            {"auto": "Detect", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
+            help="What separates the whole part of a number from its fraction.",
+        ),
+    ] = "auto"
+    dates: Annotated[
+        str,
+        Choice(
+            "Date order",
+            {"auto": "Detect", "day": "Day first: 31/01", "month": "Month first: 01/31"},
+            help="How to read a date such as 01/02/2024.",
+        ),
+    ] = "auto"
+    kinds: tuple[tuple[str, Kind], ...] = ()
+    """Columns whose kind the user has set."""
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(name for name, kind in self.kinds if kind == "ignored")
+
+
+class LabelChoice(Settings):
+    column: str = ""
+    """Empty means one named like a label, or else the last."""
+    cut: float | None = None
+    """Makes two classes of a numeric label: up to this value, and above it."""
+
+
+class Split(Settings):
+    """How one table becomes a reference and a current part."""
+
+    by: Annotated[
+        str,
+        Choice(
+            "Split by",
+            {"group": "Group", "threshold": "Threshold", "time": "Time", "rows": "Row order"},
+            help="What separates the reference rows from the current ones.",
+        ),
+    ] = "rows"
+    column: str = ""
+    values: tuple[str, ...] = ()
+    """The groups of the reference. Empty means the largest."""
+    share: Annotated[
+        float,
+        Number(
+            "Share up to the cut",
+            0.05,
+            0.95,
+            step=0.01,
+            percent=True,
+            help="The share of rows, earliest or lowest first, that comes before the cut.",
+        ),
+    ] = 0.5
+    until: str = ""
+    """The last number or date before the cut. It takes the place of `share`."""
+    since: str = ""
+    """The first number or date after the cut, to leave a gap."""
+    swap: Annotated[
+        bool, Switch("Swap the two parts", help="Trains on the other part, and tests this one.")
+    ] = False
+
+
+class Check(Settings):
+    batch_size: Annotated[
+        int,
+        Number(
+            "Rows tested, at most",
+            5,
+            MAX_TESTED,
+            symbol="m",
+            log=True,
+            help="The detectors see a seeded sample of a larger table. Column tests see it all.",
+        ),
+    ] = MAX_TESTED
+    alpha: Annotated[float, Testing.control("alpha")] = 0.05
+
+
+class Trials(Settings):
+    batch_size: Annotated[
+        int, Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment.")
+    ] = 100
+    count: Annotated[
+        int,
+        Number(
+            "Batches per point",
+            20,
+            500,
+            step=10,
+            log=True,
+            help="More batches narrow the intervals and take longer.",
+        ),
+    ] = 50
+    detectors: Annotated[
+        tuple[str, ...], Choice("Compare", LABELS, help="The detectors in the experiments.")
+    ] = (DPDDM, "mmd")
+    order: str = ""
+    """The column that gives the periods. Empty means the first date, or else row order."""
+
+
+VIEWS = {"picture": "Picture", "table": "Table", "disputed": "Label these first"}
+TABS = {"columns": "Columns", "experiments": "Experiments", "tuning": "Sensitivity"}
+
+
+class DataView(Settings):
+    main: Annotated[str, Choice("View", VIEWS, help="What the middle shows.")] = "picture"
+    tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "columns"
+    detector: Annotated[
+        str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
+    ] = DPDDM
+    column: str = ""
+    """Whose two distributions are shown. Empty means the most changed."""
+    table: Literal["reference", "current"] = "reference"
+    """Which file the preview shows."""
+
+
+class Inputs(Settings):
+    """All that decides which rows and columns are compared."""
+
+    example: Literal["hospital", "randhie"] = "hospital"
+    """Stands in for the reference file while there is none."""
+    reference: Source = Source()
+    current: Source = Source()
+    """Without a file here, the reference file is split."""
+    spelling: Annotated[Spelling, Group("Reading")] = Spelling()
+    label: LabelChoice = LabelChoice(column="died")
+    split: Split = Split(by="threshold", column="age", until="60", since="80")
+
+
+class DataSettings(Inputs):
+    monitor: FileName = ""
+    """A saved monitor's file. It takes the place of the reference."""
+    control_table: Source = Source()
+    """A table known to be harmful, to tune the sensitivity on."""
+    test: Annotated[Check, Group("The test", folded=False)] = Check()
+    trials: Annotated[Trials, Group("Experiments")] = Trials()
+    classifier: Annotated[Training, Group("Classifier")] = Training()
+    rivals: Annotated[Search, Group("Rival models")] = Search()
+    detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
+    view: DataView = DataView()
+    seed: Seed = 0
+    """Draws every sample of rows, the classifier and its rivals."""
+    withheld: Annotated[tuple[str, ...], Field(exclude=True)] = ()
+    """Files that a scenario names, and that the user has not agreed to. It is never stored."""
+
+    @field_validator("rivals")
+    @classmethod
+    def _fixed_rivals(cls, rivals: Search) -> Search:
+        if rivals.method != "laplace":
+            raise ValueError("on users' tables the method is always tempered Laplace")
+        return rivals
+
+    def inputs(self) -> Inputs:
+        return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+
+    def files_in_use(self) -> dict[str, str]:
+        """By setting, the paths that the view on show is made from."""
+        unused = ["reference.path", CONTROL] if self.monitor else []
+        unused += [CONTROL] * (self.view.tab != "tuning")
+        return {
+            name: self.get(name) for name in FILE_NOUNS if self.get(name) and name not in unused
+        }
+
+    def paths(self) -> list[str]:
+        """Of every file that it names and may read."""
+        named = map(self.get, FILE_NOUNS)
+        return [path for path in named if path not in ("", LEFT_OUT, *self.withheld)]
+
+    def require_consent(self) -> None:
+        for name, path in self.files_in_use().items():
+            if path in (LEFT_OUT, *self.withheld):
+                raise InputError(f"The {FILE_NOUNS[name]} has not been chosen or allowed yet.")
+
+    def allowing(self, paths: Collection[str]) -> "DataSettings":
+        return self.changed({"withheld": [path for path in self.withheld if path not in paths]})
+
+    def without_paths(self) -> "DataSettings":
+        blank = dict.fromkeys(FILE_NOUNS, "") | dict.fromkeys(self.files_in_use(), LEFT_OUT)
+        return self.changed({**blank, "withheld": ()})
+
+    def listed_detectors(self) -> list[str]:
+        running = (DPDDM,) if self.monitor else (DPDDM, JOINT, *self.detectors.running)
+        return [name for name in LABELS if name in running]
+
+    def with_inputs(self, inputs: Inputs) -> "DataSettings":
+        """Other tables, without what was chosen for the old ones."""
+        stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
+        return self.changed({**dict(inputs), **stale, "view.table": "reference"})
+
+
+def is_text(path: str) -> bool:
+    return bool(path) and Path(path).suffix.lower() not in (*PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
+
+
+def is_monitor(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == MONITOR_SUFFIX
+
+
+def require_monitor_name(path: Path) -> None:
+    if not is_monitor(path):
+        raise InputError(
+            f"A monitor's file name must end in {MONITOR_SUFFIX}, or it cannot be opened."
+        )
+
+
+def own_tables(reference: str, current: str = "") -> Inputs:
+    return Inputs(
+        reference=Source(path=reference),
+        current=Source(path=current),
+        label=LabelChoice(),
+        split=Split(),
+    )
+
+
+EXAMPLES = {
+    "hospital-age": ("Simulated hospital: by age", Inputs()),
+    "hospital-time": (
+        "Simulated hospital: over time",
+        Inputs(split=Split(by="time", column="admitted", until="2017-12-31")),
+    ),
+    "randhie": (
+        "RAND: free care or co-payment",
+        Inputs(
+            example="randhie",
+            label=LabelChoice(column="mdvis", cut=0.0),
+            split=Split(by="group", column="lncoins", values=("0",)),
+        ),
+    ),
+}

@@ -1,0 +1,73 @@
+"""Chooses the tolerance ε on a control table that is known to be harmful."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from core.data.experiments import BatchRecipe, Series, measure
+from core.data.hospital import hospital
+from core.data.model import Errors, Trained, monitored
+from core.data.pairs import Rows
+from core.data.saved import rows_for
+from core.data.scoring import score_rows
+from core.data.settings import DataSettings
+from core.errors import InputError
+from core.monitoring import DPDDM
+from core.progress import Job, Progress, stage
+
+TOLERANCES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
+WANTED_POWER = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    control: str
+    batch_size: int
+    p_values: np.ndarray
+    """(2, tolerances, trials): on unseen reference rows, and on the control. NaN is to come."""
+    errors: Errors | None
+    """On the control, if it has labels."""
+
+    def best(self, alpha: float, now: float) -> float:
+        """The ε nearest to `now` that catches the control often enough, or else most often."""
+        power = (self.p_values[1] <= alpha).mean(1)
+        enough = np.array(TOLERANCES)[power >= min(WANTED_POWER, power.max())]
+        return float(enough[np.abs(np.log(enough / now)).argmin()])
+
+
+def has_control(settings: DataSettings) -> bool:
+    simulated = not settings.reference.path and settings.example == "hospital"
+    return not settings.monitor and (bool(settings.control_table.path) or simulated)
+
+
+def tune(trained: Trained | None, settings: DataSettings) -> Job[Tuning]:
+    if trained is None:
+        raise InputError("A saved monitor cannot be tuned: that needs its reference table.")
+    if settings.control_table.path:
+        job = rows_for(trained.about, settings.control_table, settings.spelling)
+        rows = yield from stage(job, 0, 0)
+    else:
+        rows = _simulated_control()
+    trials, seed = settings.trials.changed({"detectors": (DPDDM,)}), settings.seed
+    found = np.full((2, len(TOLERANCES), trials.count), np.nan)
+    for place, tolerance in enumerate(TOLERANCES):
+        start, end = place / len(TOLERANCES), (place + 1) / len(TOLERANCES)
+        search = settings.rivals.changed({"tolerance": tolerance})
+        model = yield from stage(monitored(trained, search, seed), start, start)
+        scored = yield from stage(score_rows(model, rows, seed), start, start)
+        mixtures = [BatchRecipe(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
+        empty = Series("", (), (), {}, np.empty(0))
+        series = yield from stage(
+            measure(empty, mixtures, model, trained, scored, trials, seed), start, end
+        )
+        found[:, place] = series.p_values[DPDDM]
+        result = Tuning(rows.description, series.batch_sizes[1], found.copy(), scored.errors)
+        yield Progress("Tuning on the control table", end, result)
+    return result
+
+
+@lru_cache(1)
+def _simulated_control() -> Rows:
+    table = hospital(1000, seed=1, youngest=50)
+    return Rows(table, np.arange(len(table)), "other simulated patients, aged 50 and over")

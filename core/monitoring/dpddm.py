@@ -1,0 +1,177 @@
+"""D-PDDM: Algorithm 1 (calibrate Φ) and Algorithm 2 (test), over a fixed set of rivals."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.classifiers.mlp.network import Perceptron
+from core.classifiers.mlp.rivals import Rivals
+from core.classifiers.mlp.variational import variational_rivals
+from core.detect.settings import Search
+from core.monitoring.verdict import Verdict, p_value, permuted, threshold
+from core.progress import Job, Progress, stage
+from core.rivals.laplace import laplace_rivals
+from core.streams import stream, subsample
+
+POOL_SIZE = 4000
+MOST_BATCH_ROWS = 5000
+_URN_SHARE = 8
+"""The urn serves batches up to an eighth of the pool. Past that it grows too cautious."""
+_LENGTHS = (50, 100, 200, POOL_SIZE // _URN_SHARE)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    rows: np.ndarray
+    """(T, m): each round's batch, as rows of the pool."""
+    scores: np.ndarray
+    """(T,)"""
+
+    @property
+    def phi(self) -> np.ndarray:
+        return np.floor(self.scores) / self.rows.shape[1]
+
+    def judge(self, score: float, pool_size: int, rng: np.random.Generator) -> Verdict:
+        m, p = self.rows.shape[1], p_value(score, self.scores, rng)
+        return Verdict(int(score) / m, p, self.phi, pool_size, m, shuffled=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Monitor:
+    """Holds no rows of data: only the rivals, and where they disagree on a pool from P."""
+
+    rivals: Rivals
+    pool: np.ndarray
+    """(N, K) bytes."""
+    rounds: int
+    seed: int
+    _urns: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
+
+    def test(self, batch: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
+        """Algorithm 2, at any batch size."""
+        return (yield from self.examine(subsample(batch, MOST_BATCH_ROWS, rng), rng))[0]
+
+    def examine(
+        self, batch: np.ndarray, rng: np.random.Generator
+    ) -> Job[tuple[Verdict, Rivals, np.ndarray]]:
+        """The verdict, the rivals that were tried, and their (m, K) disagreement."""
+        disagreement = yield from stage(self.rivals.disagreement(batch), 0, 0.5)
+        verdict = yield from stage(self.judge(disagreement, rng), 0.5, 1)
+        return verdict, self.rivals, disagreement
+
+    def judge(self, disagreement: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
+        """The verdict on a batch, from its (m, K) disagreement."""
+        n, m = len(self.pool), len(disagreement)
+        if m * _URN_SHARE > n:
+            return (yield from _shuffled_verdict(self.pool, disagreement, self.rounds, rng))
+        calibration = yield from self.calibrate(m)
+        return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
+
+    def calibrate(self, m: int) -> Job[Calibration]:
+        """Algorithm 1. Rounds grow a row at a time, so one pass serves every smaller m too."""
+        rows, scores = yield from self._urn(next((size for size in _LENGTHS if size >= m), m))
+        return Calibration(rows[:m].T, scores[m - 1])
+
+    def power(
+        self, disagreement: np.ndarray, alpha: float, trials: int, rng: np.random.Generator
+    ) -> Job[np.ndarray]:
+        """The alarm rate at m = 1, 2, … 500, on batches from a large sample's disagreement."""
+        _, null = yield from stage(self._urn(_LENGTHS[-1]), 0, 0.5)
+        rows = rng.integers(len(disagreement), size=(len(null), trials))
+        scores = yield from stage(_growing_scores(disagreement, rows), 0.5, 1)
+        return np.array(
+            [np.mean(s > threshold(t, alpha)) for s, t in zip(scores, null, strict=True)]
+        )
+
+    def _urn(self, length: int) -> Job[tuple[np.ndarray, np.ndarray]]:
+        if length not in self._urns:
+            rows = polya_urn(len(self.pool), length, self.rounds, stream(self.seed, "urn"))
+            self._urns[length] = rows, (yield from _growing_scores(self.pool, rows))
+        return self._urns[length]
+
+
+def fit_monitor(
+    network: Perceptron, x: np.ndarray, y: np.ndarray, pool: np.ndarray, search: Search, seed: int
+) -> Job[Monitor]:
+    """x and y trained `network`. `pool` holds other rows from P, and needs no labels."""
+    find = laplace_rivals if search.method == "laplace" else variational_rivals
+    rivals = yield from stage(find(network, x, y, search, seed), 0, 0.8)
+    pool = subsample(pool, POOL_SIZE, stream(seed, "pool"))
+    disagreement = yield from stage(rivals.disagreement(pool), 0.8, 1)
+    return Monitor(rivals, disagreement, search.rounds, seed)
+
+
+def score(counts: np.ndarray, m: int) -> np.ndarray:
+    """(..., K) disagreement counts -> the largest, plus a tie-breaking fraction of the mean."""
+    return counts.max(-1) + counts.mean(-1, dtype=float) / (m + 1)
+
+
+def polya_urn(size: int, m: int, rounds: int, rng: np.random.Generator) -> np.ndarray:
+    """(m, T) rows of a pool. Draw j repeats an earlier one with probability j / (size + j).
+
+    The extra spread stands for our uncertainty about P, of which the pool is only a sample.
+    """
+    rows = np.empty((m, rounds), np.intp)
+    for j in range(m):
+        rows[j] = rng.integers(size + j, size=rounds)
+        (repeats,) = np.nonzero(rows[j] >= size)
+        rows[j, repeats] = rows[rows[j, repeats] - size, repeats]
+    return rows
+
+
+def _growing_scores(pool: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
+    """(m, T): `score` of each round's first 1, 2, … m rows."""
+    m, rounds = rows.shape
+    largest = np.empty((m, rounds))
+    block = max(1, 200_000 // pool.shape[1])  # The running counts stay in the processor's cache.
+    for start in range(0, rounds, block):
+        yield Progress("Calibrating Φ", start / rounds)
+        drawn = rows[:, start : start + block]
+        counts = np.zeros((drawn.shape[1], pool.shape[1]), np.min_scalar_type(m))
+        for j in range(m):
+            counts += pool[drawn[j]]
+            largest[j, start : start + block] = counts.max(1)
+    totals = pool.sum(1, dtype=np.int32)[rows].cumsum(0)
+    return largest + totals / pool.shape[1] / np.arange(2, m + 2)[:, None]
+
+
+def _shuffled_verdict(
+    pool: np.ndarray, batch: np.ndarray, rounds: int, rng: np.random.Generator
+) -> Job[Verdict]:
+    """An exact test of how far the batch's largest disagreement rate leads the pool's.
+
+    The batch's rate alone would not do: it also stands out among shuffles when the batch is merely
+    disputed by other rivals than the pool, and no more often.
+    """
+    n, m = len(pool), len(batch)
+    rest, own = (side.sum(0, dtype=np.uint16) for side in (pool, batch))
+    totals, dissent = rest + own, np.r_[pool.sum(1, dtype=np.uint16), batch.sum(1, dtype=np.uint16)]
+    contenders = _contenders(totals, min(n, m) / (n + m))
+    (disputed,) = np.nonzero(dissent)
+    votes = np.concatenate([side.take(contenders, axis=1) for side in (pool, batch)])[disputed]
+    votes, dissent = votes.astype(np.float32), dissent[disputed].astype(float)
+
+    def lead(own: np.ndarray, rest: np.ndarray, dissent: np.ndarray) -> np.ndarray:
+        """In units of 1/(nm), with ties broken as in `score`."""
+        gap = n * own.max(-1).astype(float) - m * rest.max(-1).astype(float)
+        return gap + dissent / len(totals) / (m + 1)
+
+    def shuffled(splits: np.ndarray) -> np.ndarray:
+        splits = splits.take(disputed, axis=1)
+        counts = splits @ votes
+        return lead(counts, totals[contenders] - counts, splits @ dissent)
+
+    null = (yield from permuted(shuffled, n, m, rounds, votes.size + n + m, rng))[1:]
+    seen, most = float(lead(own, rest, own.sum())), float(own.max())
+    # Added to the pool's own rate, the leads are on the scale of the batch's.
+    phi = (n * most + np.floor(null) - np.floor(seen)) / (n * m)
+    return Verdict(most / m, p_value(seen, null, rng), phi.clip(0, 1), n, m)
+
+
+def _contenders(totals: np.ndarray, share: float) -> np.ndarray:
+    """The rivals that can lead on either side of a shuffle, where the smaller gets `share`.
+
+    Any other has fewer disputes in all than the strongest has on that side, short of 7 sd of luck.
+    """
+    expected = share * totals.max()
+    return np.flatnonzero(totals >= expected - 7 * np.sqrt(expected))
