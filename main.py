@@ -60,7 +60,7 @@ def _command(words: list[str]) -> int:
 
 
 def _names_a_file(word: str) -> bool:
-    from core.cli import COMMANDS
+    from core.commands import COMMANDS
 
     if word in COMMANDS or word.startswith("-"):
         return False

@@ -8,20 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.adapt.experiments import EVENTS, EXPERIMENTS, paper_tables, random_world, trial_events
+from core.adapt.experiments import EVENTS, EXPERIMENTS, paper_tables, random_shifts, trial_events
 from core.adapt.inference.extended import ExtendedNetwork, Observability, extend
 from core.adapt.inference.filter import State, start, step
+from core.adapt.inference.known import ShiftValues, forecast_knowing, losses, unfixed
 from core.adapt.inference.sizes import joint_draws
 from core.adapt.network import shipped
 from core.adapt.settings import Assumptions
-from core.adapt.simulation.sampling import (
-    ShiftValues,
-    conceal,
-    forecast_knowing,
-    losses,
-    simulate,
-    unfixed,
-)
+from core.adapt.simulation.sampling import conceal
 from core.progress import finish
 from tests.core.adapt.engine import filtered, holding
 from tests.core.adapt.enumeration import exact
@@ -40,7 +34,7 @@ def stream(
     world: ShiftValues, assumptions: Assumptions, rng: np.random.Generator
 ) -> Iterator[tuple[ExtendedNetwork, State]]:
     """The state of a batch of trials after each event."""
-    events = conceal(NETWORK, simulate(NETWORK, world, int(rng.integers(2**31))))
+    events = conceal(NETWORK, world.simulate(NETWORK, int(rng.integers(2**31))))
     events = events.reshape(BATCH, -1, len(NETWORK.nodes))
     model = extend(NETWORK, assumptions, Observability.of(NETWORK))
     state = start(model, rng, BATCH)
@@ -64,7 +58,7 @@ def check_coverage() -> Check:
     on = np.array([[shift.name not in NETWORK.fixed] * BATCH for shift in SHIFTS])
     for batches, marks in ((60, (3, 30)), (25, (300,)), (6, (3000,))):
         for _ in range(batches):
-            world = random_world(NETWORK, on, marks[-1], rng)
+            world = random_shifts(NETWORK, on, marks[-1], rng)
             for model, state in stream(world, Assumptions(prior="paper", hazard=0.0), rng):
                 for kind, share in (
                     _covered(model, state, world, rng) if state.seen in marks else ()

@@ -19,11 +19,11 @@ from core.data.reading.source import read_table
 from core.data.reading.table import Table
 from core.data.roles import left_out
 from core.data.settings import DataSettings, Source, Spelling, own_tables
-from core.monitoring import CATALOG
+from core.monitoring import MONITORS
 from core.progress import finish
 
 ALPHA = 0.05
-NAMES = (*CATALOG, "any column", "data changed")
+NAMES = (*MONITORS, "any column", "data changed")
 
 
 def planted(whole: Table, features: tuple[str, ...], rng: np.random.Generator) -> Table:
@@ -55,7 +55,7 @@ def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]
         found = finish(with_baselines(finish(job), settings))
         columns = min(change.corrected for change in found.changes)
         result.append(
-            [*(found.verdicts[n].p_value for n in CATALOG), columns, found.change_p_value]
+            [*(found.verdicts[n].p_value for n in MONITORS), columns, found.change_p_value]
         )
     return result
 

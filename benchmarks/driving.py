@@ -46,7 +46,7 @@ def each_view(user: User, scenario: Scenario, only: str) -> Iterator[Scenario]:
     if only.partition(".")[0] in PAGES.keys() - {page}:
         return
     paths = [f"{page}.view.tab", *["data.view.main"] * (page == "data")]
-    tabs = [{path: tab} for path in paths for tab in Scenario.control(path).options]
+    tabs = [{path: tab} for path in paths for tab in Scenario().control(path).options]
     for changes in (*tabs, *_OTHER_VIEWS.get(page, ())):
         user.window.session.show(view := scenario.changed(changes))
         if "adapt.view.chosen" in changes:

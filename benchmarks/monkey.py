@@ -33,8 +33,8 @@ def _refuse_the_network(event: str, arguments: tuple[object, ...]) -> None:
 
 
 def main(actions: int = 20_000, seed: int = 0) -> None:
-    # The first Learn on a discrete network loads pgmpy, which would pass for growth.
-    import_module("pgmpy.parameter_estimator")
+    # The first logistic classifier loads scikit-learn, which would pass for growth.
+    import_module("sklearn.linear_model")
     user = launch()
     monkey = Monkey(user, seed, Path(tempfile.mkdtemp()))
 

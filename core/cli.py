@@ -2,17 +2,15 @@
 
 import argparse
 import json
-import pkgutil
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from core import commands
+from core.commands import COMMANDS
 from core.errors import InputError, explain
 from core.progress import Progress, finish
 
-COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 BAD_INPUT = 2
 
 
@@ -24,17 +22,19 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="shiftlab",
         description="With no command, or with a scenario file, Shift Lab opens its window.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     choices = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        module = import_module(f"{commands.__name__}.{name}")
-        summary = str(module.__doc__)
-        command = choices.add_parser(name, help=summary.splitlines()[0], description=summary)
+    for name, summary in COMMANDS.items():
+        command = choices.add_parser(name, help=summary)
+        if name not in words[:1]:
+            continue
+        module = import_module(f"core.commands.{name}")
+        command.description = module.__doc__
         # Otherwise argparse takes a list such as "-2,0,2" for an unknown flag.
         command._negative_number_matcher = re.compile(r"-\.?\d")
         module.add_arguments(command)
@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def run_command(words: Sequence[str]) -> int:
-    arguments = _parser().parse_args(words)
+    arguments = _parser(words).parse_args(words)
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar:24}|"

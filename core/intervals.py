@@ -21,3 +21,8 @@ def wilson(hits: np.ndarray, trials: np.ndarray | int) -> Rates:
     middle = (rate + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
     return Rates(rate, np.maximum(middle - reach, 0), np.minimum(middle + reach, 1))
+
+
+def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
+    """(..., trials), with NaN for batches still to come -> rates of shape (...)."""
+    return wilson((p_values <= alpha).sum(-1), np.isfinite(p_values).sum(-1))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from core.adapt.formats import READABLE, read_network
-from core.adapt.network.shifts import dials
 from core.adapt.settings import AdaptSettings
+from core.adapt.simulation.faults import FAULTS, dials
 from core.data.settings import DataSettings
 from core.detect.settings import DetectSettings
 from core.documents import Fields, Format, opening, read_bytes
@@ -32,7 +32,7 @@ FORMAT = Format("scenario", (_from_version_1,))
 PAGES = {"detect": "Detect", "adapt": "Adapt", "data": "Your data"}
 PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""
-_SHIFT = re.compile(r"adapt\..+\.(offset|noise|table)(\[.*\])?$")
+_SHIFT = re.compile(rf"adapt\..+\.({'|'.join(FAULTS)})(\[.*\])?$")
 _NO_WORK = ("page", *(f"{page}.view.tab" for page in PAGES), "data.view.main", "data.withheld")
 
 

@@ -6,7 +6,7 @@ class Test(Settings):
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema, core_schema
@@ -14,10 +14,15 @@ from pydantic_core import CoreSchema, core_schema
 from core.errors import InputError
 from core.validation import SettingError, faults_of
 
+KIND = "kind"
+
 
 @dataclass(frozen=True, eq=False)
 class Control:
     label: str
+    _: KW_ONLY
+    varies: bool = False
+    """Its options or fields depend on the kinds that are chosen."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Number(Control):
     log: bool = False
     percent: bool = False
     """Stored as a fraction, shown in %."""
+
+    def nearest(self, value: float) -> float:
+        """The multiple of `step` within its range that is closest to the value."""
+        snapped = round(round(value / self.step) * self.step, 6)
+        return float(min(max(snapped, self.low), self.high))
 
     def __get_pydantic_core_schema__(self, kind: type, _: GetCoreSchemaHandler) -> CoreSchema:
         if kind is int:
@@ -71,6 +81,16 @@ class Group(Control):
     """Its sliders shift the data, and take the colour of deployed data."""
 
 
+class Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
+
+
+def labels(registry: Mapping[str, Labelled]) -> dict[str, str]:
+    """The options of a `Choice` among a registry's entries."""
+    return {name: entry.label for name, entry in registry.items()}
+
+
 MAX_SEED = 2**31 - 1
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED, strict=True)]
 
@@ -95,11 +115,35 @@ class Settings(BaseModel):
             yield from ((name, note) for note in field.metadata if isinstance(note, Control))
 
     @classmethod
-    def control(cls, path: str) -> Any:
-        """The declaration of the setting at a dotted path."""
+    def declared(cls, name: str) -> Any:
+        """The declaration of one of its own fields."""
+        return dict(cls.controls())[name]
+
+    def control(self, path: str) -> Any:
+        """The declaration of the setting at a dotted path, for the kinds that are chosen."""
         name, _, rest = path.partition(".")
-        inner: Any = cls.model_fields[name].annotation
-        return inner.control(rest) if rest else dict(cls.controls())[name]
+        if rest == KIND:
+            return self.declared(name).choice
+        return self.get(name).control(rest) if rest else self.declared(name)
+
+    def sliders(self) -> dict[str, Number]:
+        """By dotted path, the numbers that it declares, at any depth."""
+        found: dict[str, Number] = {}
+        for name, control in self.controls():
+            if isinstance(control, Number):
+                found[name] = control
+            elif isinstance(control, Group):
+                found |= {f"{name}.{path}": n for path, n in self.get(name).sliders().items()}
+        return found
+
+    def chosen_kinds(self) -> dict[str, str]:
+        """By dotted path, such as "classifier.kind", each choice among kinds."""
+        found: dict[str, str] = {}
+        for name, value in self:
+            if isinstance(value, Settings):
+                found |= {f"{name}.{path}": kind for path, kind in value.chosen_kinds().items()}
+        chosen = (name for name, control in self.controls() if isinstance(control, Kinds))
+        return found | {f"{name}.{KIND}": self.get(name).kind for name in chosen}
 
     def get(self, path: str) -> Any:
         value: Any = self
@@ -109,8 +153,25 @@ class Settings(BaseModel):
             value = getattr(value, name)
         return value
 
+    def default(self, path: str) -> Any:
+        """The default that the class of the setting at a dotted path declares for it."""
+        group, _, name = path.rpartition(".")
+        return type(self.get(group) if group else self).model_fields[name].default
+
     def changed(self, changes: Mapping[str, object]) -> Self:
-        """A validated copy with new values at dotted paths, such as `{"shift.zeta": 2.0}`."""
+        """A validated copy with new values at dotted paths, such as `{"shift.zeta": 2.0}`.
+
+        A group whose kind changes starts from that kind's defaults, before the other changes.
+        """
+        kinds = self.chosen_kinds() if any(path.endswith(KIND) for path in changes) else {}
+        fresh = {
+            path.removesuffix(f".{KIND}"): {KIND: kind}
+            for path, kind in changes.items()
+            if path in kinds and kind != kinds[path]
+        }
+        return (self._assigned(fresh) if fresh else self)._assigned(changes)
+
+    def _assigned(self, changes: Mapping[str, object]) -> Self:
         values = dict(self)
         for path, value in changes.items():
             *groups, name = path.split(".")
@@ -122,3 +183,53 @@ class Settings(BaseModel):
                 level = level[group]
             level[name] = value
         return self.parse(values)
+
+
+class Kind(Settings):
+    """An entry of a registry, with settings of its own. It declares `kind: Literal["a"] = "a"`."""
+
+    kind: str
+    label: ClassVar[str]
+
+
+K = TypeVar("K", bound=Kind)
+
+
+def registry(*entries: type[K]) -> dict[str, type[K]]:
+    """The entries by kind. The first is the default."""
+    return {entry.model_fields[KIND].default: entry for entry in entries}
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds(Group):
+    """A tagged union: a group that holds the settings of any one entry of a registry."""
+
+    entries: Mapping[str, type[Kind]]
+    _: KW_ONLY
+    question: str
+    """The label of the choice itself."""
+    help: str
+    varies: bool = True
+
+    @property
+    def choice(self) -> Choice:
+        options = {name: entry.label for name, entry in self.entries.items()}
+        return Choice(self.question, options, help=self.help)
+
+    def __get_pydantic_core_schema__(self, _: type, __: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(self._entry, serialization=AS_ITS_CLASS)
+
+    def _entry(self, value: object) -> Kind:
+        if isinstance(value, Kind) and type(value) in self.entries.values():
+            return value
+        names = list(self.entries)
+        kind = value.get(KIND, names[0]) if isinstance(value, dict) else names[0]
+        if kind not in names:
+            raise InputError(f"its kind should be one of {', '.join(names)}, not {kind!r:.60}")
+        return self.entries[kind].model_validate(value)
+
+
+AS_ITS_CLASS = core_schema.plain_serializer_function_ser_schema(
+    lambda settings, info: settings.model_dump(mode=info.mode), info_arg=True
+)
+"""Stores all the fields of a subclass, where a field is declared as its base."""

@@ -22,9 +22,9 @@ class ExportDialog(Dialog):
         self.which = dropdown("Plots", "What to export.", titles)
         self.which.set_value(chosen.name if chosen else ALL)
         self.editors: dict[str, Checklist | Dropdown | Toggle] = {
-            "size": Dropdown(ExportOptions.control("size")),
-            "formats": Checklist(ExportOptions.control("formats")),
-            "titles": Toggle(ExportOptions.control("titles")),
+            "size": Dropdown(ExportOptions.declared("size")),
+            "formats": Checklist(ExportOptions.declared("formats")),
+            "titles": Toggle(ExportOptions.declared("titles")),
         }
         for name, editor in self.editors.items():
             editor.set_value(self.options.get(name))

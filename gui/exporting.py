@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.deferred import Deferred
+from core.deferred import Call, call, later
 from core.figures.options import Animation, ExportOptions, file_for, files_for
 from core.figures.plot import Plot
-from core.progress import Job
+from core.progress import Job, P
 from core.scenario import Scenario
 from gui import dialogs
 from gui.animation_dialog import AnimationDialog
@@ -22,10 +22,7 @@ from gui.pages.page import Page
 from gui.preferences import recall, remember
 from gui.session import Session
 
-_EXPORT_PLOTS = Deferred("core.figures.export:export_plots")
-_FILE_CONTENT = Deferred("core.figures.export:file_content")
-_FONT_WARNINGS = Deferred("core.figures.fonts:font_warnings")
-_WRITE_ANIMATION = Deferred("core.figures.animation:write_animation")
+Written = Job[Path] | Job[list[Path]]
 
 
 class Exporter(QObject):
@@ -41,8 +38,10 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         self._problems: list[str] = []
-        self.lanes = self._files, self._clipboard = [Lane(self), Lane(self)]
-        self._queue: deque[tuple[Any, ...]] = deque()
+        self._files: Lane[Path | list[Path]] = Lane(self)
+        self._clipboard: Lane[QImage] = Lane(self)
+        self.lanes: list[Lane[Any]] = [self._files, self._clipboard]
+        self._queue: deque[Call[Written]] = deque()
         self._files.finished.connect(self._report)
         self._clipboard.finished.connect(self._put_on_clipboard)
         for lane in self.lanes:
@@ -65,9 +64,12 @@ class Exporter(QObject):
         dialog.accepted.connect(lambda: self._animate(scenario, dialog.sweep()))
         dialog.open()
 
-    def write(self, job: Callable[..., Any], *arguments: object) -> None:
+    def write(self, job: Callable[P, Written], *args: P.args, **kwargs: P.kwargs) -> None:
         """Run a job that writes files, after any that are under way, and report its files."""
-        self._queue.append((job, *arguments))
+        self.queue(call(job, *args, **kwargs))
+
+    def queue(self, request: Call[Written]) -> None:
+        self._queue.append(request)
         self._go_on()
 
     def cancel(self) -> None:
@@ -84,13 +86,13 @@ class Exporter(QObject):
             return
         paths = list(files_for(folder, plots, options))
         if self._session.may_write(paths) and self._may_replace(paths):
-            self.write(_EXPORT_PLOTS, plots, folder, options, scenario)
+            self.write(later.figures.export.export_plots, plots, folder, options, scenario)
 
     def _animate(self, scenario: Scenario, sweep: Animation) -> None:
         name = file_for(Path(), sweep.plot, "gif").name
         path = dialogs.ask_save(self._window, "Save the animation", name, "Animations")
         if path and self._session.may_write([path]):
-            self.write(_WRITE_ANIMATION, scenario, sweep, path)
+            self.write(later.figures.animation.write_animation, scenario, sweep, path)
 
     def _go_on(self) -> None:
         """Problems are told last, or the news of a later file would take their place."""
@@ -99,7 +101,7 @@ class Exporter(QObject):
                 self._problems.append(lane.error)
                 lane.clear()
         if self._queue and not self._files.busy:
-            self._files.run(*self._queue.popleft())
+            self._files.request(self._queue.popleft(), again=True)
         elif not any(lane.busy for lane in self.lanes):
             problems = " ".join(dict.fromkeys(self._problems))
             self._problems.clear()
@@ -124,5 +126,5 @@ class Exporter(QObject):
 
 
 def _picture(plot: Plot, options: ExportOptions) -> Job[QImage]:
-    yield from _FONT_WARNINGS([plot])
-    return QImage.fromData(_FILE_CONTENT(plot, "png", options, None))
+    yield from later.figures.fonts.font_warnings([plot])
+    return QImage.fromData(later.figures.export.file_content(plot, "png", options, None))

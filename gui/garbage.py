@@ -22,7 +22,7 @@ class Collector(QObject):
         super().__init__(parent)
         gc.disable()
         self._modules = self._sweeps = 0
-        self._trimming = Lane(self, background=True)
+        self._trimming: Lane[object] = Lane(self, background=True)
         timer = QTimer(self, interval=1000)
         timer.timeout.connect(self._sweep)
         timer.start()

@@ -6,13 +6,14 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from core.deferred import Call, call
 from core.errors import InputError, explain
-from core.progress import Progress, finish
+from core.progress import Job, P, Progress, T, finish
 
 PATIENCE = 0.6
 """Seconds that an outdated job may go on for, so that a drag keeps showing results."""
@@ -29,7 +30,7 @@ class _Cancelled(Exception):
 
 @dataclass
 class _Run:
-    request: tuple[Any, ...]
+    request: Call[Any]
     owner: int
     background: bool
     started: float = field(default_factory=time.monotonic)
@@ -42,7 +43,7 @@ class _Run:
         return self.stop.is_set() or (self.outdated.is_set() and had_its_turn)
 
 
-class Lane(QObject):
+class Lane(QObject, Generic[T]):
     """Runs one job at a time, and the newest request wins.
 
     A background lane drops an outdated job at once, waits for requests to settle, and stands
@@ -72,7 +73,7 @@ class Lane(QObject):
         self.stopped = False
         self.stale = False
         self.background, self._owner = background, id(parent)
-        self._request: tuple[Any, ...] | None = None
+        self._request: Call[Any] | None = None
         self._waiting = False
         self._run: _Run | None = None
         self._last_step = Progress("Computing", 0.0)
@@ -86,14 +87,18 @@ class Lane(QObject):
     def busy(self) -> bool:
         return self._waiting or self._run is not None
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
-        """Run `function(*arguments)`, a plain call or a job, unless that was the last request."""
-        if (function, *arguments) != self._request:
-            self.run(function, *arguments)
+    def submit(self, function: Callable[P, Job[T] | T], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Run a job or a plain function, unless that was the last request."""
+        self.request(call(function, *args, **kwargs))
 
-    def run(self, function: Callable[..., Any], *arguments: Any) -> None:
+    def run(self, function: Callable[P, Job[T] | T], *args: P.args, **kwargs: P.kwargs) -> None:
         """As `submit`, but also when it repeats the last request: for saving and the like."""
-        self._request, self._waiting = (function, *arguments), True
+        self.request(call(function, *args, **kwargs), again=True)
+
+    def request(self, request: Call[Job[T] | T], *, again: bool = False) -> None:
+        if not again and request == self._request:
+            return
+        self._request, self._waiting = request, True
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
             Lane.stand_aside()
         if self.stopped or self.error:
@@ -116,7 +121,7 @@ class Lane(QObject):
 
     def resume(self) -> None:
         if self.stopped and self._request:
-            self.run(*self._request)
+            self.request(self._request, again=True)
 
     def clear(self) -> None:
         """Stop and forget the request, because nobody needs its result."""
@@ -159,8 +164,7 @@ class Lane(QObject):
             if run.should_stop():
                 raise _Cancelled
 
-        function, *arguments = run.request
-        outcome = function(*arguments)
+        outcome = run.request()
         return finish(outcome, watch) if isinstance(outcome, Generator) else outcome
 
     def _is_in_the_way(self) -> bool:

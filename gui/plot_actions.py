@@ -1,20 +1,16 @@
 """What the window does with the plots on show: export, animate, copy and explain them."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QApplication
 
 from gui.animation_dialog import sliders_of
 from gui.lessons.explain import explain
+from gui.shell import Shell
 from gui.widgets.overlay import is_dimmed
 from gui.widgets.plot_card import PlotCard
 
-if TYPE_CHECKING:
-    from gui.window import MainWindow
-
 
 class PlotActions:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Shell) -> None:
         self._window = window
 
     def export(self, chosen: PlotCard | None = None) -> None:

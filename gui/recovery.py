@@ -66,7 +66,7 @@ class Recovery(QObject):
             home().mkdir(parents=True, exist_ok=True)
             found = sorted(home().glob("recovery*.json"), key=lambda file: -file.stat().st_mtime)
             self.left_behind = [copy for copy in map(Copy, found) if copy.claim()]
-        self._lane = Lane(self)
+        self._lane: Lane[object] = Lane(self)
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._timer.timeout.connect(self._keep)
         files.state_changed.connect(self._follow)

@@ -16,6 +16,7 @@ from gui.session import Session
 from gui.trust import is_trusted, trust
 
 RECENT_FILES = 8
+SCENARIO_SUFFIXES = (".json", ".png")
 
 
 class ScenarioFiles(QObject):

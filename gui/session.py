@@ -104,7 +104,7 @@ def as_labelled(error: InputError) -> str:
     fault = error.faults[0]
     label = "" if fault.cause[0].isupper() else "That value"
     with suppress(KeyError, AttributeError):
-        label = Scenario.control(fault.field).label
+        label = Scenario().control(fault.field).label
     return fault._replace(field=label).sentence
 
 

@@ -1,6 +1,5 @@
 """The main window: a bar of tabs over one page at a time."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +24,9 @@ from gui.pages.page import Page
 from gui.plot_actions import PlotActions
 from gui.preferences import recall, set_aside_damage
 from gui.recovery import Recovery
-from gui.scenario_files import ScenarioFiles
+from gui.scenario_files import SCENARIO_SUFFIXES, ScenarioFiles
 from gui.session import Session
+from gui.shell import LESSONS
 from gui.theme import theme
 from gui.widgets.choices import Tabs, Toggle
 from gui.widgets.form import bind
@@ -36,9 +36,7 @@ from gui.widgets.status import Activity, Banner
 from gui.widgets.tab_order import move_focus
 from gui.widgets.text import Label
 
-LESSONS = "lessons"
 _EXPLAIN_HELP = "Then click any plot, number or control. F1 explains the one with the focus."
-SCENARIO_SUFFIXES = (".json", ".png")
 USUAL_SIZE = QSize(1440, 900)
 
 
@@ -59,7 +57,7 @@ class MainWindow(QMainWindow):
         self._in_library = self._started = self._quitting = False
         self.tabs = Tabs(Choice("Page", PAGES | {LESSONS: "Lessons"}, help=""))
         self.reveal = bind(
-            self.session, "reveal_truth", Toggle(Scenario.control("reveal_truth"), Ink.TRUTH)
+            self.session, "reveal_truth", Toggle(Scenario.declared("reveal_truth"), Ink.TRUTH)
         )
         self.activity = Activity()
         self.export_button = button(
@@ -69,7 +67,7 @@ class MainWindow(QMainWindow):
         self.greeting = Greeting(self.recovery, self._restore, self.classroom.start_first_lesson)
         self.explain_button = button("Explain", QWhatsThis.enterWhatsThisMode, help=_EXPLAIN_HELP)
         self._lay_out()
-        build_menus(self)
+        build_menus(self, self.files, self.plot_actions, self.classroom, self.tabs, self.reveal)
         self.setAcceptDrops(True)
         self.setMinimumSize(QSize(1024, 600).boundedTo(self._room()))
 
@@ -121,11 +119,6 @@ class MainWindow(QMainWindow):
     def report(self, sentence: str) -> None:
         self.problem.hide()
         self.activity.flash(sentence)
-
-    def ask_open(self) -> None:
-        kinds = "Scenarios, lessons and exported figures", (*SCENARIO_SUFFIXES, LESSON_SUFFIX)
-        if path := dialogs.ask_open(self, "Open", *kinds):
-            self.open_files([path])
 
     def open_files(self, paths: list[Path]) -> None:
         """Offer the files to the page on show and then to the others; otherwise open a scenario."""
@@ -232,11 +225,10 @@ class MainWindow(QMainWindow):
 
     def _page_named(self, name: str) -> Page[Any]:
         if name not in self.pages:
-            module = import_module(f"gui.pages.{name}.page")
-            self.pages[name] = getattr(module, f"{name.title()}Page")(self.session)
+            self.pages[name] = _page_class(name)(self.session)
             self._stack.addWidget(page := self.pages[name])
             page.reported.connect(self.report)
-            page.saving.connect(lambda request: self.exporter.write(*request))
+            page.saving.connect(self.exporter.queue)
             QTimer.singleShot(500, page, lambda: define_in_tooltips(name, page))
         return self.pages[name]
 
@@ -268,3 +260,18 @@ class MainWindow(QMainWindow):
 
     def _follow_system_theme(self) -> None:
         self.set_theme(recall().theme)
+
+
+def _page_class(name: str) -> type[Page[Any]]:
+    """Each page is imported when it is first shown, so that the first paint waits for one only."""
+    if name == "adapt":
+        from gui.pages.adapt.page import AdaptPage
+
+        return AdaptPage
+    if name == "data":
+        from gui.pages.data.page import DataPage
+
+        return DataPage
+    from gui.pages.detect.page import DetectPage
+
+    return DetectPage

@@ -6,18 +6,11 @@ import numpy as np
 
 from core.adapt.inference.extended import ExtendedNetwork, Observability, extend
 from core.adapt.inference.filter import start, step
+from core.adapt.inference.known import ShiftValues, forecast_knowing, losses, unfixed
 from core.adapt.inference.update import Update
 from core.adapt.network import Network, shipped
 from core.adapt.settings import Assumptions
-from core.adapt.simulation.sampling import (
-    ShiftValues,
-    column,
-    conceal,
-    forecast_knowing,
-    losses,
-    simulate,
-    unfixed,
-)
+from core.adapt.simulation.sampling import column, conceal
 from core.caching import cached_job
 from core.intervals import wilson
 from core.progress import Job, Progress, stage
@@ -89,7 +82,7 @@ def paper_tables(
     return tuple(outcomes)
 
 
-def random_world(
+def random_shifts(
     network: Network, on: np.ndarray, length: int, rng: np.random.Generator
 ) -> ShiftValues:
     """Shifts drawn from their priors where `on` (all shifts, T), each held for `length` events."""
@@ -112,9 +105,12 @@ def trial_events(
     """Each trial's world at its last event, and its complete events (trials, length, nodes)."""
     shifts = unfixed(network).shifts
     on = np.array([s.node in experiment.shifted and s.name not in network.fixed for s in shifts])
-    world = random_world(network, np.repeat(on[:, None], trials, axis=1), length, rng)
-    events = simulate(network, world, int(rng.integers(2**31))).reshape(trials, length, -1)
-    last = (part[:, ::length] for part in (world.offsets, world.log_noise, world.cells))
+    true_shifts = random_shifts(network, np.repeat(on[:, None], trials, axis=1), length, rng)
+    events = true_shifts.simulate(network, int(rng.integers(2**31))).reshape(trials, length, -1)
+    last = (
+        part[:, ::length]
+        for part in (true_shifts.offsets, true_shifts.log_noise, true_shifts.cells)
+    )
     return ShiftValues(*last), events
 
 
@@ -125,7 +121,7 @@ def _mistakes(
     trials: int,
     rng: np.random.Generator,
 ) -> Job[np.ndarray]:
-    world, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
+    true_shifts, complete = trial_events(network, experiment, trials, max(EVENTS), rng)
     events = conceal(network, complete)
     forecasts = [
         forecast_knowing(
@@ -140,6 +136,6 @@ def _mistakes(
         # The last event is only classified: nothing comes after it to learn for.
         last = Update(model.parts, model.plan, state.beliefs(model), recent[:, -1], [])
         forecasts.append(last.forecast())
-    forecasts.append(forecast_knowing(network, world, events[:, -1], model.observability))
+    forecasts.append(forecast_knowing(network, true_shifts, events[:, -1], model.observability))
     truth = complete[:, -1, column(network, network.target)]
     return np.array([losses(network, forecast, truth).sum() for forecast in forecasts])

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.adapt.network import Discrete, Network
-from core.adapt.network.shifts import marginals
+from core.adapt.network.scales import marginals
+from core.adapt.playback.observed import observability_of
 from core.adapt.settings import Recording, Stream
 from core.adapt.simulation.sampling import column, conceal, sample
-from core.adapt.simulation.timeline import events_of, observability_of, recorded
+from core.adapt.simulation.timeline import events_of, recorded
 from core.caching import cached_job
-from core.classifiers.mlp.training import train
-from core.detect.settings import Search, Training
+from core.classifiers.mlp import Mlp
 from core.errors import InputError
-from core.monitoring.dpddm import POOL_SIZE, Monitor, fit_monitor
+from core.monitoring.deployment import Deployment, deploy, train
+from core.monitoring.monitor import POOL_SIZE, Batch
+from core.monitoring.settings import Search
 from core.progress import Job, stage
 
 TRAINING_EVENTS = 2000
@@ -34,7 +36,7 @@ class Watch:
 
 def watch(stream: Stream, stop: int) -> Job[Watch]:
     """Tests on sliding windows. A long stream is tested less often."""
-    yield from stage(_monitor(stream.network, stream.recording, stream.seed), 0, 0.7)
+    yield from stage(_deployment(stream.network, stream.recording, stream.seed), 0, 0.7)
     stride = 5
     while stop > stride * MOST_TESTS:
         stride *= 2
@@ -48,18 +50,20 @@ def watch(stream: Stream, stop: int) -> Job[Watch]:
 @cached_job(4 * MOST_TESTS)
 def _test(stream: Stream, end: int) -> Job[tuple[float, float]]:
     network = stream.network
-    monitor = yield from _monitor(network, stream.recording, stream.seed)
+    deployment = yield from _deployment(network, stream.recording, stream.seed)
     _, complete = events_of(stream, end - WINDOW, end)
     x = _features(network, stream.recording, complete)
-    verdict = yield from monitor.test(x, np.random.default_rng([stream.seed, 5, end]))
+    verdict = yield from deployment.dpddm.test(
+        Batch(x), np.random.default_rng([stream.seed, 5, end])
+    )
     truth = complete[:, column(network, network.target)]
     labelled = ~np.isnan(truth) & network.classifies
-    wrong = (monitor.rivals.network.predict(x) != truth)[labelled]
+    wrong = (deployment.model.predict(x) != truth)[labelled]
     return verdict.p_value, float(wrong.mean()) if len(wrong) else np.nan
 
 
 @cached_job(2)
-def _monitor(network: Network, recording: Recording | None, seed: int) -> Job[Monitor]:
+def _deployment(network: Network, recording: Recording | None, seed: int) -> Job[Deployment]:
     complete = sample(network, TRAINING_EVENTS + POOL_SIZE, seed + 2**31)
     target, y = network[network.target], complete[:TRAINING_EVENTS, column(network, network.target)]
     # A continuous target is classified as above or below its median.
@@ -73,10 +77,8 @@ def _monitor(network: Network, recording: Recording | None, seed: int) -> Job[Mo
         rows = np.random.default_rng([seed, 6]).integers(recording.length, size=len(complete))
         complete = np.where(np.isnan(recorded(network, recording)[rows]), np.nan, complete)
     x, pool = np.split(_features(network, recording, complete), [TRAINING_EVENTS])
-    classifier = yield from stage(train(x, y.astype(int), classes, Training(), seed), 0, 0.6)
-    return (
-        yield from stage(fit_monitor(classifier, x, y.astype(int), pool, Search(), seed), 0.6, 1)
-    )
+    reference = yield from stage(train(Mlp(), x, y.astype(int), classes, pool, seed), 0, 0.6)
+    return (yield from stage(deploy(reference, Search()), 0.6, 1))
 
 
 def _features(network: Network, recording: Recording | None, complete: np.ndarray) -> np.ndarray:

@@ -7,10 +7,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
 
 from core.adapt.network import Network, shipped
-from core.adapt.network.shifts import Value, all_shifts, check_value, dials
+from core.adapt.network.shifts import all_shifts
+from core.adapt.simulation.faults import check_value, dials
+from core.adapt.simulation.faults.fault import Value
+from core.adapt.tabs import TABS
 from core.errors import InputError
 from core.phrases import listed
-from core.settings import Choice, Group, Number, Seed, Settings, Switch
+from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
 
 MAX_EVENTS = 200_000
 FEW_EVENTS = 30
@@ -22,15 +25,6 @@ MOST_FULL_BOXES = 16
 
 PRIORS = {"sparse": "Few things shift", "paper": "All shift (the paper)", "none": "Nothing shifts"}
 PACES = {"abrupt": "At once", "gradual": "Gradually", "recurring": "On and off"}
-TABS = {
-    "network": "Network",
-    "node": "Close-up",
-    "events": "Events",
-    "joint": "Two shifts",
-    "monitor": "With D-PDDM",
-    "tables": "Paper's tables",
-}
-
 PHASES = {"prior": "1  Before", "evidence": "2  Evidence", "posterior": "3  After"}
 
 Event = Annotated[int, Field(ge=0, le=MAX_EVENTS, strict=True)]
@@ -130,7 +124,9 @@ class Experiments(Settings):
 
 
 class AdaptView(Settings):
-    tab: Annotated[str, Choice("View", TABS, help="What the main picture shows")] = "network"
+    tab: Annotated[str, Choice("View", labels(TABS), help="What the main picture shows")] = (
+        "network"
+    )
     phase: Annotated[
         str,
         Choice("Slow motion", PHASES, help="How far the last event has passed through the network"),
@@ -145,6 +141,10 @@ class AdaptView(Settings):
     """The shifts of the joint view. By default, the two most entangled."""
     places: tuple[tuple[str, float, float], ...] = ()
     """Where boxes of the graph were dragged to."""
+
+    @property
+    def main_plot(self) -> str:
+        return TABS[self.tab].plot
 
 
 @dataclass(frozen=True)

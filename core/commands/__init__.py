@@ -1,5 +1,14 @@
-"""One module per command, named after it.
+"""One module per command, named after it. Only the one that runs is imported.
 
-A module's docstring is its help. It defines `add_arguments(parser)` and
+Its docstring is its description. It defines `add_arguments(parser)` and
 `run(arguments) -> Job[Report]`, and imports its engine inside `run`, so that `--help` stays quick.
 """
+
+COMMANDS = {
+    "adapt": "infer what has shifted in a Bayesian network",
+    "check": "test whether a table has shifted, and whether that hurts",
+    "detect": "measure alarm rates in a simulated world",
+    "export": "write figures, their data or an animation",
+    "lessons": "list or check lessons; write handouts and answer keys",
+    "reproduce": "repeat the papers' experiments",
+}

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.adapt.network import Discrete, Network, shipped, shipped_names
-from core.adapt.network.shifts import Value, check_value, dials
 from core.adapt.settings import FEW_EVENTS, AdaptSettings, Move
-from core.commands.common import Report, add_encoding, add_setting, table
+from core.adapt.simulation.faults import check_value, dials
+from core.adapt.simulation.faults.fault import Value
+from core.commands.common import Report, add_encoding, add_setting, table, typed
 from core.errors import InputError
 from core.files import refuse_overwriting
 from core.progress import Job, stage
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a table with a row per event and a column per observed node",
     )
     source.add_argument(
-        "--count", type=int, metavar="N", help=f"events to simulate (default {FEW_EVENTS})"
+        "--count", type=typed(int), metavar="N", help=f"events to simulate (default {FEW_EVENTS})"
     )
     add_encoding(parser)
     parser.add_argument(
@@ -50,7 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_setting(parser, "--hazard", defaults, "assumptions.hazard")
     add_setting(parser, "--particles", defaults, "assumptions.particles")
     parser.add_argument(
-        "--seed", type=int, default=defaults.seed, help="the random seed (default %(default)s)"
+        "--seed",
+        type=typed(int),
+        default=defaults.seed,
+        help="the random seed (default %(default)s)",
     )
     parser.add_argument(
         "--save",
@@ -82,8 +86,9 @@ def _warnings(settings: AdaptSettings) -> Iterator[str]:
         yield f"Columns that name no node: {', '.join(settings.recording.unused)}."
     network = settings.network
     for name, dial in dials(network).items():
-        if dial.shift.name in network.fixed and settings.dial(name) != dial.rest:
-            yield f"The network holds {dial.shift.name} at zero, so the model cannot find it."
+        for held in {name, dial.group}.intersection(network.fixed):
+            if settings.dial(name) != dial.rest:
+                yield f"The network holds {held} at zero, so the model cannot find it."
 
 
 def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:

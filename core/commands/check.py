@@ -7,7 +7,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from core.commands.common import Report, add_encoding, add_setting, list_of
+from core.commands.common import Report, add_encoding, add_setting, list_of, typed
 from core.data.reading.versions import pinning
 from core.data.settings import (
     MONITOR_SUFFIX,
@@ -41,12 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("reference", metavar="REFERENCE", help=f"a labelled table, or a {MONITOR_SUFFIX} file")
     add("current", metavar="CURRENT", nargs="?", default="", help="a table, with or without labels")
     add("--label", metavar="COLUMN", help="the column to predict")
-    add("--cut", type=float, metavar="X", help="make two classes: up to X, and above it")
+    add("--cut", type=typed(float), metavar="X", help="make two classes: up to X, and above it")
     add("--split-by", metavar="COLUMN", help="split REFERENCE on this column")
     add_list("--reference-values", "the groups that make up the reference")
     add("--until", metavar="VALUE", default="", help="the reference's last number or date")
     add("--since", metavar="VALUE", default="", help="the current part's first number or date")
-    add("--share", type=float, help="the reference is this share of rows, first or lowest")
+    add("--share", type=typed(float), help="the reference is this share of rows, first or lowest")
     add_list("--ignore", "columns to leave out")
     add_list("--numeric", "columns to use as numbers")
     add_list("--categorical", "columns to use as categories")
@@ -54,13 +54,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     help = "the reference's column OLD is called NEW in the current table; may be repeated"
     add("--rename", action="append", default=[], metavar="OLD=NEW", help=help)
     add_encoding(parser)
-    add("--header-row", type=int, metavar="N", help="the row that names the columns; 0 for none")
+    add(
+        "--header-row",
+        type=typed(int),
+        metavar="N",
+        help="the row that names the columns; 0 for none",
+    )
     add("--sheet", default="", help="the sheet of a workbook (default: the largest)")
     for name, path in _SETTING_FLAGS.items():
         add_setting(parser, f"--{name.replace('_', '-')}", _DEFAULTS, path)
     add_list("--detector", f"besides dpddm and mmd, run only these of {', '.join(BASELINES)}")
     add("--control", metavar="TABLE", default="", help="tune the tolerance on this harmful table")
-    add("--seed", type=int, default=0, metavar="S", help="draws every sample (default 0)")
+    add("--seed", type=typed(int), default=0, metavar="S", help="draws every sample (default 0)")
     add("--report", type=Path, metavar="FILE", help="write an HTML report")
     add("--report-rows", action="store_true", help="list the most disputed rows in the report")
     add(
@@ -98,17 +103,17 @@ def _check(arguments: argparse.Namespace, settings: DataSettings) -> Job[Report]
             if pair.current.table.find(name) is None:
                 pair.reference.table.column(name)
     from core.commands.check_report import as_json, as_text
-    from core.data.findings import answer, model_of, with_baselines
+    from core.data.findings import answer, deployed, with_baselines
     from core.data.tuning import tune
 
     advice = []
     if arguments.control:
         from core.figures.data.tuning import tuning_advice
 
-        model, _, trained = yield from stage(model_of(settings), 0.2, 0.2)
-        tuning = yield from stage(tune(trained, settings), 0.2, 0.2)
+        about, deployment, _ = yield from stage(deployed(settings), 0.2, 0.2)
+        tuning = yield from stage(tune(about, deployment.reference, settings), 0.2, 0.2)
         alpha, now = settings.test.alpha, settings.rivals.tolerance
-        advice.append(tuning_advice(tuning, alpha, now, model.about.errors))
+        advice.append(tuning_advice(tuning, alpha, now, about.errors))
         settings = settings.changed({"rivals.tolerance": tuning.best(alpha, now)})
     found = yield from stage(answer(settings), 0.2, 0.7)
     found = yield from stage(with_baselines(found, settings), 0.7, 0.8)

@@ -6,14 +6,14 @@ from core.commands.common import table
 from core.data.findings import Findings
 from core.data.settings import DataSettings
 from core.figures.data import wording
-from core.monitoring import CATALOG
+from core.monitoring import MONITORS
 from core.phrases import short
 
 _LISTED_COLUMNS = 40
 
 
 def as_json(found: Findings, settings: DataSettings) -> dict[str, Any]:
-    about, alpha, after = found.model.about, found.alpha, found.scored.errors
+    about, alpha, after = found.about, found.alpha, found.scored.errors
     columns: dict[str, dict[str, Any]] = {
         change.name: {
             "kind": change.kind,
@@ -59,7 +59,7 @@ def as_text(found: Findings, settings: DataSettings) -> str:
     )
     detectors = [
         (
-            CATALOG[name].label,
+            MONITORS[name].label,
             f"{v.statistic:.3g}",
             f"{v.typical:.3g}",
             f"{v.p_value:.3f}",

@@ -11,6 +11,7 @@ from core.commands.common import (
     export_options,
     files_report,
     require_files,
+    typed,
 )
 from core.data.settings import is_monitor
 from core.errors import InputError
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write a GIF instead, as in shift.zeta=0:5, A.offset=0:14 or events=1:60",
     )
     parser.add_argument(
-        "--frames", type=int, default=Animation.frames, metavar="N", help="of the GIF"
+        "--frames", type=typed(int), default=Animation.frames, metavar="N", help="of the GIF"
     )
     parser.add_argument("--plot", default="", metavar="NAME", help="only the plot of this name")
     parser.add_argument(

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from core.commands.common import Report, add_trust, files_report, require_files, table
+from core.commands.common import Report, add_trust, files_report, require_files, table, typed
 from core.errors import InputError
 from core.files import refuse_overwriting
 from core.lessons.files import find_lesson, lesson_file, outline, shipped_files
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the answers to these mysteries, such as 1-30,4711; with --out, as a web page",
     )
     parser.add_argument(
-        "--seeds", type=int, default=0, metavar="N", help="--check N other seeds too"
+        "--seeds", type=typed(int), default=0, metavar="N", help="--check N other seeds too"
     )
     parser.add_argument("--answers", action="store_true", help="put the answers in the --handout")
     parser.add_argument("--out", type=Path, metavar="FILE", help="the web page to write")

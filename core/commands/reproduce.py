@@ -11,6 +11,7 @@ from core.commands.common import (
     export_options,
     files_report,
     table,
+    typed,
 )
 from core.progress import Job, stage
 
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_export_options(figures)
     for result, seed in ((tables, AdaptSettings().seed), (figures, 0)):
         result.add_argument(
-            "--seed", type=int, default=seed, help=f"the random seed (default {seed})"
+            "--seed", type=typed(int), default=seed, help=f"the random seed (default {seed})"
         )
         # Suppressed, or its default would undo a --json given before the subcommand.
         result.add_argument(

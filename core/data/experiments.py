@@ -7,13 +7,13 @@ import numpy as np
 
 from core.caching import cached_job
 from core.data.labels import UNLABELLED
-from core.data.model import Errors, TableMonitor, Trained
+from core.data.model import About, Errors
 from core.data.periods import periods
 from core.data.scoring import Scored
 from core.data.settings import Trials
 from core.monitoring import DPDDM
-from core.monitoring.two_sample import prepare
-from core.monitoring.verdict import Detector
+from core.monitoring.deployment import Deployment
+from core.monitoring.monitor import Batch
 from core.progress import Job, Progress, stage
 from core.streams import stream
 
@@ -30,6 +30,13 @@ class BatchRecipe:
     source: np.ndarray
     """Places in the scored sample."""
 
+    def draw(
+        self, size: int, held: Batch, unseen: np.ndarray, scored: Batch, rng: np.random.Generator
+    ) -> Batch:
+        outside = round(self.share * size)
+        inside = held[rng.choice(unseen, size - outside, replace=False)]
+        return inside + scored[rng.choice(self.source, outside, replace=False)]
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -44,30 +51,30 @@ class Series:
 
 @cached_job(2)
 def over_time(
-    model: TableMonitor, trained: Trained, scored: Scored, trials: Trials, seed: int
+    about: About, deployment: Deployment, scored: Scored, trials: Trials, seed: int
 ) -> Job[Series]:
     """The first point is the held-out reference."""
     cut = periods(scored.rows, trials.order)
     sources = [np.flatnonzero(cut.of_row[scored.sample] == p) for p in range(len(cut.names))]
     kept = [period for period, source in enumerate(sources) if len(source) >= _SMALLEST_BATCH]
-    mixtures = [BatchRecipe(0.0, scored.sample[:0]), *(BatchRecipe(1.0, sources[p]) for p in kept)]
+    recipes = [BatchRecipe(0.0, scored.sample[:0]), *(BatchRecipe(1.0, sources[p]) for p in kept)]
     inside = (np.where(cut.of_row == period, scored.truth, UNLABELLED) for period in kept)
-    errors = [model.about.errors, *(Errors.of(scored.predicted, truth) for truth in inside)]
+    errors = [about.errors, *(Errors.of(scored.predicted, truth) for truth in inside)]
     names = ("reference", *(cut.names[period] for period in kept))
     empty = Series(cut.axis, names, (), {}, np.array(list(map(_rate, errors))))
-    return (yield from measure(empty, mixtures, model, trained, scored, trials, seed))
+    return (yield from measure(empty, recipes, deployment, scored, trials, seed))
 
 
 @cached_job(2)
 def over_shares(
-    model: TableMonitor, trained: Trained, scored: Scored, trials: Trials, seed: int
+    about: About, deployment: Deployment, scored: Scored, trials: Trials, seed: int
 ) -> Job[Series]:
     """The current rows are the out-group."""
-    mixtures = [BatchRecipe(share, np.arange(len(scored.sample))) for share in SHARES]
-    errors = np.interp(SHARES, (0, 1), (_rate(model.about.errors), _rate(scored.errors)))
+    recipes = [BatchRecipe(share, np.arange(len(scored.sample))) for share in SHARES]
+    errors = np.interp(SHARES, (0, 1), (_rate(about.errors), _rate(scored.errors)))
     empty = Series("share", tuple(f"{share:.0%}" for share in SHARES), (), {}, errors)
     trials = trials.changed({"batch_size": max(5, min(trials.batch_size, len(scored.sample)))})
-    return (yield from measure(empty, mixtures, model, trained, scored, trials, seed))
+    return (yield from measure(empty, recipes, deployment, scored, trials, seed))
 
 
 def _rate(errors: Errors | None) -> float:
@@ -76,9 +83,8 @@ def _rate(errors: Errors | None) -> float:
 
 def measure(
     series: Series,
-    mixtures: Sequence[BatchRecipe],
-    model: TableMonitor,
-    trained: Trained,
+    recipes: Sequence[BatchRecipe],
+    deployment: Deployment,
     scored: Scored,
     trials: Trials,
     seed: int,
@@ -88,10 +94,11 @@ def measure(
     A batch must not hold rows that calibrated its test. So every few trials the held-out rows are
     dealt afresh into a calibration pool and unseen rows.
     """
-    m = min(trials.batch_size, len(trained.pool) // 2)
-    sizes = tuple(min(m, len(mix.source)) if mix.share == 1 else m for mix in mixtures)
+    old, new = deployment.held_out(), scored.batch
+    m = min(trials.batch_size, len(old.x) // 2)
+    sizes = tuple(min(m, len(recipe.source)) if recipe.share == 1 else m for recipe in recipes)
     names = sorted(trials.detectors, key=lambda name: name != DPDDM)
-    found = {name: np.full((len(mixtures), trials.count), np.nan) for name in names}
+    found = {name: np.full((len(recipes), trials.count), np.nan) for name in names}
 
     def snapshot() -> Series:
         return replace(series, batch_sizes=sizes, p_values={n: p.copy() for n, p in found.items()})
@@ -100,22 +107,15 @@ def measure(
     steps = [(name, start) for name in names for start in starts]
     for done, (name, start) in enumerate(steps):
         rng, ties = stream(seed, "batches", start), stream(seed, name, start)
-        held = rng.permutation(len(trained.pool))
-        unseen, pool = np.split(held, [max(m, len(held) // 4)])
-        if name == DPDDM:
-            old, new = model.monitor.pool, scored.disagreement
-            test: Detector = replace(model.monitor, pool=old[pool]).judge
-        else:
-            old, new = trained.pool, scored.x
-            test = prepare(name, replace(trained.reference, pool=old[pool]))
-        for trial in range(start, min(start + _TRIALS_PER_SPLIT, trials.count)):
-            for point, (mix, size) in enumerate(zip(mixtures, sizes, strict=True)):
-                outside = round(mix.share * size)
-                inside = rng.choice(unseen, size - outside, replace=False)
-                batch = np.r_[old[inside], new[rng.choice(mix.source, outside, replace=False)]]
-                job = test(batch, ties)
-                verdict = yield from stage(job, done / len(steps), done / len(steps))
-                found[name][point, trial] = verdict.p_value
-            yield Progress("Testing batches", done / len(steps))
+        unseen, pool = np.split(rng.permutation(len(old.x)), [max(m, len(old.x) // 4)])
+        count = min(_TRIALS_PER_SPLIT, trials.count - start)
+        batches = (
+            (recipe.draw(size, old, unseen, new, rng), ties)
+            for _ in range(count)
+            for recipe, size in zip(recipes, sizes, strict=True)
+        )
+        job = deployment.calibrated_on(pool).run(name, batches)
+        p_values = yield from stage(job, done / len(steps), done / len(steps))
+        found[name][:, start : start + count] = p_values.reshape(count, -1).T
         yield Progress("Testing batches", (done + 1) / len(steps), snapshot())
     return snapshot()

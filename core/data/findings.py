@@ -4,14 +4,15 @@ from dataclasses import dataclass, field, replace
 
 from core.caching import cached_job
 from core.data.changes import Change, column_changes
-from core.data.model import TableMonitor, Trained, monitored, train_on
+from core.data.model import About, train_on
 from core.data.pairs import Pair, Rows, load_pair
 from core.data.saved import load_monitor, rows_for
 from core.data.scoring import Scored, score_rows
 from core.data.settings import JOINT, DataSettings
 from core.errors import InputError
-from core.monitoring import CATALOG, DPDDM
-from core.monitoring.two_sample import prepare
+from core.monitoring import DPDDM, MONITORS
+from core.monitoring.deployment import Deployment, deploy
+from core.monitoring.monitor import Monitor
 from core.monitoring.verdict import Verdict
 from core.progress import Job, Progress, stage
 from core.streams import stream
@@ -21,13 +22,13 @@ _ROUGH_JOINT_ROWS = 100
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    model: TableMonitor
+    about: About
+    deployment: Deployment
     scored: Scored
     alpha: float
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     pair: Pair | None = None
-    trained: Trained | None = None
-    """A saved monitor has neither, and no column changes."""
+    """A saved monitor has none, and no column changes."""
     changes: tuple[Change, ...] = ()
 
     @property
@@ -51,55 +52,51 @@ class Findings:
         return sorted(self.changes, key=lambda change: not change.changed(self.alpha))
 
 
-def model_of(settings: DataSettings) -> Job[tuple[TableMonitor, Pair | None, Trained | None]]:
+def deployed(settings: DataSettings) -> Job[tuple[About, Deployment, Pair | None]]:
+    """The saved monitor or else, with its pair of tables, one trained on the reference."""
     settings.require_consent()
     if settings.monitor:
-        return (yield from load_monitor(settings.monitor)), None, None
+        return *(yield from load_monitor(settings.monitor)), None
     pair = yield from stage(load_pair(settings.inputs()), 0, 0.25)
-    trained = yield from stage(train_on(pair, settings.classifier, settings.seed), 0.25, 0.7)
-    model = yield from stage(monitored(trained, settings.rivals, settings.seed), 0.7, 1)
-    return model, pair, trained
+    job = train_on(pair, settings.classifier, settings.seed)
+    about, reference = yield from stage(job, 0.25, 0.7)
+    return about, (yield from stage(deploy(reference, settings.rivals), 0.7, 1)), pair
 
 
 def answer(settings: DataSettings) -> Job[Findings]:
     """Both verdicts, from only the detectors that they need. Rough ones are its partial result."""
-    model, pair, trained = yield from stage(model_of(settings), 0, 0.7)
+    about, deployment, pair = yield from stage(deployed(settings), 0, 0.7)
     if pair:
         rows = pair.current
     elif settings.current.path:
-        rows = yield from stage(
-            rows_for(model.about, settings.current, settings.spelling), 0.7, 0.7
-        )
+        rows = yield from stage(rows_for(about, settings.current, settings.spelling), 0.7, 0.7)
     else:
         raise InputError("The monitor is open. Now choose a current table for it to test.")
-    job = answer_for(model, rows, pair, trained, settings)
+    job = answer_for(about, deployment, rows, pair, settings)
     return (yield from stage(job, 0.7, 1, lambda rough: rough))
 
 
 def answer_for(
-    model: TableMonitor,
-    rows: Rows,
-    pair: Pair | None,
-    trained: Trained | None,
-    settings: DataSettings,
+    about: About, deployment: Deployment, rows: Rows, pair: Pair | None, settings: DataSettings
 ) -> Job[Findings]:
-    seed = settings.seed
-    scored = yield from stage(score_rows(model, rows, seed), 0, 0.5)
+    seed, alpha = settings.seed, settings.test.alpha
+    scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.5)
     changes = (yield from stage(column_changes(pair, seed), 0.5, 0.8)) if pair else ()
     m = min(settings.test.batch_size, len(scored.sample))
 
-    def findings(model: TableMonitor, joint_rows: int) -> Job[Findings]:
-        verdicts = {DPDDM: (yield from _judged(model, scored, m, seed))}
-        if trained:
-            verdicts[JOINT] = yield from _baseline(JOINT, trained, scored, joint_rows, seed)
-        return Findings(model, scored, settings.test.alpha, verdicts, pair, trained, changes)
+    def findings(dpddm: Monitor, joint_rows: int) -> Job[Findings]:
+        verdicts = {DPDDM: (yield from _verdict(DPDDM, dpddm, scored, m, seed))}
+        if deployment.reference:
+            joint = deployment.monitor(JOINT)
+            verdicts[JOINT] = yield from _verdict(JOINT, joint, scored, joint_rows, seed)
+        return Findings(about, deployment, scored, alpha, verdicts, pair, changes)
 
-    exact = findings(model, m)
+    exact = findings(deployment.fixed, m)
     try:
         next(exact)
     except StopIteration as cached:
         return cached.value
-    rough = yield from stage(findings(model.rough, min(m, _ROUGH_JOINT_ROWS)), 0.8, 0.8)
+    rough = yield from stage(findings(deployment.fixed.rough, min(m, _ROUGH_JOINT_ROWS)), 0.8, 0.8)
     yield Progress("Testing", 0.8, rough)
     return (yield from stage(exact, 0.8, 1))
 
@@ -109,21 +106,14 @@ def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
     names = [name for name in settings.listed_detectors() if name not in found.verdicts]
     m = found.verdicts[DPDDM].batch_rows
     for done, name in enumerate(names):
-        assert found.trained, "a saved monitor lists no baselines"
-        job = _baseline(name, found.trained, found.scored, m, settings.seed)
+        job = _verdict(name, found.deployment.monitor(name), found.scored, m, settings.seed)
         verdict = yield from stage(job, done / len(names), (done + 1) / len(names))
         found = replace(found, verdicts={**found.verdicts, name: verdict})
         yield Progress("Running the baselines", (done + 1) / len(names), found)
     return found
 
 
-@cached_job(20)
-def _judged(model: TableMonitor, scored: Scored, m: int, seed: int) -> Job[Verdict]:
+@cached_job(20 * len(MONITORS))
+def _verdict(name: str, monitor: Monitor, scored: Scored, m: int, seed: int) -> Job[Verdict]:
     yield Progress("Testing", 0.0)
-    return (yield from model.monitor.judge(scored.disagreement[:m], stream(seed, DPDDM)))
-
-
-@cached_job(20 * len(CATALOG))
-def _baseline(name: str, trained: Trained, scored: Scored, m: int, seed: int) -> Job[Verdict]:
-    yield Progress("Testing", 0.0)
-    return (yield from prepare(name, trained.reference)(scored.x[:m], stream(seed, name)))
+    return (yield from monitor.test(scored.batch[:m], stream(seed, name)))

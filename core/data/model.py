@@ -1,28 +1,22 @@
-"""Trains a classifier on the reference rows, and calibrates its monitor on rows held out."""
-
-from dataclasses import dataclass, replace
-from functools import cached_property
+"""Trains a classifier on the reference rows, and holds others out for calibration."""
 
 import numpy as np
 from pydantic import NonNegativeInt
 
-from core.caching import Bulky, cached_job
-from core.classifiers.mlp.network import Perceptron
-from core.classifiers.mlp.training import train
+from core.caching import cached_job
+from core.classifiers import Classifier
 from core.data.encoding import Feature, encode, learn_features
 from core.data.labels import UNLABELLED, Classes
 from core.data.pairs import Pair, Rows
 from core.data.reading.categories import Coding
-from core.detect.settings import Search, Training
 from core.errors import InputError
-from core.monitoring.dpddm import POOL_SIZE, Monitor, fit_monitor
-from core.monitoring.two_sample import Reference
+from core.monitoring.deployment import train
+from core.monitoring.monitor import POOL_SIZE, Reference
 from core.progress import Job, Progress
 from core.settings import Settings
 from core.streams import stream
 
 HELD_OUT = 0.4
-_ROUGH_ROUNDS = 99
 _AMPLE_ROWS = 2000
 MOST_TRAINING_ROWS = 20_000
 _MOST_TRAINING_CELLS = 8_000_000
@@ -72,36 +66,9 @@ class About(Settings):
         return codings | {self.classes.column: self.classes.coding}
 
 
-@dataclass(frozen=True, eq=False)
-class TableMonitor(Bulky):
-    about: About
-    monitor: Monitor
-
-    def with_rounds(self, rounds: int) -> "TableMonitor":
-        return TableMonitor(self.about, replace(self.monitor, rounds=rounds))
-
-    @cached_property
-    def rough(self) -> "TableMonitor":
-        """Quick to calibrate, and still able to reach the smallest α."""
-        return self.with_rounds(_ROUGH_ROUNDS)
-
-
-@dataclass(frozen=True, eq=False)
-class Trained(Bulky):
-    about: About
-    network: Perceptron
-    x: np.ndarray
-    y: np.ndarray
-    pool: np.ndarray
-    """Held-out rows. Like the current ones, they shaped neither the encoding nor the network."""
-
-    @property
-    def reference(self) -> Reference:
-        return Reference(self.x, self.y, self.pool, self.network)
-
-
 @cached_job(2)
-def train_on(pair: Pair, training: Training, seed: int) -> Job[Trained]:
+def train_on(pair: Pair, classifier: Classifier, seed: int) -> Job[tuple[About, Reference]]:
+    """The held-out rows, like the current ones, shape neither the encoding nor the model."""
     rows, classes = pair.reference, pair.classes
     truth = classes.of(rows.table)[rows.places]
     most = min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // len(pair.features))
@@ -110,17 +77,20 @@ def train_on(pair: Pair, training: Training, seed: int) -> Job[Trained]:
     features = learn_features(rows.take(fitted), pair.features)
     x = yield from encoded(features, rows, fitted)
     pool = yield from encoded(features, rows, held)
-    network = yield from train(x, truth[fitted], len(classes.names), training, seed)
+    # A model of few rows can be so sure far from them that no usual rival would contradict it.
+    widening = float(np.clip((_AMPLE_ROWS / len(x)) ** 0.5, 1, 2))
+    y, count = truth[fitted], len(classes.names)
+    reference = yield from train(classifier, x, y, count, pool, seed, widening)
     about = About(
         origin=rows.description,
         reference_rows=len(rows),
         training_rows=len(x),
         features=features,
         classes=classes,
-        errors=Errors.of(network.predict(pool), truth[held]),
+        errors=Errors.of(reference.model.predict(pool), truth[held]),
         missing=pair.missing,
     )
-    return Trained(about, network, x, truth[fitted], pool)
+    return about, reference
 
 
 def _hold_out(
@@ -138,18 +108,6 @@ def _hold_out(
             "too few to train on some and hold out the others."
         )
     return fitted, held
-
-
-@cached_job(8)
-def monitored(trained: Trained, search: Search, seed: int) -> Job[TableMonitor]:
-    if search != search.for_rivals():
-        return (yield from monitored(trained, search.for_rivals(), seed)).with_rounds(search.rounds)
-    # A model of few rows can be so sure far from them that at s no rival would contradict it.
-    search = search.widened(float(np.clip((_AMPLE_ROWS / len(trained.y)) ** 0.5, 1, 2)))
-    monitor = yield from fit_monitor(
-        trained.network, trained.x, trained.y, trained.pool, search, seed
-    )
-    return TableMonitor(trained.about, monitor)
 
 
 def encoded(features: tuple[Feature, ...], rows: Rows, places: np.ndarray) -> Job[np.ndarray]:

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from core.data.encoding import Feature
-from core.data.model import Trained
 from core.data.scoring import Scored
+from core.monitoring.monitor import Reference
 
 MOST_POINTS = 1200
 _FARTHEST = 5.0
@@ -24,9 +24,9 @@ class Projection:
 
 
 @lru_cache(2)
-def project(features: tuple[Feature, ...], trained: Trained | None, scored: Scored) -> Projection:
+def project(features: tuple[Feature, ...], known: Reference | None, scored: Scored) -> Projection:
     current = scored.x[:MOST_POINTS]
-    reference = trained.pool[:MOST_POINTS] if trained else current[:0]
+    reference = known.pool[:MOST_POINTS] if known else current[:0]
     rows = np.concatenate([reference, current], dtype=float)
     rows /= np.maximum(rows.std(0), 1.0)  # Numbers are at 1 already; indicators stay smaller.
     rows = (rows - np.median(rows, axis=0)).clip(-_FARTHEST, _FARTHEST)

@@ -9,10 +9,10 @@ from tokenize import TokenError
 import numpy as np
 
 from core.caching import cached_job
-from core.classifiers.mlp.stored import from_arrays, to_arrays
 from core.data.encoding import width
 from core.data.matching import require_features
-from core.data.model import About, TableMonitor
+from core.data.model import About
+from core.data.monitor_arrays import from_arrays, to_arrays
 from core.data.pairs import MIN_CURRENT, Rows
 from core.data.reading.source import read_as
 from core.data.reading.versions import Version, version_of
@@ -20,6 +20,7 @@ from core.data.settings import Source, Spelling, require_monitor_name
 from core.documents import Fields, Format, opening
 from core.errors import InputError
 from core.files import write_atomically
+from core.monitoring.deployment import Deployment
 from core.progress import Job, as_job, stage
 
 _MOST_BYTES = 500_000_000
@@ -33,32 +34,30 @@ def _with_codings(fields: Fields) -> Fields:
 FORMAT = Format("monitor", (_with_codings,))
 
 
-def save_monitor(model: TableMonitor, path: Path) -> None:
+def save_monitor(about: About, deployment: Deployment, path: Path) -> None:
     require_monitor_name(path)
-    document = np.frombuffer(FORMAT.dump(model.about.model_dump(mode="json")), np.uint8)
+    document = np.frombuffer(FORMAT.dump(about.model_dump(mode="json")), np.uint8)
     content = io.BytesIO()
-    np.savez(content, allow_pickle=False, about=document, **to_arrays(model.monitor))
+    np.savez(content, allow_pickle=False, about=document, **to_arrays(deployment.fixed))
     write_atomically(path, content.getvalue())
 
 
-def load_monitor(path: str) -> Job[TableMonitor]:
+def load_monitor(path: str) -> Job[tuple[About, Deployment]]:
     return (yield from _loaded(path, version_of(path)))
 
 
 @cached_job(2)
-def _loaded(path: str, _: Version) -> Job[TableMonitor]:
+def _loaded(path: str, _: Version) -> Job[tuple[About, Deployment]]:
     return as_job(_open, Path(path))
 
 
-def _open(path: Path) -> TableMonitor:
+def _open(path: Path) -> tuple[About, Deployment]:
     with opening(path):
         arrays = _arrays(path)
         about = About.parse(FORMAT.load(arrays.get("about", np.empty(0)).tobytes() or "[]"))
-        monitor = from_arrays(arrays)
-        network = monitor.rivals.network
-        if (width(about.features), len(about.classes.names)) != (network.columns, network.classes):
-            raise InputError("It is damaged: its columns and classes do not fit its classifier.")
-    return TableMonitor(about, monitor)
+        return about, Deployment(
+            from_arrays(arrays, width(about.features), len(about.classes.names))
+        )
 
 
 def _arrays(path: Path) -> dict[str, np.ndarray]:

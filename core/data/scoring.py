@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from core.caching import Bulky, cached_job
-from core.classifiers.mlp.rivals import Rivals
+from core.classifiers.model import Rivals
 from core.data.encoding import encode
 from core.data.labels import UNLABELLED
-from core.data.model import About, Errors, TableMonitor, chunks, encoded
+from core.data.model import About, Errors, chunks, encoded
 from core.data.pairs import Rows
 from core.data.settings import MAX_TESTED
+from core.monitoring.deployment import Deployment
+from core.monitoring.monitor import Batch
 from core.progress import Job, Progress, stage
 from core.streams import stream
 
@@ -28,6 +30,10 @@ class Scored(Bulky):
     disagreement: np.ndarray
     """(sample, rivals)"""
 
+    @property
+    def batch(self) -> Batch:
+        return Batch(self.x, self.disagreement)
+
     @cached_property
     def errors(self) -> Errors | None:
         return Errors.of(self.predicted, self.truth)
@@ -38,8 +44,8 @@ class Scored(Bulky):
         return self.disagreement.mean(1)
 
 
-def score_rows(model: TableMonitor, rows: Rows, seed: int) -> Job[Scored]:
-    return _scored(model.about, model.monitor.rivals, rows, seed)
+def score_rows(about: About, deployment: Deployment, rows: Rows, seed: int) -> Job[Scored]:
+    return _scored(about, deployment.fixed.rivals, rows, seed)
 
 
 @cached_job(3)
@@ -49,9 +55,9 @@ def _scored(about: About, rivals: Rivals, rows: Rows, seed: int) -> Job[Scored]:
     x = yield from encoded(features, rows, sample)
     disagreement = yield from stage(rivals.disagreement(x), 0, 0.8)
     predicted = np.full(len(rows), UNLABELLED)
-    predicted[sample] = rivals.network.predict(x)
+    predicted[sample] = rivals.model.predict(x)
     parts = chunks(np.setdiff1d(np.flatnonzero(truth != UNLABELLED), sample), len(features))
     for done, chunk in enumerate(parts):
         yield Progress("Measuring the true error", 0.8 + 0.2 * done / len(parts))
-        predicted[chunk] = rivals.network.predict(encode(features, rows.take(chunk)))
+        predicted[chunk] = rivals.model.predict(encode(features, rows.take(chunk)))
     return Scored(rows, truth, predicted, sample, x, disagreement)

@@ -7,10 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, field_validator
 
-from core.detect.settings import Detectors, Search, Testing, Training
+from core.classifiers.mlp import Mlp
+from core.data.tabs import TABS
 from core.errors import InputError
 from core.monitoring import DPDDM, LABELS
-from core.settings import Choice, Group, Number, Seed, Settings, Switch
+from core.monitoring.settings import Detectors, Search, Testing
+from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
 
 Kind = Literal["numeric", "categorical", "time", "ignored"]
 
@@ -143,7 +145,7 @@ class Check(Settings):
             help="The detectors see a seeded sample of a larger table. Column tests see it all.",
         ),
     ] = MAX_TESTED
-    alpha: Annotated[float, Testing.control("alpha")] = 0.05
+    alpha: Annotated[float, Testing.declared("alpha")] = 0.05
 
 
 class Trials(Settings):
@@ -169,12 +171,11 @@ class Trials(Settings):
 
 
 VIEWS = {"picture": "Picture", "table": "Table", "disputed": "Label these first"}
-TABS = {"columns": "Columns", "experiments": "Experiments", "tuning": "Sensitivity"}
 
 
 class DataView(Settings):
     main: Annotated[str, Choice("View", VIEWS, help="What the middle shows.")] = "picture"
-    tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "columns"
+    tab: Annotated[str, Choice("Tab", labels(TABS), help="What the lower row shows.")] = "columns"
     detector: Annotated[
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
     ] = DPDDM
@@ -182,6 +183,10 @@ class DataView(Settings):
     """Whose two distributions are shown. Empty means the most changed."""
     table: Literal["reference", "current"] = "reference"
     """Which file the preview shows."""
+
+    @property
+    def main_plot(self) -> str:
+        return "data-projection"
 
 
 class Inputs(Settings):
@@ -204,7 +209,7 @@ class DataSettings(Inputs):
     """A table known to be harmful, to tune the sensitivity on."""
     test: Annotated[Check, Group("The test", folded=False)] = Check()
     trials: Annotated[Trials, Group("Experiments")] = Trials()
-    classifier: Annotated[Training, Group("Classifier")] = Training()
+    classifier: Annotated[Mlp, Group("Classifier")] = Mlp()
     rivals: Annotated[Search, Group("Rival models")] = Search()
     detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
     view: DataView = DataView()

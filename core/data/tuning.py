@@ -7,13 +7,15 @@ import numpy as np
 
 from core.data.experiments import BatchRecipe, Series, measure
 from core.data.hospital import hospital
-from core.data.model import Errors, Trained, monitored
+from core.data.model import About, Errors
 from core.data.pairs import Rows
 from core.data.saved import rows_for
 from core.data.scoring import score_rows
 from core.data.settings import DataSettings
 from core.errors import InputError
 from core.monitoring import DPDDM
+from core.monitoring.deployment import deploy
+from core.monitoring.monitor import Reference
 from core.progress import Job, Progress, stage
 
 TOLERANCES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
@@ -41,11 +43,11 @@ def has_control(settings: DataSettings) -> bool:
     return not settings.monitor and (bool(settings.control_table.path) or simulated)
 
 
-def tune(trained: Trained | None, settings: DataSettings) -> Job[Tuning]:
-    if trained is None:
+def tune(about: About, reference: Reference | None, settings: DataSettings) -> Job[Tuning]:
+    if reference is None:
         raise InputError("A saved monitor cannot be tuned: that needs its reference table.")
     if settings.control_table.path:
-        job = rows_for(trained.about, settings.control_table, settings.spelling)
+        job = rows_for(about, settings.control_table, settings.spelling)
         rows = yield from stage(job, 0, 0)
     else:
         rows = _simulated_control()
@@ -54,12 +56,12 @@ def tune(trained: Trained | None, settings: DataSettings) -> Job[Tuning]:
     for place, tolerance in enumerate(TOLERANCES):
         start, end = place / len(TOLERANCES), (place + 1) / len(TOLERANCES)
         search = settings.rivals.changed({"tolerance": tolerance})
-        model = yield from stage(monitored(trained, search, seed), start, start)
-        scored = yield from stage(score_rows(model, rows, seed), start, start)
-        mixtures = [BatchRecipe(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
+        deployment = yield from stage(deploy(reference, search), start, start)
+        scored = yield from stage(score_rows(about, deployment, rows, seed), start, start)
+        recipes = [BatchRecipe(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
         empty = Series("", (), (), {}, np.empty(0))
         series = yield from stage(
-            measure(empty, mixtures, model, trained, scored, trials, seed), start, end
+            measure(empty, recipes, deployment, scored, trials, seed), start, end
         )
         found[:, place] = series.p_values[DPDDM]
         result = Tuning(rows.description, series.batch_sizes[1], found.copy(), scored.errors)

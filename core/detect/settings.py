@@ -1,192 +1,74 @@
 """Everything that decides what the Detect page shows."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
-from core.detect.shifts import MoreShift, Shift
-from core.detect.views import MAX_ROUNDS, DetectView, Layers
-from core.monitoring import BASELINES, DPDDM, LABELS
-from core.settings import Choice, Group, Number, Seed, Settings, Switch
+from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
 
-MAX_BATCH = 500
-
-
-class Testing(Settings):
-    batch_size: Annotated[
-        int,
-        Number(
-            "Batch size",
-            5,
-            MAX_BATCH,
-            symbol="m",
-            log=True,
-            help="How many unlabelled deployed points each test sees.",
-        ),
-    ] = 50
-    alpha: Annotated[
-        float,
-        Number(
-            "False-alarm level",
-            0.01,
-            0.25,
-            symbol="α",
-            step=0.01,
-            help="How often a test may alarm when nothing has changed.",
-        ),
-    ] = 0.05
-
-
-class Data(Settings):
-    dims: Annotated[
-        int, Number("Dimensions", 2, 100, symbol="d", log=True, help="The number of columns.")
-    ] = 2
-    size: Annotated[
-        int,
-        Number(
-            "Training points",
-            20,
-            10_000,
-            symbol="n",
-            step=10,
-            log=True,
-            help="How many labelled points the classifier learns from.",
-        ),
-    ] = 2000
-    overlap: Annotated[
-        float,
-        Number(
-            "Class overlap",
-            0,
-            2,
-            step=0.05,
-            help="Noise that blurs the classes into each other, in training and deployment alike.",
-        ),
-    ] = 0.0
-
-
-class Training(Settings):
-    hidden: Annotated[
-        int, Number("Hidden units", 2, 128, log=True, help="The width of the one hidden layer.")
-    ] = 64
-    steps: Annotated[
-        int, Number("Training steps", 10, 2000, step=10, log=True, help="The number of Adam steps.")
-    ] = 800
-    decay: Annotated[
-        float,
-        Number(
-            "Weight decay",
-            0.1,
-            200,
-            symbol="λ",
-            step=0.1,
-            log=True,
-            help="Larger values give a smoother, simpler boundary.",
-        ),
-    ] = 2.0
-    tune: Annotated[
-        bool,
-        Switch(
-            "Tune λ for small or wide data",
-            help="Below 2,000 rows or above 32 columns, tries other values on held-out rows.",
-        ),
-    ] = True
-
-
-METHODS = {
-    "laplace": "Tempered Laplace",
-    "last-layer": "Variational, last layer",
-    "all-weights": "Variational, all weights",
-    "optimised": "Constrained optimisation",
-}
-
-
-class Search(Settings):
-    method: Annotated[
-        str,
-        Choice(
-            "Found by",
-            METHODS,
-            help="The first is Shift Lab's own. The others are those of the paper.",
-        ),
-    ] = "laplace"
-    tolerance: Annotated[
-        float,
-        Number(
-            "Tolerance",
-            0.01,
-            0.3,
-            symbol="ε",
-            step=0.01,
-            percent=True,
-            help="How much more training error than the classifier's a rival may have.",
-        ),
-    ] = 0.1
-    prior_sd: Annotated[
-        float,
-        Number(
-            "Prior width",
-            0.02,
-            2,
-            symbol="s",
-            step=0.01,
-            log=True,
-            help="How far a rival's weights may stray where the training data say nothing. "
-            "Tempered Laplace widens it for sine data above four dimensions, and for small tables.",
-        ),
-    ] = 0.5
-    count: Annotated[
-        int,
-        Number("Rivals", 10, 5000, symbol="K", step=10, log=True, help="The most rivals to keep."),
-    ] = 1000
-    rounds: Annotated[
-        int,
-        Number(
-            "Calibration rounds",
-            99,
-            MAX_ROUNDS,
-            symbol="T",
-            step=100,
-            help="How many unshifted batches make up Φ.",
-        ),
-    ] = 999
-
-    def widened(self, factor: float) -> "Search":
-        return self.model_copy(update={"prior_sd": factor * self.prior_sd})
-
-    def for_rivals(self) -> "Search":
-        """With the rounds at their default. Only constrained optimisation finds rivals in them."""
-        usual = {} if self.method == "optimised" else {"rounds": Search().rounds}
-        return self.model_copy(update=usual)
-
-
-class Detectors(Settings):
-    running: Annotated[
-        tuple[str, ...],
-        Choice("Beside D-PDDM", BASELINES, help="Other tests to run on each batch."),
-    ] = tuple(BASELINES)
-
-
-SWEEPABLE = (
-    *(f"shift.{name}" for name in Shift.model_fields if name != "more"),
-    *(f"shift.more.{name}" for name in MoreShift.model_fields),
-    *(f"test.{name}" for name in Testing.model_fields),
-    *(f"data.{name}" for name in Data.model_fields),
-    *(f"classifier.{name}" for name in ("hidden", "steps", "decay")),
-    *(f"rivals.{name}" for name in Search.model_fields if name != "method"),
-)
+from core.classifiers import CLASSIFIERS, Classifier
+from core.classifiers.mlp import Mlp
+from core.detect.views import DetectView, Layers
+from core.monitoring import DPDDM, LABELS
+from core.monitoring.settings import Detectors, Search, Testing
+from core.remedies import REMEDIES
+from core.settings import Choice, Group, Kinds, Number, Seed, Settings, labels
+from core.worlds import WORLDS, World
+from core.worlds.sine import Sine
+from core.worlds.world import Shift
 
 
 class Experiment(Settings):
     """All that an alarm rate depends on."""
 
-    shift: Annotated[Shift, Group("How the world shifts", folded=False, moves_world=True)] = Shift(
-        zeta=3.0
-    )
+    data: Annotated[
+        World, Kinds("Data", WORLDS, question="World", help="Where the points come from.")
+    ] = Sine()
+    shift: Annotated[
+        SerializeAsAny[Shift],
+        Group("How the world shifts", folded=False, moves_world=True, varies=True),
+        Field(validate_default=True),
+    ] = Sine().opening_shift
     test: Annotated[Testing, Group("The test", folded=False)] = Testing()
-    classifier: Annotated[Training, Group("Classifier")] = Training()
+    classifier: Annotated[
+        Classifier,
+        Kinds("Classifier", CLASSIFIERS, question="Kind", help="The model that is deployed."),
+    ] = Mlp()
     rivals: Annotated[Search, Group("Rival models")] = Search()
-    data: Annotated[Data, Group("Data")] = Data()
     seed: Seed = 0
     """Draws the training set, the classifier and its rivals."""
+
+    @field_validator("shift", mode="before")
+    @classmethod
+    def _of_its_world(cls, shift: object, info: ValidationInfo) -> Shift:
+        """Another world's shift gives way to the one that this world opens with."""
+        if (world := info.data.get("data")) is None:  # That fault is reported already.
+            return Sine.no_shift
+        own = type(world.no_shift)
+        if isinstance(shift, Shift) and not isinstance(shift, own):
+            return world.opening_shift
+        return own.model_validate(shift)
+
+    def unshifted(self) -> "Experiment":
+        return self.changed({"shift": self.data.no_shift})
+
+
+def _sliders_of(world: World, classifier: Classifier) -> dict[str, str]:
+    """By path, the labels of an experiment's sliders: the shift's first."""
+    groups = {"shift": world.no_shift, "test": Testing(), "data": world}
+    groups |= {"classifier": classifier, "rivals": Search()}
+    return {
+        f"{name}.{path}": slider.label
+        for name, group in groups.items()
+        for path, slider in group.sliders().items()
+    }
+
+
+_SWEEPABLE = {
+    path: label
+    for world in WORLDS.values()
+    for classifier in CLASSIFIERS.values()
+    for path, label in _sliders_of(world.parse({}), classifier.parse({})).items()
+}
 
 
 class Sweep(Settings):
@@ -194,10 +76,11 @@ class Sweep(Settings):
         str,
         Choice(
             "Sweep",
-            {path: Experiment.control(path).label for path in SWEEPABLE},
+            _SWEEPABLE,
             help="The slider to sweep. The others stay where they are.",
+            varies=True,
         ),
-    ] = "shift.zeta"
+    ] = Sine.harmful.path
     trials: Annotated[
         int,
         Number(
@@ -218,18 +101,10 @@ class Sweep(Settings):
         return self.detectors or (DPDDM,)
 
 
-REMEDIES = {
-    "random": "Label at random",
-    "disputed": "Label the most disputed",
-    "importance": "Importance weighting",
-    "prior": "Prior correction",
-}
-
-
 class RemedyChoice(Settings):
-    kind: Annotated[str, Choice("Remedy", REMEDIES, help="The last two need no new labels.")] = (
-        "random"
-    )
+    kind: Annotated[
+        str, Choice("Remedy", labels(REMEDIES), help="The last two need no new labels.")
+    ] = "random"
     labels: Annotated[
         int,
         Number(
@@ -246,11 +121,24 @@ class RemedyChoice(Settings):
 class DetectSettings(Experiment):
     detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
     layers: Annotated[Layers, Group("Layers")] = Layers()
-    sweep: Sweep = Sweep()
+    sweep: Annotated[Sweep, Field(validate_default=True)] = Sweep()
     remedy: RemedyChoice = RemedyChoice()
     view: DetectView = DetectView()
     sample: Seed = 0
     """Draws the deployed batch."""
+
+    @field_validator("sweep")
+    @classmethod
+    def _over_a_slider_on_show(cls, sweep: Sweep, info: ValidationInfo) -> Sweep:
+        group, _, slider = sweep.path.partition(".")
+        if {"data", group} <= info.data.keys() and slider not in info.data[group].sliders():
+            return sweep.changed({"path": info.data["data"].harmful.path})
+        return sweep
+
+    def control(self, path: str) -> Any:
+        if path == "sweep.path":
+            return replace(super().control(path), options=_sliders_of(self.data, self.classifier))
+        return super().control(path)
 
     @property
     def shown_sample(self) -> int:

@@ -1,24 +1,21 @@
-"""The stages of an experiment on the sine data, each cached on the settings that it reads."""
+"""A deployment in a simulated world, where the truth is known. Each stage is cached."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
 from core.caching import Bulky, cached_job
-from core.classifiers.mlp.network import Perceptron
-from core.classifiers.mlp.training import train
-from core.detect.settings import MAX_BATCH, Data, Experiment, Search, Training
-from core.detect.shifts import Shift
-from core.monitoring import BASELINES, DPDDM
-from core.monitoring.dpddm import POOL_SIZE, Monitor, fit_monitor
-from core.monitoring.optimised import OptimisedMonitor, fit_optimised
-from core.monitoring.two_sample import Reference, prepare
-from core.monitoring.verdict import Detector
+from core.classifiers import Classifier
+from core.classifiers.model import Model
+from core.classifiers.rivals import RIVALS
+from core.detect.settings import Experiment
+from core.monitoring.deployment import Deployment, deploy, train
+from core.monitoring.monitor import POOL_SIZE, Reference
+from core.monitoring.settings import MAX_BATCH, Search
 from core.progress import Job, stage
 from core.streams import stream
-from core.worlds.sine import NO_SHIFT, Draws, Sample
+from core.worlds.world import Draws, Sample, Shift, World
 
 TRUTH_SIZE = 4000
 BLOCK = 20
@@ -27,110 +24,97 @@ BLOCK = 20
 _KEPT = 10
 """Enough for a sweep over a slider that retrains, and the picture above it."""
 
-AnyMonitor: TypeAlias = Monitor | OptimisedMonitor
 
+@dataclass(frozen=True)
+class Sampler:
+    """A world's seeded samples. Under every shift, each is the same points, moved."""
 
-@dataclass(frozen=True, eq=False)
-class Model(Bulky):
-    """The deployed classifier, and the world that it was trained in."""
-
-    data: Data
+    world: World
     seed: int
-    training: Sample
-    pool: Sample
-    network: Perceptron
-
-    def batches(self, shift: Shift, m: int, block: int) -> np.ndarray:
-        """(BLOCK, m, d): the inputs of the batches numbered from `block` × BLOCK."""
-        draws = Draws.make(m * BLOCK, self.data.dims, stream(self.seed, "batches", block))
-        return draws.place(shift, self.data.overlap).x.reshape(m, BLOCK, -1).swapaxes(0, 1)
-
-    def batch(self, shift: Shift, m: int, number: int) -> Sample:
-        """One of `batches`, with its labels. A larger m adds points to it."""
-        block, place = divmod(number, BLOCK)
-        draws = _draws(MAX_BATCH * BLOCK, self.data.dims, self.seed, "batches", block)
-        return draws[place : m * BLOCK : BLOCK].place(shift, self.data.overlap)
-
-    def chance(self, number: int) -> np.random.Generator:
-        """The randomness of a test on that batch."""
-        return stream(self.seed, "test", number)
 
     def sample(self, shift: Shift, count: int, purpose: str) -> Sample:
-        """The same points for every shift, moved by it."""
-        draws = _draws(count, self.data.dims, self.seed, purpose, 0)
-        return draws.place(shift, self.data.overlap)
+        return self.world.place(self._draws(count, purpose), shift)
 
     def population(self, shift: Shift) -> Sample:
         """The large labelled sample on which true errors are measured."""
         return self.sample(shift, TRUTH_SIZE, "truth")
 
+    def batches(self, shift: Shift, m: int, block: int) -> np.ndarray:
+        """(BLOCK, m, d): the inputs of the batches numbered from `block` × BLOCK."""
+        rng = stream(self.seed, "batches", block)
+        draws = Draws.make(m * BLOCK, *self.world.draws_per_point, rng)
+        return self.world.place(draws, shift).x.reshape(m, BLOCK, -1).swapaxes(0, 1)
+
+    def batch(self, shift: Shift, m: int, number: int) -> Sample:
+        """One of `batches`, with its labels. A larger m adds points to it."""
+        block, place = divmod(number, BLOCK)
+        draws = self._draws(MAX_BATCH * BLOCK, "batches", block)
+        return self.world.place(draws[place : m * BLOCK : BLOCK], shift)
+
+    def rng(self, number: int) -> np.random.Generator:
+        """The generator for a test on that batch."""
+        return stream(self.seed, "test", number)
+
+    def _draws(self, count: int, purpose: str, key: int = 0) -> Draws:
+        return _draws(count, *self.world.draws_per_point, self.seed, purpose, key)
+
 
 @dataclass(frozen=True, eq=False)
 class Study(Bulky):
-    model: Model
-    monitor: AnyMonitor
+    sampler: Sampler
+    deployment: Deployment
+
+    @property
+    def world(self) -> World:
+        return self.sampler.world
+
+    @property
+    def model(self) -> Model:
+        return self.deployment.model
+
+    def truth(self, shift: Shift | None = None) -> "Truth":
+        """How the model does under the shift or, without one, on data like its training set."""
+        return truth(self.sampler, self.model, shift or self.world.no_shift)
 
 
 @dataclass(frozen=True)
 class Truth:
     error: float
     confidence: float
-    """The mean probability that f gives to its own prediction."""
+    """The mean probability that the model gives to its own prediction."""
 
 
 def study(experiment: Experiment) -> Job[Study]:
-    search = experiment.rivals
-    batch_size = experiment.test.batch_size if search.method == "optimised" else 0
-    return _study(experiment.data, experiment.classifier, experiment.seed, search, batch_size)
+    """The experiment's trained and calibrated deployment. It does not depend on the shift."""
+    search, sampler = experiment.rivals, Sampler(experiment.data, experiment.seed)
+    m = experiment.test.batch_size if RIVALS[search.method].per_batch else 0
+    return _study(sampler, experiment.classifier, search, m)
 
 
 @cached_job(_KEPT)
-def trained(data: Data, classifier: Training, seed: int) -> Job[Model]:
-    training, pool = (
-        _draws(count, data.dims, seed, purpose, 0).place(NO_SHIFT, data.overlap)
-        for count, purpose in ((data.size, "training"), (POOL_SIZE, "pool"))
+def trained(sampler: Sampler, classifier: Classifier) -> Job[Reference]:
+    world = sampler.world
+    training = sampler.sample(world.no_shift, world.size, "training")
+    pool = sampler.sample(world.no_shift, POOL_SIZE, "pool").x
+    return train(
+        classifier, training.x, training.y, world.classes, pool, sampler.seed, world.widening
     )
-    network = yield from train(training.x, training.y, 2, classifier, seed)
-    return Model(data, seed, training, pool, network)
 
 
 @cached_job(_KEPT)
-def _study(data: Data, classifier: Training, seed: int, search: Search, m: int) -> Job[Study]:
-    if search != search.for_rivals():
-        usual = yield from _study(data, classifier, seed, search.for_rivals(), m)
-        assert isinstance(usual.monitor, Monitor)
-        return Study(usual.model, replace(usual.monitor, rounds=search.rounds))
-    model = yield from stage(trained(data, classifier, seed), 0, 0.6)
-    known = model.network, model.training.x, model.training.y, model.pool.x
-    if search.method == "laplace":
-        # In many dimensions f is so sure far from the data that at s no rival might contradict it.
-        search = search.widened(float(np.clip(data.dims / 4, 1, 6)))
-    job: Job[AnyMonitor] = (
-        fit_optimised(*known, search, m, seed)
-        if search.method == "optimised"
-        else fit_monitor(*known, search, seed)
-    )
-    return Study(model, (yield from stage(job, 0.6, 1)))
-
-
-def detector(name: str, study: Study) -> Detector:
-    return study.monitor.test if name == DPDDM else _baseline(name, study.model)
-
-
-@lru_cache(len(BASELINES))
-def _baseline(name: str, model: Model) -> Detector:
-    known = model.training.x, model.training.y, model.pool.x, model.network
-    return prepare(name, Reference(*known))
+def _study(sampler: Sampler, classifier: Classifier, search: Search, m: int) -> Job[Study]:
+    reference = yield from stage(trained(sampler, classifier), 0, 0.6)
+    return Study(sampler, (yield from stage(deploy(reference, search, m), 0.6, 1)))
 
 
 @lru_cache(8)
-def truth(model: Model, shift: Shift) -> Truth:
-    population = model.population(shift)
-    logits = model.network.logits(population.x)[:, 0]
+def truth(sampler: Sampler, model: Model, shift: Shift) -> Truth:
+    population = sampler.population(shift)
+    logits = model.logits(population.x)[:, 0]
     confidence = np.mean(1 / (1 + np.exp(-np.abs(logits))))
     return Truth(float(np.mean((logits > 0) != population.y)), float(confidence))
 
 
 @lru_cache(16)
-def _draws(count: int, dims: int, seed: int, purpose: str, key: int) -> Draws:
-    return Draws.make(count, dims, stream(seed, purpose, key))
+def _draws(count: int, normals: int, uniforms: int, seed: int, purpose: str, key: int) -> Draws:
+    return Draws.make(count, normals, uniforms, stream(seed, purpose, key))

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.detect.rates import alarm_rates, block_p_values
+from core.caching import cached_job
 from core.detect.settings import Experiment
-from core.detect.study import BLOCK, Study, study, truth
-from core.intervals import Rates
+from core.detect.study import BLOCK, Study, study
+from core.intervals import Rates, alarm_rates
+from core.monitoring.monitor import Batch
 from core.progress import Job, Progress, stage
+from core.worlds.world import Shift
 
 _SHOW_EVERY = 0.25
 """Seconds between partial results."""
@@ -52,7 +54,7 @@ def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Jo
         cell, share = cells[index], sum(done.values()) / (tasks * len(done))
         if index not in studies:
             studies[index] = yield from stage(study(cell), share, share)
-            errors[index] = truth(studies[index].model, cell.shift).error
+            errors[index] = studies[index].truth(cell.shift).error
         started = time.monotonic()
         job = block_p_values(studies[index], name, cell.shift, cell.test.batch_size, block)
         found[name][index, block * BLOCK :][:BLOCK] = yield from stage(job, share, share)
@@ -64,15 +66,23 @@ def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Jo
     return so_far()
 
 
+@cached_job(20_000)
+def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:
+    """(BLOCK,). Every detector, and every shift, sees the same draws."""
+    batches = enumerate(study.sampler.batches(shift, m, block), block * BLOCK)
+    return study.deployment.run(name, ((Batch(x), study.sampler.rng(n)) for n, x in batches))
+
+
 def along(experiment: Experiment, path: str, values: Sequence[float]) -> list[Experiment]:
     return [experiment.changed({path: value}) for value in values]
 
 
-def slider_values(path: str) -> list[float]:
+def slider_values(experiment: Experiment, path: str) -> list[float]:
     """Values that span a slider; fewer for those that retrain."""
-    control = Experiment.control(path)
-    count = 25 if path == "shift.zeta" else 13 if path.startswith(("shift", "test")) else 9
+    control = experiment.control(path)
+    quick = path.startswith(("shift", "test"))
+    count = 25 if path == experiment.data.harmful.path else 13 if quick else 9
     spacing = np.geomspace if control.log else np.linspace
     values = np.round(spacing(control.low, control.high, count), 4)
-    whole = isinstance(Experiment().get(path), int)
+    whole = isinstance(experiment.default(path), int)
     return np.unique(values.round().astype(int) if whole else values).tolist()

@@ -10,18 +10,15 @@ import numpy as np
 
 from core.caching import cached_job
 from core.detect.settings import Experiment
-from core.detect.shifts import Shift
-from core.detect.study import Model, Study, study, truth
+from core.detect.study import Sampler, Study, study
 from core.monitoring.harm import is_harmful
-from core.monitoring.optimised import OptimisedMonitor
 from core.progress import Job, Progress, stage
 from core.streams import stream
-from core.worlds.sine import NO_SHIFT, log_density
+from core.worlds.world import Shift
 
 POWER, FEW_ALARMS = 0.8, 0.2
 """Proposition A.8 is read at 1 − β = 80%, and Theorem A.4 at γ = α/5."""
 _TRIALS, _TV_POINTS, _TUNING_POINTS = 400, 20_000, 200
-_ZETAS, _GAPS = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 3.0), (0.1, 0.2, 0.5, 2.0)
 
 
 class Regime(StrEnum):
@@ -94,38 +91,41 @@ def theory(experiment: Experiment) -> Job[Theory]:
 
 def ladder(experiment: Experiment) -> Job[list[Theory]]:
     """The theory for a range of shifts of each kind, for the sample-size bounds."""
-    return _ladder(experiment.changed({"shift": NO_SHIFT}))
+    return _ladder(experiment.unshifted())
 
 
 @cached_job(4)
 def _ladder(unshifted: Experiment) -> Job[list[Theory]]:
-    shifts = [Shift(zeta=zeta) for zeta in _ZETAS] + [Shift(gap=gap) for gap in _GAPS]
+    courses = unshifted.data.harmful, unshifted.data.harmless
+    shifts = [{course.path: value} for course in courses for value in course.ladder]
     rungs: list[Theory] = []
     for index, shift in enumerate(shifts):
         yield Progress("Measuring batch sizes", done := index / len(shifts), list(rungs))
-        rungs.append((yield from stage(theory(unshifted.changed({"shift": shift})), done, done)))
+        rungs.append((yield from stage(theory(unshifted.changed(shift)), done, done)))
     return rungs
 
 
 @cached_job(16)
 def _theory(fitted: Study, shift: Shift, tolerance: float, alpha: float) -> Job[Theory]:
-    model, monitor = fitted.model, fitted.monitor
-    p, q = model.population(NO_SHIFT), model.population(shift)
-    if isinstance(monitor, OptimisedMonitor):
-        monitor = yield from stage(monitor.frozen(q.x[:_TUNING_POINTS]), 0, 0)
+    sampler, dpddm = fitted.sampler, fitted.deployment.dpddm
+    p, q = sampler.population(fitted.world.no_shift), sampler.population(shift)
+    monitor = yield from stage(dpddm.with_fixed_rivals(q.x[:_TUNING_POINTS]), 0, 0)
     on_p = yield from stage(monitor.rivals.disagreement(p.x), 0, 0.2)
     on_q = yield from stage(monitor.rivals.disagreement(q.x), 0.2, 0.4)
-    rates = yield from stage(monitor.power(on_q, alpha, _TRIALS, stream(model.seed, "power")), 0.4)
-    before, after = truth(model, NO_SHIFT).error, truth(model, shift).error
+    rates = yield from stage(
+        monitor.power(on_q, alpha, _TRIALS, stream(sampler.seed, "power")), 0.4
+    )
+    before, after = fitted.truth().error, fitted.truth(shift).error
     # Of two classes, a rival is wrong where exactly one of "f is wrong" and "it disagrees" holds.
-    worst = (on_p ^ (model.network.predict(p.x) != p.y)[:, None]).mean(0).max()
+    worst = (on_p ^ (fitted.model.predict(p.x) != p.y)[:, None]).mean(0).max()
     slack = max(tolerance, float(worst) - before)
-    tv = total_variation(model, shift)
+    tv = total_variation(sampler, shift)
     return Theory(before, after, on_p.mean(0), on_q.mean(0), slack, tv, rates, alpha)
 
 
-def total_variation(model: Model, shift: Shift) -> float:
+def total_variation(sampler: Sampler, shift: Shift) -> float:
     """TV(P, Q) = E_P[max(0, 1 − q/p)], from the exact densities of the inputs."""
-    x, overlap = model.sample(NO_SHIFT, _TV_POINTS, "variation").x, model.data.overlap
-    log_ratio = log_density(x, shift, overlap) - log_density(x, NO_SHIFT, overlap)
+    world = sampler.world
+    x = sampler.sample(world.no_shift, _TV_POINTS, "variation").x
+    log_ratio = world.log_density(x, shift) - world.log_density(x, world.no_shift)
     return float(1 - np.exp(np.minimum(log_ratio, 0)).mean())

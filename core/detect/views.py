@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
+from core.detect.tabs import COLUMNS, TABS, DetectTab
 from core.monitoring import DPDDM, LABELS
-from core.settings import Choice, Number, Settings, Switch
+from core.monitoring.settings import MAX_ROUNDS
+from core.settings import Choice, Number, Settings, Switch, labels
 
-MAX_ROUNDS = 1999
 MAX_DRAWS = 2000
 
 
@@ -40,20 +41,8 @@ class Layers(Settings):
     mistakes: Annotated[bool, Switch("Mistakes", help="Needs Reveal truth.")] = True
 
 
-TABS = {
-    "alarms": "Alarms",
-    "rounds": "Slow motion",
-    "tally": "Tally",
-    "theory": "Theory",
-    "sweep": "Sweep",
-    "map": "Map",
-    "quality": "Figure 8",
-    "remedy": "Remedies",
-}
-
-
 class DetectView(Settings):
-    tab: Annotated[str, Choice("Tab", TABS, help="What the lower row shows.")] = "alarms"
+    tab: Annotated[str, Choice("Tab", labels(TABS), help="What the lower row shows.")] = "alarms"
     detector: Annotated[
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
     ] = DPDDM
@@ -65,6 +54,10 @@ class DetectView(Settings):
     ] = 20
 
     @property
-    def panel(self) -> str:
+    def main_plot(self) -> str:
+        return "scene"
+
+    @property
+    def panel(self) -> DetectTab:
         """The tab; but beside the per-column test, Alarms shows the columns and not the curves."""
-        return "columns" if (self.tab, self.detector) == ("alarms", "ks") else self.tab
+        return COLUMNS if (self.tab, self.detector) == ("alarms", "ks") else TABS[self.tab]

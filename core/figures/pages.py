@@ -1,28 +1,29 @@
 """The plots that the window would show for a scenario, whatever its page."""
 
-from collections.abc import Collection
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any
 
+from core.deferred import later
 from core.progress import Job
 from core.scenario import Scenario
 
 if TYPE_CHECKING:
     from core.figures.plot import Plot
 
+_PLOTS: dict[str, Callable[[Any, bool, Collection[str]], Job[list["Plot"]]]] = {
+    "detect": later.figures.detect.page.plots,
+    "adapt": later.figures.adapt.page.plots,
+    "data": later.figures.data.page.plots,
+}
+
 
 def plots_of(scenario: Scenario, only: Collection[str] | None = None) -> Job[list["Plot"]]:
     """The plots that the window shows for the scenario, or those of them that `only` names."""
-    page = _module(scenario)
-    plots = yield from page.plots(scenario.get(scenario.page), scenario.reveal_truth, only or ())
+    settings = scenario.get(scenario.page)
+    plots = yield from _PLOTS[scenario.page](settings, scenario.reveal_truth, only or ())
     return [plot for plot in plots if only is None or plot.name in only]
 
 
 def main_plot(scenario: Scenario) -> str:
-    """The name of the one in the middle."""
-    return _module(scenario).main_plot(scenario.get(scenario.page))
-
-
-def _module(scenario: Scenario) -> ModuleType:
-    return import_module(f"core.figures.{scenario.page}.page")
+    """The name of the plot in the middle of the page."""
+    return scenario.get(scenario.page).view.main_plot

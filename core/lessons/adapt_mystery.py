@@ -2,18 +2,13 @@
 
 import numpy as np
 
+from core.adapt.inference.known import ShiftValues, forecast_knowing, losses
 from core.adapt.network.shifts import all_shifts
+from core.adapt.playback.observed import observability_of
 from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
-from core.adapt.simulation.sampling import (
-    ShiftValues,
-    column,
-    conceal,
-    forecast_knowing,
-    losses,
-    simulate,
-)
-from core.adapt.simulation.timeline import observability_of, world_of
+from core.adapt.simulation.sampling import column, conceal, simulate
+from core.adapt.simulation.timeline import courses_of
 from core.lessons.mystery import NO, NOWHERE, UNLOCATABLE, YES, Mystery, is_clear, questions
 from core.progress import Job, stage
 from core.scenario import Scenario
@@ -78,7 +73,9 @@ def _draw(kind: str, rng: np.random.Generator) -> tuple[dict[str, float], str]:
 def _fixed_error(settings: AdaptSettings) -> float:
     """Over many more events than the student sees."""
     network = settings.network
-    complete = simulate(network, world_of(settings.stream, 0, _TRUTH_EVENTS), seed=0)
+    complete = simulate(
+        network, courses_of(settings.stream, 0, _TRUTH_EVENTS), _TRUTH_EVENTS, seed=0
+    )
     at_rest, observability = (
         ShiftValues.at_rest(network, _TRUTH_EVENTS),
         observability_of(network, None),

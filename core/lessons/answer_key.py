@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.errors import InputError
 from core.files import write_atomically
-from core.lessons.mystery import PAGES, pose
+from core.lessons.mysteries import MYSTERIES
 from core.progress import Job, Progress, stage
 from core.settings import MAX_SEED
 
@@ -44,8 +44,8 @@ def rows(listed: str) -> Job[list[Row]]:
     numbers, found = parse_numbers(listed), []
     for done, number in enumerate(numbers):
         yield Progress(f"Solving mystery {number}", share := done / len(numbers))
-        for page in PAGES:
-            mystery = yield from stage(pose(page, number), share, share)
+        for page, pose in MYSTERIES.items():
+            mystery = yield from stage(pose(number), share, share)
             shifted, harmful, where = (question.answer for question in mystery.questions)
             found.append(Row(number, page.title(), shifted, harmful, where, mystery.solution))
     return found

@@ -5,30 +5,30 @@ import numpy as np
 from core.detect import remedies
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings
-from core.detect.study import Study, study, truth
+from core.detect.study import Study, study
 from core.detect.sweeps import survey
 from core.detect.theory import theory
 from core.monitoring import DPDDM, verdict
 from core.progress import Job, stage
-from core.worlds.sine import NO_SHIFT, Sample
+from core.worlds.world import Sample
 
 
 def error(settings: DetectSettings) -> Job[float]:
-    return truth((yield from study(settings)).model, settings.shift).error
+    return (yield from study(settings)).truth(settings.shift).error
 
 
 def training_error(settings: DetectSettings) -> Job[float]:
-    return truth((yield from study(settings)).model, NO_SHIFT).error
+    return (yield from study(settings)).truth().error
 
 
 def confidence(settings: DetectSettings) -> Job[float]:
-    return truth((yield from study(settings)).model, settings.shift).confidence
+    return (yield from study(settings)).truth(settings.shift).confidence
 
 
 def mistakes(settings: DetectSettings) -> Job[float]:
     fitted = yield from study(settings)
     batch = _batch(fitted, settings)
-    return float(np.sum(fitted.model.network.predict(batch.x) != batch.y))
+    return float(np.sum(fitted.model.predict(batch.x) != batch.y))
 
 
 def disagreement(settings: DetectSettings) -> Job[float]:
@@ -79,7 +79,7 @@ def remedy(settings: DetectSettings, kind: str) -> Job[float]:
 
 
 def _batch(fitted: Study, settings: DetectSettings) -> Sample:
-    return fitted.model.batch(settings.shift, settings.test.batch_size, settings.sample)
+    return fitted.sampler.batch(settings.shift, settings.test.batch_size, settings.sample)
 
 
 def _inspection(settings: DetectSettings) -> Job[Inspection]:

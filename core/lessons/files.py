@@ -12,6 +12,7 @@ from core.files import ASSETS, legible, write_atomically
 from core.lessons.lesson import Lesson, LessonFields, build_lesson
 from core.links import Trust, trust_nothing
 from core.scenario import VERSION_1_EVENTS, Scenario
+from core.settings import KIND
 
 
 def _from_version_1(fields: Fields) -> Fields:
@@ -107,6 +108,8 @@ def _fields(text: str) -> dict[str, Any]:
 
 def _differences(was: Any, now: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(was, dict) and isinstance(now, dict):
+        if was.keys() != now.keys() or was.get(KIND) != now.get(KIND):
+            was = {}  # Another kind starts from its own defaults.
         for name, value in now.items():
             yield from _differences(was.get(name), value, f"{path}.{name}".lstrip("."))
     elif was != now:

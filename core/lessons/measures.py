@@ -2,29 +2,28 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from importlib import import_module
 
 from core.adapt.network.shifts import all_shifts
-from core.detect.settings import REMEDIES
+from core.deferred import later
 from core.errors import InputError
-from core.monitoring import CATALOG
+from core.monitoring import MONITORS
 from core.phrases import with_minus
 from core.progress import Job
+from core.remedies import REMEDIES
 from core.scenario import Scenario
 
 
 @dataclass(frozen=True)
 class Measure:
-    name: str
+    function: Callable[..., Job[float]]
+    """Of the page's settings and, if it has subjects, one of them."""
     style: str
     """A format, such as ".1%"."""
     subjects: Callable[[Scenario], Collection[str]] = lambda _: [""]
     """What may follow its name and a dot."""
 
     def compute(self, scenario: Scenario, subject: str) -> Job[float]:
-        """Calls the function of this name in the page's module, which is heavy to import."""
-        function = getattr(import_module(f"core.lessons.{scenario.page}_measures"), self.name)
-        return function(scenario.get(scenario.page), *filter(None, [subject]))
+        return self.function(scenario.get(scenario.page), *filter(None, [subject]))
 
     def show(self, value: float) -> str:
         return with_minus(format(value, self.style))
@@ -39,41 +38,43 @@ def _cells(_: Scenario) -> Collection[str]:
     return [f"{table}.{column}" for table in ("I", "II", "III", "IV") for column in columns]
 
 
+_detect = later.lessons.detect_measures
+_adapt = later.lessons.adapt_measures
 MEASURES = {
-    "detect": [
-        Measure("error", ".1%"),
-        Measure("training_error", ".1%"),
-        Measure("confidence", ".0%"),
-        Measure("mistakes", ".0f"),
-        Measure("disagreement", ".0%"),
-        Measure("marked_disagreement", ".0%"),
-        Measure("typical_disagreement", ".0%"),
-        Measure("round_disagreement", ".0%"),
-        Measure("threshold", ".0%"),
-        Measure("eps_p", ".1%"),
-        Measure("eps_q", ".1%"),
-        Measure("p", ".3f", lambda _: CATALOG),
-        Measure("rate", ".0%", lambda _: [*CATALOG, "any"]),
-        Measure("remedy", ".1%", lambda _: REMEDIES),
-    ],
-    "adapt": [
-        Measure("fixed_error", ".0%"),
-        Measure("adapting_error", ".0%"),
-        Measure("knowing_error", ".0%"),
-        Measure("belief", ".0%"),
-        Measure("shifted", ".0%", _shifts),
-        Measure("size", "+.1f", _shifts),
-        Measure("width", ".1f", _shifts),
-        Measure("table", ".1%", _cells),
-        Measure("sparse_table", ".1%", _cells),
-    ],
+    "detect": {
+        "error": Measure(_detect.error, ".1%"),
+        "training_error": Measure(_detect.training_error, ".1%"),
+        "confidence": Measure(_detect.confidence, ".0%"),
+        "mistakes": Measure(_detect.mistakes, ".0f"),
+        "disagreement": Measure(_detect.disagreement, ".0%"),
+        "marked_disagreement": Measure(_detect.marked_disagreement, ".0%"),
+        "typical_disagreement": Measure(_detect.typical_disagreement, ".0%"),
+        "round_disagreement": Measure(_detect.round_disagreement, ".0%"),
+        "threshold": Measure(_detect.threshold, ".0%"),
+        "eps_p": Measure(_detect.eps_p, ".1%"),
+        "eps_q": Measure(_detect.eps_q, ".1%"),
+        "p": Measure(_detect.p, ".3f", lambda _: MONITORS),
+        "rate": Measure(_detect.rate, ".0%", lambda _: [*MONITORS, "any"]),
+        "remedy": Measure(_detect.remedy, ".1%", lambda _: REMEDIES),
+    },
+    "adapt": {
+        "fixed_error": Measure(_adapt.fixed_error, ".0%"),
+        "adapting_error": Measure(_adapt.adapting_error, ".0%"),
+        "knowing_error": Measure(_adapt.knowing_error, ".0%"),
+        "belief": Measure(_adapt.belief, ".0%"),
+        "shifted": Measure(_adapt.shifted, ".0%", _shifts),
+        "size": Measure(_adapt.size, "+.1f", _shifts),
+        "width": Measure(_adapt.width, ".1f", _shifts),
+        "table": Measure(_adapt.table, ".1%", _cells),
+        "sparse_table": Measure(_adapt.sparse_table, ".1%", _cells),
+    },
 }
 
 
 def measure_named(scenario: Scenario, term: str) -> tuple[Measure, str]:
     """A term such as "rate.mmd" as its measure and subject."""
     name, _, subject = term.partition(".")
-    known = {measure.name: measure for measure in MEASURES.get(scenario.page, [])}
+    known = MEASURES.get(scenario.page, {})
     if name not in known:
         raise InputError(
             f'"{term}" is not a number of this page. It has: {", ".join(known) or "none"}.'

@@ -1,12 +1,9 @@
 """A number hides a scenario. The student says whether it shifted, whether that hurts, and where."""
 
 from dataclasses import dataclass
-from importlib import import_module
 
-from core.progress import Job
 from core.scenario import Scenario
 
-PAGES = ("detect", "adapt")
 YES, NO, UNKNOWABLE = "Yes", "No", "Cannot tell without labels"
 NOWHERE, UNLOCATABLE = "Nowhere", "No data could tell"
 CLEARLY_HARMFUL, CLEARLY_HARMLESS = 0.08, 0.005
@@ -27,10 +24,6 @@ class Mystery:
     brief: str
     questions: tuple[Question, ...]
     solution: str
-
-
-def pose(page: str, number: int) -> Job[Mystery]:
-    return import_module(f"core.lessons.{page}_mystery").pose(number)
 
 
 def questions(

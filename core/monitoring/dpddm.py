@@ -1,19 +1,16 @@
 """D-PDDM: Algorithm 1 (calibrate Φ) and Algorithm 2 (test), over a fixed set of rivals."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from core.classifiers.mlp.network import Perceptron
-from core.classifiers.mlp.rivals import Rivals
-from core.classifiers.mlp.variational import variational_rivals
-from core.detect.settings import Search
+from core.classifiers.model import Rivals
+from core.monitoring.monitor import POOL_SIZE, Batch, Monitor, MonitorKind, Uses
 from core.monitoring.verdict import Verdict, p_value, permuted, threshold
 from core.progress import Job, Progress, stage
-from core.rivals.laplace import laplace_rivals
 from core.streams import stream, subsample
 
-POOL_SIZE = 4000
 MOST_BATCH_ROWS = 5000
 _URN_SHARE = 8
 """The urn serves batches up to an eighth of the pool. Past that it grows too cautious."""
@@ -37,7 +34,7 @@ class Calibration:
 
 
 @dataclass(frozen=True, eq=False)
-class Monitor:
+class Dpddm(Monitor):
     """Holds no rows of data: only the rivals, and where they disagree on a pool from P."""
 
     rivals: Rivals
@@ -47,9 +44,20 @@ class Monitor:
     seed: int
     _urns: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
 
-    def test(self, batch: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
+    def test(self, batch: Batch, rng: np.random.Generator) -> Job[Verdict]:
         """Algorithm 2, at any batch size."""
-        return (yield from self.examine(subsample(batch, MOST_BATCH_ROWS, rng), rng))[0]
+        if batch.disagreement is not None:
+            return (yield from self.judge(batch.disagreement, rng))
+        return (yield from self.examine(subsample(batch.x, MOST_BATCH_ROWS, rng), rng))[0]
+
+    @cached_property
+    def rough(self) -> "Dpddm":
+        """With so few rounds that it is quick to calibrate, and can still reach the smallest α."""
+        return replace(self, rounds=99)
+
+    def with_fixed_rivals(self, batch: np.ndarray) -> Job["Dpddm"]:
+        yield from ()
+        return self
 
     def examine(
         self, batch: np.ndarray, rng: np.random.Generator
@@ -88,17 +96,6 @@ class Monitor:
             rows = polya_urn(len(self.pool), length, self.rounds, stream(self.seed, "urn"))
             self._urns[length] = rows, (yield from _growing_scores(self.pool, rows))
         return self._urns[length]
-
-
-def fit_monitor(
-    network: Perceptron, x: np.ndarray, y: np.ndarray, pool: np.ndarray, search: Search, seed: int
-) -> Job[Monitor]:
-    """x and y trained `network`. `pool` holds other rows from P, and needs no labels."""
-    find = laplace_rivals if search.method == "laplace" else variational_rivals
-    rivals = yield from stage(find(network, x, y, search, seed), 0, 0.8)
-    pool = subsample(pool, POOL_SIZE, stream(seed, "pool"))
-    disagreement = yield from stage(rivals.disagreement(pool), 0.8, 1)
-    return Monitor(rivals, disagreement, search.rounds, seed)
 
 
 def score(counts: np.ndarray, m: int) -> np.ndarray:
@@ -175,3 +172,12 @@ def _contenders(totals: np.ndarray, share: float) -> np.ndarray:
     """
     expected = share * totals.max()
     return np.flatnonzero(totals >= expected - 7 * np.sqrt(expected))
+
+
+D_PDDM = MonitorKind(
+    "D-PDDM",
+    "largest disagreement rate",
+    "Do models that fit the training data disagree more than usual on this batch?",
+    Uses.RIVALS,
+    lambda calibrated: calibrated,
+)

@@ -31,9 +31,6 @@ class Verdict:
         return float(np.median(self.null))
 
 
-Detector: TypeAlias = Callable[[np.ndarray, np.random.Generator], Job[Verdict]]
-"""Tests one unlabelled batch (m, d)."""
-
 Statistic: TypeAlias = Callable[[np.ndarray], np.ndarray]
 """Scores T splits of the same rows at once: (T, rows), with 1 marking the batch -> (T,)."""
 

@@ -1,10 +1,10 @@
 """Lends the real pages to a lesson or a mystery, and gives them back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError, explain
 from core.lessons.files import open_lesson, shipped_files
@@ -18,17 +18,15 @@ from gui.lessons.teacher_files import TeacherFiles
 from gui.lessons.tutor import Tutor
 from gui.pages.page import Page
 from gui.preferences import recall
+from gui.shell import LESSONS, Shell
 from gui.trust import is_trusted
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 
 class Classroom(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, window: Shell) -> None:
+        super().__init__(window.window())
         self._window, self.session = window, window.session
         self.guide: Guide | None = None
         self.lesson_file: Path | None = None
@@ -70,13 +68,6 @@ class Classroom(QObject):
         self.spotlight.light(self._host, show)
         self.changed.emit()
 
-    def when_drawn(self, action: Callable[[], None]) -> None:
-        """Call `action` once the page's main picture is up, unless the guide has gone by then."""
-        if self.guide and self._host and self._host.lanes[0].busy:
-            QTimer.singleShot(30, self.guide, lambda: self.when_drawn(action))
-        elif self.guide:
-            action()
-
     def end(self) -> None:
         if guide := self.guide:
             self.guide = self.lesson_file = None
@@ -86,8 +77,12 @@ class Classroom(QObject):
             self.session.take_back()
             self.changed.emit()
 
+    def ask_handout(self) -> None:
+        if self.lesson_file:
+            self.teacher_files.ask_handout(self.lesson_file)
+
     def show_library(self) -> None:
-        self._window.go_to("lessons")
+        self._window.go_to(LESSONS)
 
     def _begin(self, guide: Guide) -> None:
         self.end()

@@ -4,16 +4,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QWidget
 
-from core.deferred import Deferred
+from core.deferred import later
 from core.figures.palette import Ink
 from core.lessons.glossary import GlossaryEntry, glossary
 from gui.jobs import Lane
 from gui.theme import theme
 from gui.widgets.layout import Card, row
 from gui.widgets.text import Label
-
-_TYPESET = Deferred("core.figures.formula:typeset")
-
 
 _WIDTH = 440
 
@@ -29,7 +26,7 @@ class Explanation(Card):
             self.body.addWidget(widget)
         self.body.addStretch(1)
         self.setFixedWidth(round(_WIDTH * theme.scale))
-        self._lane = Lane(self)
+        self._lane: Lane[object] = Lane(self)
         self._lane.result.connect(self._show_formulas)
         self.set_entry(entry)
 
@@ -72,7 +69,10 @@ class Explanation(Card):
 
 
 def _typeset(formulas: tuple[str, ...], size: float, colour: str) -> list[QImage]:
-    return [QImage.fromData(_TYPESET(formula, size, colour)) for formula in formulas]
+    return [
+        QImage.fromData(later.figures.formula.typeset(formula, size, colour))
+        for formula in formulas
+    ]
 
 
 def show_glossary(window: QWidget) -> None:

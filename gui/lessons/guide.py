@@ -1,23 +1,37 @@
 """The card that stands above a page's controls during a lesson or a mystery."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from typing import Any, Protocol
 
 from PySide6.QtWidgets import QPushButton, QToolButton
 
 from core.figures.palette import Ink
+from core.scenario import Scenario
 from gui.jobs import Lane
+from gui.lessons.spotlight import Spotlight
+from gui.session import Session
 from gui.widgets.layout import Card, column, row, scrolled
 from gui.widgets.text import FittedLabel, Label, describe
 
-if TYPE_CHECKING:
-    from gui.lessons.classroom import Classroom
+
+class Venue(Protocol):
+    """What a guide may ask of the `Classroom`, which imports the guides."""
+
+    session: Session
+    spotlight: Spotlight
+
+    def stage(self, scenario: Scenario, show: Collection[str] | None) -> None: ...
+
+    def end(self) -> None: ...
+
+    def show_library(self) -> None: ...
 
 
 class Guide(Card):
-    def __init__(self, classroom: "Classroom") -> None:
+    def __init__(self, classroom: Venue) -> None:
         super().__init__()
         self.classroom, self.session = classroom, classroom.session
-        self.lane = Lane(self)
+        self.lane: Lane[Any] = Lane(self)
         self.place = FittedLabel(size=12, ink=Ink.MUTED)
         self.title = Label(size=18, bold=True, wrap=True)
         self.leave = QToolButton()

@@ -2,29 +2,27 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.figures.palette import Ink
 from core.lessons.files import outline, shipped_files
+from core.lessons.mysteries import MYSTERIES
 from core.scenario import PAGES
 from core.settings import MAX_SEED
+from gui.lessons.classroom import Classroom
 from gui.lessons.glossary import show_glossary
 from gui.preferences import recall
 from gui.widgets.layout import GAP, Card, button, column, row, scrolled
 from gui.widgets.numbers import NumberBox
 from gui.widgets.text import FittedLabel, Label, describe
 
-if TYPE_CHECKING:
-    from gui.lessons.classroom import Classroom
-
 _COLUMNS = 3
 
 
 class LessonCard(Card):
-    def __init__(self, classroom: "Classroom", number: int, name: str, path: Path) -> None:
+    def __init__(self, classroom: Classroom, number: int, name: str, path: Path) -> None:
         lesson = outline(path)
         super().__init__()
         self._name, self._steps, self._page = name, len(lesson.step), PAGES[lesson.page or "detect"]
@@ -54,7 +52,7 @@ class LessonCard(Card):
 
 
 class Library(QWidget):
-    def __init__(self, classroom: "Classroom") -> None:
+    def __init__(self, classroom: Classroom) -> None:
         super().__init__()
         files = shipped_files().items()
         self.cards = {
@@ -75,7 +73,7 @@ class Library(QWidget):
         for card in self.cards.values():
             card.show_progress(progress)
 
-    def _mysteries(self, classroom: "Classroom") -> Card:
+    def _mysteries(self, classroom: Classroom) -> Card:
         self.number = NumberBox()
         self.number.setObjectName("number")
         self.number.setDecimals(0)
@@ -88,8 +86,7 @@ class Library(QWidget):
             classroom.start_mystery(page, int(self.number.value()))
 
         self.mysteries = {
-            page: button(PAGES[page], partial(solve, page), primary=True)
-            for page in ("detect", "adapt")
+            page: button(PAGES[page], partial(solve, page), primary=True) for page in MYSTERIES
         }
         story = (
             "Each number hides a scenario. Say whether it shifted, whether that hurts, and where."
@@ -101,7 +98,7 @@ class Library(QWidget):
             row(*self.mysteries.values()),
         )
 
-    def _teachers(self, classroom: "Classroom") -> Card:
+    def _teachers(self, classroom: Classroom) -> Card:
         teacher_files = classroom.teacher_files
         self.numbers = QLineEdit("1-30")
         describe(self.numbers, "Mystery numbers", "Numbers and ranges, such as 1-30, 4711.")

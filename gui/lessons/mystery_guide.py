@@ -1,22 +1,18 @@
 """Poses a mystery, takes the student's three answers, and then shows the truth."""
 
-from typing import TYPE_CHECKING
-
 from core.figures.palette import Ink
-from core.lessons.mystery import Mystery, pose
+from core.lessons.mysteries import MYSTERIES
+from core.lessons.mystery import Mystery
 from core.scenario import PAGES
-from gui.lessons.guide import Guide
+from gui.lessons.guide import Guide, Venue
 from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.widgets.layout import button
 from gui.widgets.text import Label
 
-if TYPE_CHECKING:
-    from gui.lessons.classroom import Classroom
-
 
 class MysteryGuide(Guide):
-    def __init__(self, classroom: "Classroom", page: str, number: int) -> None:
+    def __init__(self, classroom: Venue, page: str, number: int) -> None:
         super().__init__(classroom)
         self.mystery: Mystery | None = None
         self.answers: list[str] = []
@@ -30,7 +26,7 @@ class MysteryGuide(Guide):
         self.add_buttons(self.back_button, self.next_button)
         self.options.chosen.connect(lambda: self.next_button.setEnabled(True))
         self.lane.finished.connect(self._pose)
-        self.lane.run(pose, page, number)
+        self.lane.run(MYSTERIES[page], number)
 
     @property
     def secret(self) -> bool:

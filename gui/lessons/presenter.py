@@ -4,19 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow
 
+from gui.shell import Shell
 from gui.theme import theme
 
 SCALE = 1.3
 
 
 class Presenter(QObject):
-    def __init__(
-        self, window: QMainWindow, forward: Callable[[], None], back: Callable[[], None]
-    ) -> None:
-        super().__init__(window)
-        self._window, self.on = window, False
+    def __init__(self, shell: Shell, forward: Callable[[], None], back: Callable[[], None]) -> None:
+        super().__init__(window := shell.window())
+        self._window, self._menus, self.on = window, shell.menuBar(), False
         self._state = window.windowState()
         actions = {
             "PgDown": forward,
@@ -34,8 +32,8 @@ class Presenter(QObject):
         for key in self._keys:
             key.setEnabled(self.on)
         # The window keeps the menus' shortcuts alive while their bar is hidden.
-        window.addActions(window.menuBar().actions())
-        window.menuBar().setVisible(not self.on)
+        window.addActions(self._menus.actions())
+        self._menus.setVisible(not self.on)
         theme.apply(theme.dark, SCALE if self.on else 1.0)
         if self.on:
             self._state = window.windowState()

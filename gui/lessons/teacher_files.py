@@ -2,57 +2,47 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
-from core.deferred import Deferred
+from core.deferred import later
 from core.errors import InputError, explain
 from core.lessons.files import SUFFIX, add_step, open_lesson
 from gui import dialogs
 from gui.dialogs import Dialog
+from gui.shell import Shell
 from gui.trust import is_trusted
 from gui.widgets.layout import button, row
 from gui.widgets.text import Label
 
-if TYPE_CHECKING:
-    from gui.window import MainWindow
-
-_WRITE_HANDOUT = Deferred("core.lessons.handout:write_handout")
-_WRITE_ANSWER_KEY = Deferred("core.lessons.answer_key:write_answer_key")
-
 
 class TeacherFiles(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, window: Shell) -> None:
+        super().__init__(window.window())
+        self._window, self._widget = window, window.window()
         self._own_lesson = f"my-lesson{SUFFIX}"
 
     def ask_open_lesson(self) -> None:
-        if path := dialogs.ask_open(self._window, "Open a lesson", "Lessons", [SUFFIX]):
+        if path := dialogs.ask_open(self._widget, "Open a lesson", "Lessons", [SUFFIX]):
             self._window.open_files([path])
 
     def ask_handout(self, lesson: Path) -> None:
-        box = dialogs.message(self._window, "Handout", "Should the handout show the answers?")
+        box = dialogs.message(self._widget, "Handout", "Should the handout show the answers?")
         for text, answers in (("Without answers", False), ("With answers", True)):
             choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
             choice.clicked.connect(lambda _=False, answers=answers: self._handout(lesson, answers))
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.open()
 
-    def ask_current_handout(self) -> None:
-        if lesson := self._window.classroom.lesson_file:
-            self.ask_handout(lesson)
-
     def ask_answer_key(self, numbers: str) -> None:
-        path = dialogs.ask_save(self._window, "Save the answer key", "answer-key.html", "Web pages")
+        path = dialogs.ask_save(self._widget, "Save the answer key", "answer-key.html", "Web pages")
         if path and self._window.session.may_write([path]):
-            self._window.exporter.write(_WRITE_ANSWER_KEY, numbers, path)
+            self._window.exporter.write(later.lessons.answer_key.write_answer_key, numbers, path)
 
     def ask_step(self) -> None:
         if self._window.may_share():
-            StepDialog(self._window, self._add_step).open()
+            StepDialog(self._widget, self._add_step).open()
 
     def _handout(self, file: Path, answers: bool) -> None:
         window, name = self._window, f"{file.stem}{'-answers' * answers}.html"
@@ -61,14 +51,14 @@ class TeacherFiles(QObject):
         except (InputError, OSError) as error:
             window.problem.say(explain(error))
             return
-        path = dialogs.ask_save(window, "Save the handout", name, "Web pages")
+        path = dialogs.ask_save(self._widget, "Save the handout", name, "Web pages")
         if path and window.session.may_write([path], also=[file, *map(Path, lesson.paths())]):
-            window.exporter.write(_WRITE_HANDOUT, lesson, path, answers)
+            window.exporter.write(later.lessons.handout.write_handout, lesson, path, answers)
 
     def _add_step(self, title: str, text: str) -> bool:
         """Returns whether the step was saved."""
         window, ask = self._window, "Add the step to a lesson file, or name a new one"
-        path = dialogs.ask_save(window, ask, self._own_lesson, "Lessons", appending=True)
+        path = dialogs.ask_save(self._widget, ask, self._own_lesson, "Lessons", appending=True)
         if not (path and window.session.may_write([path], but="lesson")):
             return False
         self._own_lesson = path.name

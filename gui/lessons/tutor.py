@@ -1,7 +1,6 @@
 """Takes a student through a lesson: predict, move, see, explain."""
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QGuiApplication
@@ -10,15 +9,12 @@ from core.figures.palette import Ink
 from core.lessons.lesson import Lesson, Step
 from core.lessons.words import Words, draft_of, words_of
 from core.progress import Job, stage
-from gui.lessons.guide import Guide
+from gui.lessons.guide import Guide, Venue
 from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.preferences import recall, remember
 from gui.widgets.layout import button
 from gui.widgets.text import Label
-
-if TYPE_CHECKING:
-    from gui.lessons.classroom import Classroom
 
 GLIDE_MS = 1200
 
@@ -30,7 +26,7 @@ class Beat(Enum):
 
 
 class Tutor(Guide):
-    def __init__(self, classroom: "Classroom", lesson: Lesson) -> None:
+    def __init__(self, classroom: Venue, lesson: Lesson) -> None:
         super().__init__(classroom)
         self.lesson, self.index, self.beat = lesson, 0, Beat.ASKING
         self.text, self.question, self.options = Prose(), Prose(bold=True), Options()
@@ -69,8 +65,7 @@ class Tutor(Guide):
         self._words = draft_of(self.step)
         self.options.offer(self.step.fields.options)
         self.classroom.stage(self.step.scene.before, self.step.show)
-        # The page trains the model first, and the lesson's numbers then find it cached.
-        self.classroom.when_drawn(self._work_out_numbers)
+        self.lane.run(_words_with_index, self.step, index)
         self._record(index)
         self._write()
 
@@ -125,9 +120,6 @@ class Tutor(Guide):
         self.beat = Beat.EXPLAINING
         self.session.show(self.step.scene.after)
         self._write()
-
-    def _work_out_numbers(self) -> None:
-        self.lane.run(_words_with_index, self.step, self.index)
 
     def _take_words(self, result: tuple[int, Words]) -> None:
         if result[0] == self.index:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.data.settings import CONTROL
+from core.deferred import call
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.needs import needs_of
+from core.progress import Job, T
 from core.scenario import Scenario
 from core.settings import MAX_SEED, Settings
 from gui.jobs import Lane
@@ -42,8 +44,8 @@ class Page(QWidget, Generic[S]):
 
     reported = Signal(str)
     """Something was done. The window says so for a few seconds."""
-    saving = Signal(tuple)
-    """A job that writes a file, and its arguments. The window queues it."""
+    saving = Signal(object)
+    """The `Call` of a job that writes a file. The window queues it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -90,10 +92,10 @@ class Page(QWidget, Generic[S]):
         self._waiting.setVisible(waiting)
         return waiting
 
-    def save(self, path: Path | None, job: Callable[..., Any], *arguments: object) -> None:
-        """Queue `job(*arguments, path)`, unless there is no path or it is one of the inputs."""
+    def save(self, path: Path | None, write: Callable[[Path], Job[Path]]) -> None:
+        """Queue the job, unless there is no path or it is one of the inputs."""
         if path and self.session.may_write([path]):
-            self.saving.emit((job, *arguments, path))
+            self.saving.emit(call(write, path))
 
     def follow(self) -> None:
         if self._refreshed != (state := (self.settings, self.reveal)):
@@ -107,6 +109,10 @@ class Page(QWidget, Generic[S]):
     def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
         paths = {f"{self.name}.{path}": value for path, value in changes.items()}
         self.session.change(paths, undoable=undoable)
+
+    def slide(self, values: Mapping[str, float]) -> None:
+        """Put sliders on the nearest values that they can take."""
+        self.change({p: self.settings.control(p).nearest(value) for p, value in values.items()})
 
     def next_seed(self, path: str) -> None:
         self.change({path: (self.settings.get(path) + 1) % MAX_SEED})
@@ -146,10 +152,10 @@ class Page(QWidget, Generic[S]):
         return self.button("reset", "Reset", reset, "Put every setting of this page back.")
 
     def lane(
-        self, show: Callable[[Any], object], *dimmed: QWidget, background: bool = False
-    ) -> Lane:
+        self, show: Callable[[T], object], *dimmed: QWidget, background: bool = False
+    ) -> Lane[T]:
         """A lane whose results go to `show`. While they are out of date, `dimmed` are dimmed."""
-        lane = Lane(self, background=background)
+        lane: Lane[T] = Lane(self, background=background)
         lane.result.connect(show)
         self.problem.report_errors_of(lane)
         for widget in dimmed:

@@ -1,5 +1,7 @@
 """Controls made from declared settings, and kept in step with the scenario."""
 
+from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
@@ -8,10 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from core.figures.palette import Ink
 from core.scenario import Scenario
-from core.settings import Choice, Group, Number, Switch
+from core.settings import KIND, Choice, Group, Kinds, Number, Switch
 from gui.session import Session
 from gui.widgets.choices import Checklist, Dropdown, Toggle
-from gui.widgets.layout import Section
+from gui.widgets.holder import Holder
+from gui.widgets.layout import Section, column, holder
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
 
@@ -37,10 +40,12 @@ class _Binding(QObject):
         editor.edited.connect(self._lead)
 
     def _follow(self) -> None:
-        self._editor.set_value(self._read(self._session.scenario))
+        if self._editor.objectName():  # A `Holder` unnames the editors that it has replaced.
+            self._editor.set_value(self._read(self._session.scenario))
 
     def _lead(self, value: object) -> None:
-        self._session.change({self._path: value}, undoable=self._undoable)
+        if self._editor.objectName():
+            self._session.change({self._path: value}, undoable=self._undoable)
 
 
 def bind(session: Session, path: str, editor: E, *, undoable: bool = True) -> E:
@@ -51,19 +56,60 @@ def bind(session: Session, path: str, editor: E, *, undoable: bool = True) -> E:
     return editor
 
 
+class _Varying(Holder):
+    """Builds its controls anew when another kind is chosen."""
+
+    def __init__(
+        self, session: Session, key: Callable[[], object], build: Callable[[], QWidget]
+    ) -> None:
+        super().__init__()
+        self._current, self._build = key, build
+        self._follow()
+        session.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.hold(self._current(), self._build)
+
+
 def control_for(session: Session, path: str, ink: Ink = Ink.INFERENCE) -> QWidget:
     """The control that the setting at `path` declares; for a group, a section of them."""
-    default = Scenario().get(path)
-    match control := Scenario.control(path):
+    scenario = session.scenario
+    match control := scenario.control(path):
         case Group():
-            ink = Ink.DEPLOYED if control.moves_world else ink
-            inside = (control_for(session, f"{path}.{name}", ink) for name, _ in default.controls())
-            return Section(control.label, *inside, folded=control.folded)
+            return _section(session, path, control, Ink.DEPLOYED if control.moves_world else ink)
         case Number():
+            default = _defaults(tuple(scenario.chosen_kinds().items())).get(path)
             return bind(session, path, NumberSlider(control, default, ink))
         case Switch():
             return bind(session, path, Toggle(control))
-        case Choice() if isinstance(default, tuple):
+        case Choice() if isinstance(scenario.get(path), tuple):
             return bind(session, path, Checklist(control))
+        case Choice(varies=True):
+            return _Varying(
+                session,
+                lambda: session.scenario.control(path).options,
+                lambda: bind(session, path, Dropdown(session.scenario.control(path))),
+            )
         case _:
             return bind(session, path, Dropdown(control))
+
+
+def _section(session: Session, path: str, group: Group, ink: Ink) -> Section:
+    def fields() -> list[QWidget]:
+        declared = session.scenario.get(path).controls()
+        return [control_for(session, f"{path}.{name}", ink) for name, _ in declared]
+
+    if not group.varies:
+        return Section(group.label, *fields(), folded=group.folded)
+    choice = [control_for(session, f"{path}.{KIND}")] if isinstance(group, Kinds) else []
+    varying = _Varying(
+        session,
+        lambda: type(session.scenario.get(path)),
+        lambda: holder(column(*fields(), spacing=6)),
+    )
+    return Section(group.label, *choice, varying, folded=group.folded)
+
+
+@cache
+def _defaults(kinds: tuple[tuple[str, str], ...]) -> Scenario:
+    return Scenario().changed(dict(kinds))

@@ -1,4 +1,4 @@
-"""A place for controls that depend on the network."""
+"""A place for controls that come and go with a setting."""
 
 from collections.abc import Callable
 

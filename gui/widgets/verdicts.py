@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from core.figures.palette import Ink
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row
 from gui.widgets.parts import named
@@ -20,7 +20,7 @@ _ROOMIEST_ROW = 36
 class VerdictRow(QAbstractButton):
     def __init__(self, name: str) -> None:
         super().__init__()
-        entry = CATALOG[name]
+        entry = MONITORS[name]
         self.p_value, self.badge = Label(size=11, ink=Ink.MUTED), Badge()
         layout = row(
             FittedLabel(entry.label),
@@ -63,14 +63,14 @@ class VerdictList(Card):
 
     def __init__(self, page: str) -> None:
         super().__init__()
-        self.rows = {name: named(VerdictRow(name), f"{page}.verdict.{name}") for name in CATALOG}
+        self.rows = {name: named(VerdictRow(name), f"{page}.verdict.{name}") for name in MONITORS}
         others = (widget for name, widget in self.rows.items() if name != DPDDM)
         self.monitor = _section("Is the model getting worse?", [self.rows[DPDDM]])
         self.baselines = _section("Did the data change?", others)
         self.body.setContentsMargins(8, 10, 8, 6)
         self.body.setSpacing(6)
         self.body.addWidget(named(self.monitor, f"{page}.monitor"), 20)
-        self.body.addWidget(named(self.baselines, f"{page}.baselines"), 10 * len(CATALOG))
+        self.body.addWidget(named(self.baselines, f"{page}.baselines"), 10 * len(MONITORS))
         self.body.addStretch(1)
         for name, widget in self.rows.items():
             widget.clicked.connect(lambda _=False, name=name: self.edited.emit(name))

@@ -35,7 +35,7 @@ def _run(job):
     main.limit_threads()
     from PySide6.QtCore import QTimer
 
-    from core.deferred import Deferred
+    from core.deferred import later
     from core.figures.options import Animation
     from gui.window import MainWindow
     from tests.gui.user import User
@@ -53,9 +53,11 @@ def _run(job):
         show(window)
         if job == "exporting":
             gif = Path(os.environ["SHIFTLAB_HOME"], "never.gif")
-            animate = Deferred("core.figures.animation:write_animation")
             window.exporter.write(
-                animate, window.session.scenario, Animation("adapt.events", 1, 200, 200), gif
+                later.figures.animation.write_animation,
+                window.session.scenario,
+                Animation("adapt.events", 1, 200, 200),
+                gif,
             )
         timer = QTimer(window)
         timer.timeout.connect(lambda: window.isVisible() and close_if_busy(window))

@@ -1,22 +1,23 @@
 """Network files. Each format's reader is imported when a file needs it."""
 
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 
 from core.adapt.network import FORMAT, Discrete, Network
+from core.deferred import later
 from core.documents import opening, read_bytes
 from core.errors import InputError
 from core.files import legible, write_atomically
 from core.progress import Job, finish
 
-_READERS = {
-    ".bif": "bif",
-    ".xml": "xmlbif",
-    ".xmlbif": "xmlbif",
-    ".bifxml": "xmlbif",
-    ".net": "hugin",
-    ".xdsl": "genie",
-    ".json": "json_files",
+_READERS: dict[str, Callable[[bytes, str], Network | Job[Network]]] = {
+    ".bif": later.adapt.formats.bif.read,
+    ".xml": later.adapt.formats.xmlbif.read,
+    ".xmlbif": later.adapt.formats.xmlbif.read,
+    ".bifxml": later.adapt.formats.xmlbif.read,
+    ".net": later.adapt.formats.hugin.read,
+    ".xdsl": later.adapt.formats.genie.read,
+    ".json": later.adapt.formats.json_files.read,
 }
 READABLE = tuple(_READERS)
 LARGEST_FILE = 5_000_000
@@ -48,7 +49,7 @@ def reading_network(path: Path) -> Job[Network]:
             raise InputError(f"It is larger than the limit of {LARGEST_FILE // 10**6} MB.")
         if not content.strip():
             raise InputError("It is empty.")
-        found = import_module(f"{__name__}.{reader}").read(content, legible(path.stem))
+        found = reader(content, legible(path.stem))
         # The readers of text formats are slow enough to be jobs.
         return found if isinstance(found, Network) else (yield from found)
 

@@ -14,7 +14,8 @@ import numpy as np
 from core.adapt.inference.discrete import Tables, strides
 from core.adapt.inference.linalg import gram, whiten
 from core.adapt.network import Gaussian, Network
-from core.adapt.network.shifts import free_shifts, marginals, offset_sd
+from core.adapt.network.scales import marginals, offset_sd
+from core.adapt.network.shifts import free_shifts
 from core.errors import InputError
 
 MAX_SWITCH_STATES = 64

@@ -10,10 +10,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.adapt.inference.extended import Compiled, ExtendedNetwork
+from core.adapt.inference.known import ShiftValues, unfixed
 from core.adapt.inference.linalg import diagonal, draw_normal
 from core.adapt.inference.particles import Particles
 from core.adapt.network import Network
-from core.adapt.simulation.sampling import ShiftValues, sample, unfixed
+from core.adapt.simulation.sampling import sample
 
 RELEVANT_NOISE = 1.5
 RELEVANT_SHARE = 0.15
@@ -75,7 +76,7 @@ def shifted(model: ExtendedNetwork, on: np.ndarray, sizes: np.ndarray) -> np.nda
     return (on if model.sparse else np.abs(sizes) > relevant(model.parts)[:, None]).mean(axis=-1)
 
 
-def true_sizes(network: Network, world: ShiftValues, parts: Compiled) -> np.ndarray:
+def true_sizes(network: Network, true_shifts: ShiftValues, parts: Compiled) -> np.ndarray:
     """(free shifts, n): how far the world of `network` is from a model, which may be repaired."""
     given, linear = unfixed(network).linear, parts.linear
     rows = []
@@ -84,10 +85,10 @@ def true_sizes(network: Network, world: ShiftValues, parts: Compiled) -> np.ndar
         was, now = given.nodes[g], linear.nodes[g]
         if shift.kind == "offset":
             folded = now.intercept[shift.row] - was.intercept[shift.row]
-            rows.append(world.offsets[given.offsets.index(shift)] - folded)
+            rows.append(true_shifts.offsets[given.offsets.index(shift)] - folded)
         else:
-            rows.append(world.log_noise[g] - np.log(now.sd[0] / was.sd[0]))
-    return np.vstack([*rows, moved_share(parts, world.cells)])
+            rows.append(true_shifts.log_noise[g] - np.log(now.sd[0] / was.sd[0]))
+    return np.vstack([*rows, moved_share(parts, true_shifts.cells)])
 
 
 _SCORES = np.random.default_rng(0).permutation(ndtri((np.arange(TRACED) + 0.5) / TRACED))

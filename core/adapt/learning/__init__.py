@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.adapt.learning.alignment import aligned
-from core.adapt.learning.discrete import pgmpy_step, suits_pgmpy
 from core.adapt.learning.expectation import TrainingEvents, expect
 from core.adapt.learning.parameters import maximised, scrambled, settled, without_zeros
 from core.adapt.network import Network
@@ -49,9 +48,7 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
         starts = [given] * (not afresh) + [scrambled(given, data, rng) for _ in range(STARTS)]
         few = TrainingEvents(network, rng.permutation(events)[:TRIAL_EVENTS])
         start = yield from stage(_most_promising(starts, given, few), 0, 0.3)
-    end = yield from stage(
-        climb(start, data, MOST_STEPS, by_pgmpy=suits_pgmpy(start, data)), 0.3, 1
-    )
+    end = yield from stage(climb(start, data, MOST_STEPS), 0.3, 1)
     fitted = yield from stage(aligned(end.network, given, data), 1, 1)
     expected = yield from stage(expect(fitted, data), 1, 1)
     return replace(end, network=settled(given, expected, data))
@@ -68,9 +65,7 @@ def _most_promising(starts: list[Network], given: Network, data: TrainingEvents)
     return max(trials, key=lambda trial: trial[0])[1]
 
 
-def climb(
-    network: Network, data: TrainingEvents, steps: int, *, by_pgmpy: bool = False
-) -> Job[Learned]:
+def climb(network: Network, data: TrainingEvents, steps: int) -> Job[Learned]:
     """Plain EM from this network's parameters."""
     trace: list[float] = []
     while True:
@@ -80,4 +75,4 @@ def climb(
         converged = len(trace) > 1 and trace[-1] - trace[-2] < TOLERANCE
         if converged or len(trace) > steps:
             return Learned(network, tuple(trace), converged)
-        network = pgmpy_step(network, data) if by_pgmpy else maximised(network, expected, data)
+        network = maximised(network, expected, data)

@@ -10,7 +10,7 @@ from core.adapt.inference.extended import Compiled
 from core.adapt.learning.expectation import BatchPosterior, TrainingEvents, posteriors
 from core.adapt.learning.parameters import Changes, fields, regression, revised
 from core.adapt.network import Discrete, Gaussian, Network
-from core.adapt.network.shifts import marginals
+from core.adapt.network.scales import marginals
 from core.progress import Job, Progress
 
 

@@ -9,7 +9,7 @@ from core.adapt.inference.extended import Compiled, Observability
 from core.adapt.inference.gaussian import Linear
 from core.adapt.inference.update import switch_likelihood
 from core.adapt.network import Network
-from core.adapt.network.shifts import marginals
+from core.adapt.network.scales import marginals
 from core.progress import Job, Progress
 
 BATCH_CELLS = 2**19

@@ -38,6 +38,11 @@ def normalised(row: tuple[float, ...], owner: str) -> tuple[float, ...]:
     return row if abs(total - 1) < 1e-12 else tuple(p / total for p in row)
 
 
+def row_suffix(states: tuple[str, ...]) -> str:
+    """How a name picks out the row of these parent states: "[a,b]", or "" without parents."""
+    return f"[{','.join(states)}]" if states else ""
+
+
 class BaseNode(Settings):
     name: Name
     title: str = ""
@@ -131,6 +136,16 @@ class Network(Settings):
 
     def __getitem__(self, name: str) -> Node:
         return self.by_name[name]
+
+    def discrete(self, name: str) -> Discrete:
+        node = self[name]
+        assert isinstance(node, Discrete)
+        return node
+
+    def gaussian(self, name: str) -> Gaussian:
+        node = self[name]
+        assert isinstance(node, Gaussian)
+        return node
 
     def discrete_parents(self, node: Node) -> list[Discrete]:
         return [p for name in node.parents if isinstance(p := self[name], Discrete)]

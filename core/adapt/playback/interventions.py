@@ -7,7 +7,8 @@ import numpy as np
 from core.adapt.inference.extended import ExtendedNetwork
 from core.adapt.inference.particles import Particles
 from core.adapt.network import Discrete, Gaussian, Network
-from core.adapt.network.shifts import marginals, offset_sd, shifts_of
+from core.adapt.network.scales import marginals, offset_sd
+from core.adapt.network.shifts import shifts_of
 
 VAGUE = 10
 """A Gaussian node that is switched off spreads over this many of its marginal sds."""

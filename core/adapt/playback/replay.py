@@ -14,11 +14,11 @@ from core.adapt.inference.filter import MEMORY, ImpossibleEvidence, start, step
 from core.adapt.inference.update import Forecast
 from core.adapt.playback.interventions import repaired, switched_off
 from core.adapt.playback.log import Log
+from core.adapt.playback.observed import events_with_truth, observability_of
 from core.adapt.playback.run import FilterOptions, Run, checkpoints
 from core.adapt.playback.scoring import fixed_forecast, scores_of, tracks_of
 from core.adapt.settings import Intervention, Stream
 from core.adapt.simulation.sampling import conceal
-from core.adapt.simulation.timeline import events_of, observability_of
 from core.progress import Job, Progress, stage
 
 STRIDE = 32
@@ -61,7 +61,7 @@ def _begin(stream: Stream, options: FilterOptions) -> Run:
 
 def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
     """Take in the events up to `end`, among which the model stays the same."""
-    world, complete = events_of(stream, run.seen, end)
+    true_shifts, complete = events_with_truth(stream, run.seen, end)
     run = replace(run, recent=np.vstack([run.recent[-MEMORY:], conceal(stream.network, complete)]))
     if run.model.parts.shifts:
         run, forecast, flags, draws = yield from _filtered(run, len(complete))
@@ -72,7 +72,7 @@ def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
         if len(impossible := np.flatnonzero(np.isinf(forecast.log_evidence))):
             raise ImpossibleEvidence(run.seen + impossible[0] + 1)
     log = run.log.extended(
-        scores_of(run, world, complete, forecast), tracks_of(run, world, flags, draws)
+        scores_of(run, true_shifts, complete, forecast), tracks_of(run, true_shifts, flags, draws)
     )
     return replace(run, seen=end, log=log)
 

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from core.adapt.inference.extended import FEWEST_PARTICLES, extend
+from core.adapt.inference.known import ShiftValues, unfixed
 from core.adapt.inference.posterior import Posterior, summarise
 from core.adapt.inference.queries import Marginal, fixed_and_corrected, marginals_in, with_evidence
 from core.adapt.inference.sizes import true_sizes
@@ -14,11 +15,10 @@ from core.adapt.network import Discrete, Network
 from core.adapt.network.shifts import ShiftVariable
 from core.adapt.playback.interventions import repaired
 from core.adapt.playback.log import Score, Track
+from core.adapt.playback.observed import events_with_truth, observability_of
 from core.adapt.playback.replay import events_to_go, replay
 from core.adapt.playback.run import FilterOptions, Run
 from core.adapt.settings import AdaptSettings, Intervention, Move
-from core.adapt.simulation.sampling import ShiftValues, unfixed
-from core.adapt.simulation.timeline import events_of, observability_of
 from core.progress import Job
 
 GAUGED_EVENTS = 30
@@ -67,16 +67,18 @@ class Result:
     def last(self) -> tuple[ShiftValues | None, np.ndarray]:
         """The true shifts, and the true values (nodes,), of the last event."""
         seen = self.run.seen
-        world, complete = events_of(self.settings.stream, max(seen - 1, 0), max(seen, 1))
-        return world, complete[0] if seen else np.full(complete.shape[1], np.nan)
+        true_shifts, complete = events_with_truth(
+            self.settings.stream, max(seen - 1, 0), max(seen, 1)
+        )
+        return true_shifts, complete[0] if seen else np.full(complete.shape[1], np.nan)
 
     @cached_property
     def truth(self) -> dict[str, float]:
         """The true size of each free shift, if the events are simulated."""
-        (world, _), parts = self.last, self.run.model.parts
-        if world is None:
+        (true_shifts, _), parts = self.last, self.run.model.parts
+        if true_shifts is None:
             return {}
-        found = true_sizes(self.settings.network, world, parts)[:, 0].tolist()
+        found = true_sizes(self.settings.network, true_shifts, parts)[:, 0].tolist()
         return {shift.name: size for shift, size in zip(parts.shifts, found, strict=True)}
 
     def observed_states(self) -> dict[str, str]:

@@ -3,20 +3,13 @@
 import numpy as np
 
 from core.adapt.inference import sizes
+from core.adapt.inference.known import ShiftValues, forecast_knowing, guesses, losses, unfixed
 from core.adapt.inference.update import Forecast
 from core.adapt.network import Network
 from core.adapt.playback.log import Score, Track
 from core.adapt.playback.run import Run
 from core.adapt.settings import Intervention
-from core.adapt.simulation.sampling import (
-    ShiftValues,
-    column,
-    conceal,
-    forecast_knowing,
-    guesses,
-    losses,
-    unfixed,
-)
+from core.adapt.simulation.sampling import column, conceal
 
 
 def fixed_forecast(run: Run, network: Network, events: np.ndarray) -> Forecast:
@@ -26,7 +19,7 @@ def fixed_forecast(run: Run, network: Network, events: np.ndarray) -> Forecast:
 
 
 def scores_of(
-    run: Run, world: ShiftValues | None, complete: np.ndarray, adapting: Forecast
+    run: Run, true_shifts: ShiftValues | None, complete: np.ndarray, adapting: Forecast
 ) -> np.ndarray:
     given, observability, count = run.stream.network, run.model.observability, len(complete)
     events, truth = conceal(given, complete), complete[:, column(given, given.target)]
@@ -37,9 +30,9 @@ def scores_of(
     scores[:, Score.FIXED] = losses(given, fixed, truth)
     scores[:, Score.ADAPTING] = losses(given, adapting, truth)
     scores[:, Score.REMEDIED] = losses(given, remedied, truth)
-    if world:
+    if true_shifts:
         scores[:, Score.KNOWING] = losses(
-            given, forecast_knowing(given, world, events, observability), truth
+            given, forecast_knowing(given, true_shifts, events, observability), truth
         )
     scores[:, Score.DISAGREEMENT] = losses(given, fixed, guesses(given, adapting))
     scores[:, Score.SURPRISE] = np.minimum(adapting.log_evidence - remedied.log_evidence, 1e6)
@@ -47,7 +40,7 @@ def scores_of(
 
 
 def tracks_of(
-    run: Run, world: ShiftValues | None, flags: np.ndarray, draws: np.ndarray
+    run: Run, true_shifts: ShiftValues | None, flags: np.ndarray, draws: np.ndarray
 ) -> np.ndarray:
     """From flags (n, free shifts, K) and sizes (n, free shifts, draws)."""
     given, parts = run.stream.network, run.model.parts
@@ -60,7 +53,7 @@ def tracks_of(
     tracks[:, free, Track.LOW] = ordered[..., tail]
     tracks[:, free, Track.HIGH] = ordered[..., -1 - tail]
     tracks[..., Track.TRUTH] = (
-        sizes.true_sizes(given, world, unfixed(run.network)).T if world else np.nan
+        sizes.true_sizes(given, true_shifts, unfixed(run.network)).T if true_shifts else np.nan
     )
     off = {
         c.node

@@ -1,128 +1,80 @@
-"""The simulated world: its true shifts, its events, and models that are sure of their shifts."""
+"""Draws a network's events, parents first, with any faults applied."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from core.adapt.inference.discrete import strides
-from core.adapt.inference.extended import Compiled, Observability, compiled
-from core.adapt.inference.update import Beliefs, Forecast, Update, target_rows
 from core.adapt.network import Discrete, Network
+from core.adapt.simulation.faults import FAULTS, dials
+from core.adapt.simulation.faults.fault import Chances, Readings
 
 BLOCK = 256
 """Random draws come in blocks of this many events, so any event can be had without its past."""
 
-
-@dataclass(frozen=True, eq=False)
-class ShiftValues:
-    """The value of every shift, in each of n events."""
-
-    offsets: np.ndarray
-    """(all offsets, n), in their nodes' units."""
-    log_noise: np.ndarray
-    """(G, n)"""
-    cells: np.ndarray
-    """(cells, n)"""
-
-    @classmethod
-    def at_rest(cls, network: Network, count: int) -> "ShiftValues":
-        parts = unfixed(network)
-        return cls(
-            np.zeros((len(parts.linear.offsets), count)),
-            np.zeros((len(parts.linear.nodes), count)),
-            np.repeat(parts.tables.nominal[:, None], count, axis=1),
-        )
-
-    def lasting(self, count: int) -> "ShiftValues":
-        """One event's world as that of many, in no more memory. It cannot be written to."""
-        return ShiftValues(*(np.broadcast_to(a, (len(a), count)) for a in vars(self).values()))
-
-    def beliefs(self, network: Network, events: np.ndarray | slice = slice(None)) -> Beliefs:
-        offsets = self.offsets[:, events] / unfixed(network).linear.offset_sd[:, None]
-        return Beliefs.certain(offsets, self.log_noise[:, events], self.cells[:, events])
+Courses: TypeAlias = Mapping[str, np.ndarray]
+"""By dial, where it stands in each of n events: (n, its numbers). Other dials are at rest."""
 
 
-@lru_cache(maxsize=8)
-def unfixed(network: Network) -> Compiled:
-    """The world may shift in ways that the model holds at zero."""
-    return compiled(network.changed({"fixed": ()}))
-
-
-def simulate(network: Network, world: ShiftValues, seed: int, first: int = 0) -> np.ndarray:
-    """Complete events (n, nodes), numbered from `first`. The random draws ignore the shifts."""
-    parts, count = unfixed(network), world.cells.shape[1]
-    tables, linear, each = parts.tables, parts.linear, np.arange(count)
+def simulate(
+    network: Network, courses: Courses, count: int, seed: int, first: int = 0
+) -> np.ndarray:
+    """Complete events (count, nodes), numbered from `first`. The random draws ignore the faults."""
     uniform, normal = _draws(seed, first, count, len(network.nodes))
-    states = np.zeros((len(tables.nodes), count), int)
-    for node in network.ordered:
+    places = {name: place for place, name in enumerate(network.by_name)}
+    values: dict[str, np.ndarray] = {}
+    faulty = _applying(network, courses)
+    for node, parameters in zip(network.ordered, _parameters(network), strict=True):
+        rows = np.zeros(count, int)
+        for parent in network.discrete_parents(node):
+            rows = rows * len(parent.states) + values[parent.name]
         if isinstance(node, Discrete):
-            v = tables.index[node.name]
-            family = tables.families[v]
-            row = tables.first_cell[v] + strides(list(tables.sizes[family])) @ states[family]
-            running = world.cells[row + np.arange(len(node.states))[:, None], each].cumsum(axis=0)
-            states[v] = (running[:-1] <= uniform[tables.columns[v]] * running[-1]).sum(axis=0)
-
-    events = np.empty((count, len(network.nodes)))
-    events[:, tables.columns] = states.T
-    switch = linear.switch_strides @ states[linear.switches]
-    noise = np.exp(world.log_noise) * normal[linear.columns]
-    offsets = world.offsets / linear.offset_sd[:, None]
-    for c in np.unique(switch):
-        these = np.flatnonzero(switch == c)
-        own = np.sqrt(linear.variance[c])[:, None] * noise[:, these]
-        values = linear.effect[c] @ offsets[:, these] + linear.mix[c] @ own
-        events[np.ix_(these, linear.columns)] = values.T + linear.base[c] + linear.centre
-    return events
+            running = faulty(node.name, Chances(rows, parameters[rows])).probabilities.cumsum(1)
+            drawn = uniform[places[node.name]] * running[:, -1]
+            values[node.name] = (running[:, :-1] <= drawn[:, None]).sum(1)
+        else:
+            mean, sd, *weights = parameters[rows].T
+            for parent_node, weight in zip(network.continuous_parents(node), weights, strict=True):
+                mean = mean + weight * values[parent_node.name]
+            readings = faulty(node.name, Readings(rows, mean, sd * normal[places[node.name]]))
+            values[node.name] = readings.mean + readings.noise
+    return np.stack([values[name] for name in places], axis=1, dtype=float)
 
 
 def sample(network: Network, count: int, seed: int) -> np.ndarray:
-    """Complete events (count, nodes) of the unshifted network."""
+    """Complete events (count, nodes) of the healthy network."""
     sizes = [(first, min(16 * BLOCK, count - first)) for first in range(0, count, 16 * BLOCK)]
-    world = ShiftValues.at_rest(network, 1)
-    return np.vstack([simulate(network, world.lasting(n), seed, i) for i, n in sizes])
+    return np.vstack([simulate(network, {}, size, seed, first) for first, size in sizes])
 
 
 def conceal(network: Network, events: np.ndarray) -> np.ndarray:
-    """The events as a model sees them: without the nodes that are not observed."""
+    """The events as a model sees them: with NaN for the nodes that are not observed."""
     return np.where([node.observed for node in network.nodes], events, np.nan)
 
 
-def forecast_knowing(
-    network: Network, world: ShiftValues, events: np.ndarray, observability: Observability
-) -> Forecast:
-    """The forecast at each of some events (n, nodes), by a model that is sure of this world."""
-    parts = unfixed(network)
-    groups: dict[bytes, list[int]] = {}
-    for i, blanks in enumerate(np.isnan(events[:, parts.linear.columns])):
-        groups.setdefault(blanks.tobytes(), []).append(i)
-    found = [
-        Update(
-            parts,
-            parts.plan(observability),
-            world.beliefs(network, group),
-            events[group],
-            target_rows(parts),
-        ).forecast()
-        for group in map(np.array, groups.values())
+def _applying(network: Network, courses: Courses) -> Callable[[str, Any], Any]:
+    """A function from a node's name and its healthy `Readings` or `Chances` to the faulty ones."""
+    order = list(FAULTS)
+    moved = sorted(map(dials(network).__getitem__, courses), key=lambda d: order.index(d.fault))
+
+    def faulty(name: str, state: Any) -> Any:
+        for dial in (dial for dial in moved if dial.node == name):
+            state = FAULTS[dial.fault].apply(state, dial, courses[dial.name])
+        return state
+
+    return faulty
+
+
+@lru_cache(maxsize=4)
+def _parameters(network: Network) -> list[np.ndarray]:
+    """For each of `network.ordered`, by row: its table, or its intercept, sd and weights."""
+    return [
+        np.array(node.table)
+        if isinstance(node, Discrete)
+        else np.column_stack([node.intercept, node.sd, *zip(*node.weights, strict=True)])
+        for node in network.ordered
     ]
-    return Forecast.joined(found, np.argsort(np.concatenate(list(groups.values()))))
-
-
-def losses(network: Network, forecast: Forecast, truth: np.ndarray) -> np.ndarray:
-    """(n,): 1 for a wrong state, or the distance from a continuous target. NaN without a truth."""
-    guess = guesses(network, forecast)
-    if network.classifies:
-        return np.where(np.isnan(truth), np.nan, guess != truth)
-    return np.abs(guess - truth)
-
-
-def guesses(network: Network, forecast: Forecast) -> np.ndarray:
-    """(n,): the target's likeliest state or its mean."""
-    first = forecast.target[:, 0]
-    if network.classifies:
-        return np.where(np.isnan(first), -1, forecast.target.argmax(axis=1))
-    return first
 
 
 def column(network: Network, name: str) -> int:

@@ -4,36 +4,31 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.adapt.inference.extended import Observability
 from core.adapt.network import Discrete, Network
-from core.adapt.network.shifts import Dial, dials
 from core.adapt.settings import Move, Recording, Stream
-from core.adapt.simulation.sampling import ShiftValues, column, conceal, simulate, unfixed
+from core.adapt.simulation.faults import dials
+from core.adapt.simulation.sampling import Courses, column, simulate
 from core.errors import InputError
 
 LARGEST_READING = 1e15
 
 
-def events_of(stream: Stream, first: int, stop: int) -> tuple[ShiftValues | None, np.ndarray]:
-    """The true shifts, if simulated, and all that is known of events first to stop − 1."""
+def events_of(stream: Stream, first: int, stop: int) -> tuple[Courses | None, np.ndarray]:
+    """The faults, if simulated, and all that is known of events first to stop − 1."""
     if stream.recording:
         return None, recorded(stream.network, stream.recording)[first:stop]
-    world = world_of(stream, first, stop)
-    return world, simulate(stream.network, world, stream.seed, first)
+    courses = courses_of(stream, first, stop)
+    return courses, simulate(stream.network, courses, stop - first, stream.seed, first)
 
 
-def world_of(stream: Stream, first: int, stop: int) -> ShiftValues:
-    network, world = stream.network, ShiftValues.at_rest(stream.network, stop - first)
+def courses_of(stream: Stream, first: int, stop: int) -> Courses:
+    """Where each dial that the timeline moves stands in events first to stop − 1."""
     moves: dict[str, list[tuple[Move, np.ndarray]]] = {}
     for move in (change for change in stream.timeline if isinstance(change, Move)):
         for name, value in move.shifts:
             moves.setdefault(name, []).append((move, np.atleast_1d(value)))
-    for name, history in moves.items():
-        dial = dials(network)[name]
-        _set(
-            network, world, dial, _course(np.atleast_1d(dial.rest), history, np.arange(first, stop))
-        )
-    return world
+    known, events = dials(stream.network), np.arange(first, stop)
+    return {n: _course(np.atleast_1d(known[n].rest), past, events) for n, past in moves.items()}
 
 
 def _course(rest: np.ndarray, history: list[tuple[Move, np.ndarray]], at: np.ndarray) -> np.ndarray:
@@ -61,17 +56,6 @@ def _towards(
     return goal
 
 
-def _set(network: Network, world: ShiftValues, dial: Dial, values: np.ndarray) -> None:
-    parts, shift = unfixed(network), dial.shift
-    if shift.kind == "offset":
-        world.offsets[parts.linear.offsets.index(shift)] = values[:, 0]
-    elif shift.kind == "noise":
-        world.log_noise[parts.linear.index[shift.node]] = np.log(values[:, 0])
-    else:
-        first = parts.tables.span(shift.node).start + dial.row * values.shape[1]
-        world.cells[first : first + values.shape[1]] = values.T / values.sum(axis=1)
-
-
 @lru_cache(maxsize=2)
 def recorded(network: Network, recording: Recording) -> np.ndarray:
     """(events, nodes)"""
@@ -92,10 +76,3 @@ def recorded(network: Network, recording: Recording) -> np.ndarray:
             )
         events[:, column(network, name)] = values
     return events
-
-
-@lru_cache(maxsize=4)
-def observability_of(network: Network, recording: Recording | None) -> Observability:
-    return Observability.of(
-        network, conceal(network, recorded(network, recording)) if recording else None
-    )

@@ -1,10 +1,10 @@
-"""The classifier f: standardised inputs, one hidden layer of SiLU units, and its logits.
+"""The neural network: standardised inputs, one hidden layer of SiLU units, and its logits.
 
 Shapes: n rows, d columns, H hidden units, P weights, and O logits: one for two classes, else
 one per class. A stack of networks puts its own dimension first.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,17 +12,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad, silu
 
-_FARTHEST = 1e6
-"""In standard deviations. Wilder values would overflow single precision."""
+from core.classifiers.classifier import standardising, with_bias
+from core.classifiers.mlp.curvature import Factors, curvature, jacobian
+from core.classifiers.model import Curvature, Differentiable, Rivals
+from core.progress import Job
 
 
 def normal(rng: np.random.Generator, *shape: int) -> Tensor:
     return torch.from_numpy(rng.standard_normal(shape, dtype=np.float32))
-
-
-def class_logits(logits: Tensor) -> Tensor:
-    """(..., O) -> (..., classes). Of two classes, the first has logit zero."""
-    return pad(logits, (1, 0)) if logits.shape[-1] == 1 else logits
 
 
 def decide(logits: Tensor) -> Tensor:
@@ -38,7 +35,7 @@ def log_loss(logits: Tensor, y: Tensor) -> Tensor:
 
 
 @dataclass(frozen=True, eq=False)
-class Perceptron:
+class Perceptron(Differentiable):
     mean: np.ndarray
     scale: np.ndarray
     hidden: int
@@ -55,8 +52,7 @@ class Perceptron:
             normal(rng, hidden * outputs) / hidden**0.5,
             torch.zeros(outputs),
         )
-        spread = np.where(np.ptp(x, axis=0) > 0, x.std(0, dtype=float), 1.0)
-        return cls(x.mean(0, dtype=float), spread, hidden, classes, torch.cat(parts))
+        return cls(*standardising(x), hidden, classes, torch.cat(parts))
 
     @property
     def columns(self) -> int:
@@ -77,43 +73,70 @@ class Perceptron:
 
     def inputs(self, x: np.ndarray) -> Tensor:
         """(..., d) -> z (..., d+1): standardised, with a final 1 for the bias."""
-        z = np.ones((*x.shape[:-1], self.columns + 1), np.float32)
-        z[..., :-1] = ((x - self.mean) / self.scale).clip(-_FARTHEST, _FARTHEST)
-        return torch.from_numpy(z)
+        return torch.from_numpy(with_bias(x, self.mean, self.scale))
 
     def forward(self, z: Tensor, weights: Tensor) -> Tensor:
         """(..., n, O) logits."""
         first, second = self.layers(weights)
         return silu(z @ first) @ second[..., :-1, :] + second[..., -1:, :]
 
-    def linearise(self, z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The logits (n, O), and the two factors of their Jacobian.
+    def factors(self, x: np.ndarray) -> Factors:
+        """The inputs z, the logits (n, O), and the two factors of their Jacobian.
 
         ∂logit_o/∂first = z ⊗ slopes[:, o] with slopes (n, O, H), and ∂logit_o/∂second[:, o] =
         features (n, H+1).
         """
-        first, second = self.layers(self.weights)
+        z, (first, second) = self.inputs(x), self.layers(self.weights)
         drive = z @ first
         gate = drive.sigmoid()
         units = drive * gate
         features = pad(units, (0, 1), value=1.0)
-        return features @ second, (gate + units * (1 - gate))[:, None] * second[:-1].T, features
+        slopes = (gate + units * (1 - gate))[:, None] * second[:-1].T
+        return z, features @ second, slopes, features
 
     def logits(self, x: np.ndarray) -> np.ndarray:
         """(n, O)"""
         return self.forward(self.inputs(x), self.weights).numpy()
 
-    def predict(self, x: np.ndarray) -> np.ndarray:
-        return decide(torch.from_numpy(self.logits(x))).numpy().astype(int)
-
     def features(self, x: np.ndarray) -> np.ndarray:
         """(n, H): the hidden units."""
-        return self.linearise(self.inputs(x))[2][:, :-1].numpy()
+        return self.factors(x)[3][:, :-1].numpy()
+
+    def curvature(self, x: np.ndarray) -> Job[Curvature]:
+        return curvature(self.factors, len(self.weights), x)
+
+    def linearised(self, x: np.ndarray, basis: np.ndarray, mix: np.ndarray) -> np.ndarray:
+        z, own, slopes, features = self.factors(x)
+        response = self._response(z, slopes, features, torch.from_numpy(basis))
+        return (response @ torch.from_numpy(mix)).add_(own[..., None]).mT.numpy()
+
+    def _response(self, z: Tensor, slopes: Tensor, features: Tensor, basis: Tensor) -> Tensor:
+        """(n, O, B): J @ basis."""
+        if self.outputs == 1:
+            return jacobian(z, slopes, features) @ basis
+        # All logits share the change in the hidden units, so J is never formed.
+        first, second = basis.tensor_split([self.first_size])
+        drive = (z @ first.reshape(z.shape[1], -1)).unflatten(1, (self.hidden, -1))
+        direct = features @ second.reshape(features.shape[1], -1)
+        return slopes @ drive + direct.unflatten(1, (self.outputs, -1))
 
 
-def jacobian(z: Tensor, slopes: Tensor, features: Tensor) -> Tensor:
-    """(n, O, P), from the factors that `Network.linearise` gives."""
-    own_logit = torch.eye(slopes.shape[1])[:, None, :]
-    first = z[:, None, :, None] * slopes[:, :, None, :]
-    second = features[:, None, :, None] * own_logit
-    return torch.cat([first.flatten(2), second.flatten(2)], dim=2)
+@dataclass(frozen=True, eq=False)
+class NetworkRivals(Rivals):
+    """Whole networks of f's shape."""
+
+    model: Perceptron
+    weights: Tensor
+    """(K, P)"""
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def select(self, which: np.ndarray) -> Self:
+        return replace(self, weights=self.weights[torch.tensor(which)])
+
+    def logits(self, x: np.ndarray) -> np.ndarray:
+        return self.model.forward(self.model.inputs(x), self.weights).transpose(0, 1).numpy()
+
+    def cells_per_row(self) -> int:
+        return self.model.hidden * len(self)

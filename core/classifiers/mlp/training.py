@@ -1,13 +1,12 @@
-"""Fits the classifier."""
+"""Fits the neural network."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 
 from core.classifiers.mlp.adam import Adam, cooling
 from core.classifiers.mlp.network import Perceptron, log_loss
-from core.detect.settings import Training
 from core.progress import Job, Progress, stage
 from core.streams import stream
 
@@ -18,28 +17,36 @@ _MINIBATCH = 1024
 _SMALL, _WIDE = 2000, 32
 
 
+@dataclass(frozen=True)
+class Schedule:
+    hidden: int
+    steps: int
+    decay: float
+
+
 def train(
     x: np.ndarray,
     y: np.ndarray,
     classes: int,
-    settings: Training,
+    settings: Schedule,
+    tune: bool,
     seed: int,
     importance: np.ndarray | None = None,
 ) -> Job[Perceptron]:
     """x is (n, d) and finite, y holds class numbers, and `importance` (n,) weighs the rows."""
     weight = np.ones(len(y)) if importance is None else importance / importance.mean()
-    decays = _decays(len(x), x.shape[1], settings)
+    decays = _decays(len(x), x.shape[1], settings) if tune else [settings.decay]
     tuning = 0.6 if len(decays) > 1 else 0.0
     if tuning:
         settings = yield from stage(_tune(x, y, weight, classes, settings, decays, seed), 0, tuning)
     return (yield from stage(_descend(x, y, weight, classes, settings, seed), tuning, 1))
 
 
-def _decays(rows: int, columns: int, settings: Training) -> list[float]:
+def _decays(rows: int, columns: int, settings: Schedule) -> list[float]:
     """Few rows may want less decay than usual, and many columns more."""
     less = [rows / 1000] if rows < _SMALL else []
     more = [10 * settings.decay, 50 * settings.decay] if columns > _WIDE else []
-    return [settings.decay, *less, *more] if settings.tune and rows >= 8 else [settings.decay]
+    return [settings.decay, *less, *more] if rows >= 8 else [settings.decay]
 
 
 def _tune(
@@ -47,26 +54,26 @@ def _tune(
     y: np.ndarray,
     weight: np.ndarray,
     classes: int,
-    settings: Training,
+    settings: Schedule,
     decays: list[float],
     seed: int,
-) -> Job[Training]:
+) -> Job[Schedule]:
     """The settings with the decay that has the lowest log loss on a held-out quarter."""
     held, rest = np.split(stream(seed, "hold-out").permutation(len(y)), [len(y) // 4])
     fitted = x[rest], y[rest], weight[rest]
     steps = settings.steps // 3 if x.shape[1] > _WIDE else settings.steps
     losses = []
     for index, decay in enumerate(decays):
-        trial = settings.model_copy(update={"decay": decay, "steps": steps})
+        trial = replace(settings, decay=decay, steps=steps)
         job = _descend(*fitted, classes, trial, seed)
         network = yield from stage(job, index / len(decays), (index + 1) / len(decays))
         loss = log_loss(torch.from_numpy(network.logits(x[held])), torch.tensor(y[held]).long())
         losses.append(loss.numpy() @ weight[held])
-    return settings.model_copy(update={"decay": decays[np.argmin(losses)]})
+    return replace(settings, decay=decays[np.argmin(losses)])
 
 
 def _descend(
-    x: np.ndarray, y: np.ndarray, weight: np.ndarray, classes: int, settings: Training, seed: int
+    x: np.ndarray, y: np.ndarray, weight: np.ndarray, classes: int, settings: Schedule, seed: int
 ) -> Job[Perceptron]:
     rng = stream(seed, "classifier")
     network = Perceptron.untrained(x, settings.hidden, classes, rng)

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from core.classifiers.mlp.adam import Adam, cooling
-from core.classifiers.mlp.network import Perceptron, log_loss, normal
-from core.classifiers.mlp.rivals import LinearRivals, NetworkRivals, Rivals
-from core.detect.settings import Search
+from core.classifiers.mlp.network import NetworkRivals, Perceptron, log_loss, normal
+from core.classifiers.model import LinearRivals, Rivals
+from core.classifiers.rivals.method import Problem
 from core.progress import Job, Progress
 from core.streams import stream
 
@@ -18,12 +18,10 @@ _STEPS, _RATE, _DRAWS, _MINIBATCH = 600, 0.02, 4, 256
 _START_SD = 0.05
 
 
-def variational_rivals(
-    network: Perceptron, x: np.ndarray, y: np.ndarray, search: Search, seed: int
-) -> Job[Rivals]:
+def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
     """Maximises the evidence lower bound under the prior N(0, s²I), starting from f."""
-    rng = stream(seed, "rivals")
-    last_layer = search.method == "last-layer"
+    network = problem.model_as(Perceptron, "A variational posterior", "the neural network")
+    x, y, rng = problem.x, problem.y, stream(problem.seed, "rivals")
     frozen, free = network.weights.tensor_split([network.first_size if last_layer else 0])
     start = torch.zeros(2 + len(free) * last_layer, len(free))
     start[0], start[1] = free, np.log(_START_SD)
@@ -37,15 +35,15 @@ def variational_rivals(
         drawn = draw(adam.value, torch.cat([noise, -noise]))
         weights = torch.cat([frozen.expand(_DRAWS, -1), drawn], dim=1)
         misfit = log_loss(network.forward(z[rows], weights), labels[rows]).mean()
-        loss = misfit + divergence_from_prior(adam.value, search.prior_sd) / len(y)
+        loss = misfit + divergence_from_prior(adam.value, problem.prior_sd) / len(y)
         adam.step(loss, _RATE * cooling(step, _STEPS))
 
-    drawn = draw(adam.result(), normal(rng, search.count, len(free)))
+    drawn = draw(adam.result(), normal(rng, problem.count, len(free)))
     if not last_layer:
         return NetworkRivals(network, drawn)
     # f is linear in its last layer, so this form is exact.
     basis = torch.cat([torch.zeros(len(frozen), len(free)), torch.eye(len(free))])
-    return LinearRivals(network, basis, (drawn - free).T.contiguous())
+    return LinearRivals(network, basis.numpy(), (drawn - free).T.contiguous().numpy())
 
 
 def draw(posterior: Tensor, noise: Tensor) -> Tensor:

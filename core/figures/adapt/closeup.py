@@ -68,7 +68,7 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
 
 def _table(result: Result, node: Discrete, reveal: bool) -> tuple[Axis, Axis, list[Mark]]:
     """Each cell's posterior, or in a large table those that have moved most."""
-    tables, (world, _) = result.run.model.parts.tables, result.last
+    tables, (true_shifts, _) = result.run.model.parts.tables, result.last
     span = tables.span(node.name)
     draws, nominal = result.posterior.cells[span], tables.nominal[span]
     shown = np.sort(np.argsort(-np.abs(draws.mean(axis=1) - nominal), kind="stable")[:MOST_CELLS])
@@ -95,10 +95,15 @@ def _table(result: Result, node: Discrete, reveal: bool) -> tuple[Axis, Axis, li
             draws[shown].mean(axis=1), at, ink=Ink.SHIFT, size=10, label="posterior, 90% interval"
         ),
     ]
-    if reveal and world:
+    if reveal and true_shifts:
         marks.append(
             Points(
-                world.cells[span, 0][shown], at, ink=Ink.TRUTH, shape="ring", size=13, label="truth"
+                true_shifts.cells[span, 0][shown],
+                at,
+                ink=Ink.TRUTH,
+                shape="ring",
+                size=13,
+                label="truth",
             )
         )
     return (

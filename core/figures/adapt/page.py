@@ -1,12 +1,13 @@
 """The Adapt page's whole picture, for the window and for export."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from core.adapt.inference.posterior import CERTAIN
 from core.adapt.network.shifts import ShiftVariable, all_shifts, first_shift, shifts_of
 from core.adapt.playback.result import Result, infer, sketch
 from core.adapt.settings import AdaptSettings, Intervention
+from core.adapt.tabs import TABLES, TABS
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
@@ -21,15 +22,6 @@ from core.figures.adapt.wording import SHORTLIST
 from core.figures.plot import Plot
 from core.figures.stock import notice
 from core.progress import Job, Progress, stage
-
-_MAIN_PLOTS = {
-    "network": "network",
-    "node": "close-up",
-    "events": "side-by-side",
-    "joint": "two-shifts",
-    "monitor": "both-papers",
-    "tables": tables.NAMES[0],
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +58,8 @@ def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
     return monitor_plot((yield from stage(infer(settings), 0.8, 1)), watched, reveal)
 
 
-def main_plot(settings: AdaptSettings) -> str:
-    return _MAIN_PLOTS[settings.view.tab]
-
-
 def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
-    if settings.view.tab == "tables":
+    if settings.view.tab == TABLES:
         found = yield from stage(tables.tables(settings.experiments, settings.seed))
         return found.marked(settings.events)
     shown = _picture((yield from infer(settings)), reveal)
@@ -85,12 +73,6 @@ def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> 
 def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
     shift, tab = _shift_in_view(result), result.settings.view.tab
     network = result.settings.network
-    main: dict[str, Callable[[], Plot]] = {
-        "network": lambda: network_plot(result, reveal),
-        "node": lambda: _close_up(result, shift, reveal),
-        "events": lambda: events_plot(result, shift.node),
-        "joint": lambda: joint_plot(result, reveal),
-    }
     support = [
         shift_over_time(result, shift, reveal, steady=dragging),
         mistakes_plot(result, reveal),
@@ -98,7 +80,7 @@ def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
     ]
     pair = tuple(estimate.shift.name for estimate in (tab == "joint" and pair_of(result)) or ())
     return Picture(
-        main=main[tab]() if tab in main else None,
+        main=draw(result, shift, reveal) if (draw := TABS[tab].draw) else None,
         support=support,
         verdicts=verdicts(result, reveal),
         shift=shift,
@@ -138,7 +120,19 @@ def _undoable(result: Result, node: str) -> dict[str, Intervention]:
     }
 
 
-def _close_up(result: Result, shift: ShiftVariable, reveal: bool) -> Plot:
+def network_tab(result: Result, _: ShiftVariable, reveal: bool) -> Plot:
+    return network_plot(result, reveal)
+
+
+def events_tab(result: Result, shift: ShiftVariable, _: bool) -> Plot:
+    return events_plot(result, shift.node)
+
+
+def joint_tab(result: Result, _: ShiftVariable, reveal: bool) -> Plot:
+    return joint_plot(result, reveal)
+
+
+def close_up_tab(result: Result, shift: ShiftVariable, reveal: bool) -> Plot:
     chosen = result.settings.view.chosen
     if chosen in result.settings.network.by_name:
         return node_plot(result, chosen, reveal)

@@ -6,7 +6,8 @@ from math import ceil, floor, log, log10
 import numpy as np
 
 from core.adapt.network import Gaussian, Network
-from core.adapt.network.shifts import NOISE_REACH, ShiftVariable, marginals, offset_reach
+from core.adapt.network.scales import NOISE_REACH, marginals, offset_reach
+from core.adapt.network.shifts import ShiftVariable
 from core.figures.plot import Axis, Range
 from core.phrases import short
 

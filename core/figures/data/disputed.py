@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.data.model import TableMonitor
+from core.data.model import About
 from core.data.reading import table as tables
 from core.data.scoring import Scored
 from core.figures.plot import PlotData
@@ -14,7 +14,7 @@ HEADER = ("row in file", "rivals disagreeing", "prediction")
 
 
 @lru_cache(2)
-def disputed_rows(model: TableMonitor, scored: Scored) -> PlotData:
+def disputed_rows(about: About, scored: Scored) -> PlotData:
     """With every column of the file, so that the rows can be found again."""
     order = np.argsort(-scored.disputed, kind="stable")[:LISTED]
     rows, table = scored.sample[order], scored.rows.table
@@ -22,7 +22,7 @@ def disputed_rows(model: TableMonitor, scored: Scored) -> PlotData:
     columns = [
         table.rows[places].tolist(),
         scored.disputed[order].round(3).tolist(),
-        [model.about.classes.names[label] for label in scored.predicted[rows]],
+        [about.classes.names[label] for label in scored.predicted[rows]],
         *(_cells(table, column, places) for column in table.columns),
     ]
     return PlotData((*HEADER, *table.names), list(zip(*columns, strict=True)))

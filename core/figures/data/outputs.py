@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from core.data.findings import Findings, answer, model_of, with_baselines
+from core.data.findings import Findings, answer, deployed, with_baselines
 from core.data.saved import save_monitor
 from core.data.settings import REPORTED_ROWS, DataSettings
 from core.figures.data import wording
@@ -13,7 +13,7 @@ from core.figures.data.page import calibration_plot, experiment_plots
 from core.figures.data.picture import projection_plot
 from core.figures.plot import Plot, PlotData
 from core.files import csv_bytes, write_atomically
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from core.progress import Job, Progress, stage
 
 _DRAWN_COLUMNS = 12
@@ -21,14 +21,14 @@ _LISTED_COLUMNS = 4
 
 
 def write_monitor(settings: DataSettings, path: Path) -> Job[Path]:
-    model, *_ = yield from stage(model_of(settings))
-    save_monitor(model, path)
+    about, deployment, _ = yield from stage(deployed(settings))
+    save_monitor(about, deployment, path)
     return path
 
 
 def write_disputed(settings: DataSettings, path: Path) -> Job[Path]:
     found = yield from stage(answer(settings))
-    listed = disputed_rows(found.model, found.scored)
+    listed = disputed_rows(found.about, found.scored)
     write_atomically(path, csv_bytes(listed.header, listed.rows))
     return path
 
@@ -62,7 +62,7 @@ def write_report(settings: DataSettings, reveal: bool, with_rows: bool, path: Pa
         found=found,
         reveal=reveal,
         words=wording,
-        catalog=CATALOG,
+        catalog=MONITORS,
         truth=wording.truth_sentence(found) if reveal else "",
         notes=wording.notes(found, settings, shared=True),
         seed=settings.seed,
@@ -79,8 +79,8 @@ def write_report(settings: DataSettings, reveal: bool, with_rows: bool, path: Pa
 
 def _listed_rows(found: Findings) -> PlotData:
     """The most disputed rows, with only a few of the columns that the model uses."""
-    disputed, table = disputed_rows(found.model, found.scored), found.scored.rows.table
-    names = [change.name for change in found.ranked()] or found.model.about.kinds
+    disputed, table = disputed_rows(found.about, found.scored), found.scored.rows.table
+    names = [change.name for change in found.ranked()] or found.about.kinds
     used = [table.names.index(column.name) for column in map(table.find, names) if column]
     places = [*range(len(HEADER)), *(len(HEADER) + place for place in used[:_LISTED_COLUMNS])]
     rows = [[row[place] for place in places] for row in disputed.rows[:REPORTED_ROWS]]

@@ -7,6 +7,7 @@ from functools import partial
 from core.data.experiments import Series, over_shares, over_time
 from core.data.findings import Findings, answer, with_baselines
 from core.data.settings import DataSettings
+from core.data.tabs import TABS
 from core.data.tuning import Tuning, has_control, tune
 from core.figures.data import wording
 from core.figures.data.columns import distribution_plot, ranking_plot
@@ -40,11 +41,11 @@ class Screen:
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned:
-    plot: Plot
+class TabContent:
+    plots: list[Plot]
     advice: str = ""
     tolerance: float | None = None
-    """The one to use, once all have been tried."""
+    """The ε to use, once all have been tried."""
 
 
 def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
@@ -76,7 +77,7 @@ def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
         change.name if change else "",
         wording.notes(found, settings),
         wording.truth(found, reveal),
-        disputed_rows(found.model, found.scored) if settings.view.main == "disputed" else None,
+        disputed_rows(found.about, found.scored) if settings.view.main == "disputed" else None,
     )
 
 
@@ -88,9 +89,9 @@ def calibration_plot(found: Findings, detector: str) -> Plot:
 
 def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:
     """None for a saved monitor. The plots fill in as they are measured."""
-    if found.trained is None:
+    if found.deployment.reference is None:
         return []
-    study = found.model, found.trained, found.scored, settings.trials, settings.seed
+    study = found.about, found.deployment, found.scored, settings.trials, settings.seed
 
     def by_time(series: Series) -> list[Plot]:
         return [alarms_over_time(series, found.alpha), error_over_time(series, reveal)]
@@ -102,35 +103,30 @@ def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> J
     return by_share((yield from stage(over_shares(*study), 0.6, 1, by_share)))
 
 
-def experiments_tab(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:
-    made = yield from experiment_plots(found, settings, reveal)
-    return made or [notice("data-experiments", "Experiments", _NEEDS_REFERENCE)]
+def experiments_tab(found: Findings, settings: DataSettings, reveal: bool) -> Job[TabContent]:
+    made = yield from stage(experiment_plots(found, settings, reveal), show=TabContent)
+    return TabContent(made or [notice("data-experiments", "Experiments", _NEEDS_REFERENCE)])
 
 
-def tuning_tab(found: Findings, settings: DataSettings) -> Job[Tuned]:
+def tuning_tab(found: Findings, settings: DataSettings, _: bool) -> Job[TabContent]:
     if not has_control(settings):
         why = _NEEDS_REFERENCE if settings.monitor else "Choose a control table to begin."
-        return Tuned(notice("data-tuning", "Alarms on the control table, by tolerance", why))
+        return TabContent([notice("data-tuning", "Alarms on the control table, by tolerance", why)])
     alpha, now = found.alpha, settings.rivals.tolerance
 
-    def unfinished(tuning: Tuning) -> Tuned:
-        return Tuned(tuning_plot(tuning, alpha, now))
+    def unfinished(tuning: Tuning) -> TabContent:
+        return TabContent([tuning_plot(tuning, alpha, now)])
 
-    tuning = yield from stage(tune(found.trained, settings), show=unfinished)
-    advice = tuning_advice(tuning, alpha, now, found.model.about.errors)
+    tuning = yield from stage(
+        tune(found.about, found.deployment.reference, settings), show=unfinished
+    )
+    advice = tuning_advice(tuning, alpha, now, found.about.errors)
     return replace(unfinished(tuning), advice=advice, tolerance=tuning.best(alpha, now))
-
-
-def main_plot(_: DataSettings) -> str:
-    return "data-projection"
 
 
 def plots(settings: DataSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
     shown = yield from stage(screen(settings, reveal), 0, 0.5)
-    if settings.view.tab == "columns" or set(only) == {shown.picture.name}:
-        below = shown.evidence
-    elif settings.view.tab == "experiments":
-        below = yield from stage(experiments_tab(shown.found, settings, reveal), 0.5, 1)
-    else:
-        below = [(yield from stage(tuning_tab(shown.found, settings), 0.5, 1)).plot]
+    below, job = shown.evidence, TABS[settings.view.tab].job
+    if job and set(only) != {shown.picture.name}:
+        below = (yield from stage(job(shown.found, settings, reveal), 0.5, 1)).plots
     return [shown.picture, *below]

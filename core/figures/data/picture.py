@@ -16,7 +16,7 @@ _MOST_RINGS = 80
 
 def projection_plot(found: Findings, reveal: bool) -> Plot:
     scored = found.scored
-    view = project(found.model.about.features, found.trained, scored)
+    view = project(found.about.features, found.deployment.reference, scored)
     shown = len(view.current)
     share, rows = scored.disputed[:shown], scored.sample[:shown]
     size = float(np.interp(shown, (100, 1200), (8, 5)))

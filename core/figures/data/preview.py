@@ -74,9 +74,9 @@ def preview(inputs: Inputs, monitor: str) -> Job[Preview]:
 def _for_monitor(inputs: Inputs, monitor: str) -> Job[Preview]:
     from core.data.saved import load_monitor, rows_for  # Loads torch.
 
-    model = yield from load_monitor(monitor)
+    about, _ = yield from load_monitor(monitor)
     try:
-        rows = yield from rows_for(model.about, inputs.current, inputs.spelling)
+        rows = yield from rows_for(about, inputs.current, inputs.spelling)
     except UnmatchedError as error:
         return Preview({"current": _summary(error.table, {})}, unmatched=error)
     return Preview({"current": _summary(rows.table, {})})

@@ -4,10 +4,10 @@ import numpy as np
 
 from core.data.model import Errors
 from core.data.tuning import TOLERANCES, WANTED_POWER, Tuning
-from core.detect.rates import alarm_rates
 from core.figures.detect.curves import RATE, rate_marks
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Plot, PlotData, Rule
+from core.intervals import alarm_rates
 from core.monitoring.harm import is_harmful
 from core.phrases import short
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import sqrt
 
+from core.classifiers.rivals.method import scaled_tolerance
 from core.data.changes import Change
 from core.data.findings import Findings
 from core.data.labels import NEW_CLASS
@@ -10,10 +11,9 @@ from core.data.model import Errors
 from core.data.projection import MOST_POINTS
 from core.data.settings import JOINT, DataSettings
 from core.intervals import Z95
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from core.monitoring.harm import is_harmful
 from core.phrases import counted, listed, short
-from core.rivals.laplace import scaled_tolerance
 
 FEW_ROWS = 30
 WORSE, CHANGED = "Is the model getting worse?", "Did the data change?"
@@ -44,7 +44,7 @@ def p_text(p: float) -> str:
 
 
 def headline(found: Findings, reveal: bool = True) -> str:
-    before, after = found.model.about.errors, found.scored.errors
+    before, after = found.about.errors, found.scored.errors
     if reveal and before and after:
         harmful = is_harmful(before.rate, after.rate)
         if found.worse and not harmful:
@@ -61,7 +61,7 @@ def headline(found: Findings, reveal: bool = True) -> str:
 
 
 def model_sentence(found: Findings) -> str:
-    about = found.model.about
+    about = found.about
     cut = f" {about.classes.names[1]}" if about.classes.cut is not None else ""
     return (
         f"The monitored model is one that Shift Lab trained to predict “{about.classes.column}”"
@@ -96,7 +96,7 @@ def answers(found: Findings) -> list[Answer]:
             f"Largest distance: {top.size:.2f} ({short(top.name, 18)})."
         )
         if found.changed and not count:
-            evidence += f" {CATALOG[JOINT].label} sees a joint change."
+            evidence += f" {MONITORS[JOINT].label} sees a joint change."
         result.append(Answer(CHANGED, found.changed, p, evidence))
     return result
 
@@ -109,7 +109,7 @@ def _within_noise(before: Errors, after: Errors) -> bool:
 
 def truth(found: Findings, reveal: bool) -> ErrorChange | str:
     """The true error, or why it is not shown."""
-    before, after = found.model.about.errors, found.scored.errors
+    before, after = found.about.errors, found.scored.errors
     if not reveal:
         return "Hidden: a monitor has no labels"
     if before is None or after is None:
@@ -125,7 +125,7 @@ def truth(found: Findings, reveal: bool) -> ErrorChange | str:
 
 
 def truth_sentence(found: Findings) -> str:
-    before, after = found.model.about.errors, found.scored.errors
+    before, after = found.about.errors, found.scored.errors
     if before is None or after is None:
         return "The true error is unavailable: the current rows have no labels of its classes."
     if _within_noise(before, after):
@@ -154,7 +154,7 @@ def remark(change: Change) -> str:
 
 def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> list[str]:
     """What was read, left out and sampled. If `shared`, ignored columns go unnamed."""
-    rows, pair, about = found.scored.rows, found.pair, found.model.about
+    rows, pair, about = found.scored.rows, found.pair, found.about
     result = list(pair.notes if pair else rows.table.notes)
     if pair:
         named = (name for name in pair.left_out if not (shared and rows.ignores(name)))
@@ -166,7 +166,7 @@ def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> l
         result.append("With so few current rows, power is low: a quiet test says little.")
     if strangers := int((found.scored.truth == NEW_CLASS).sum()):
         result.append(f"{counted(strangers, 'row')} now have a class that the reference lacks.")
-    held = len(found.model.monitor.pool)
+    held = len(found.deployment.fixed.pool)
     if pair and about.training_rows + held < len(pair.reference):
         result.append(
             f"Of {len(pair.reference):,} reference rows, a seeded sample of "
@@ -175,16 +175,16 @@ def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> l
     tested: dict[int, list[str]] = {}
     for name, verdict in found.verdicts.items():
         if verdict.batch_rows < len(rows):
-            tested.setdefault(verdict.batch_rows, []).append(CATALOG[name].label)
+            tested.setdefault(verdict.batch_rows, []).append(MONITORS[name].label)
     if tested:
         samples = "; ".join(f"{size:,} for {', '.join(names)}" for size, names in tested.items())
         result.append(f"Seeded subsamples of the {len(rows):,} current rows: {samples}.")
     if len(rows) > MOST_POINTS:
         result.append(f"The picture shows a seeded sample of {MOST_POINTS:,} current rows.")
     calibration = (
-        f"Φ comes from {held:,} held-out rows and {len(found.model.monitor.rivals):,} rivals"
+        f"Φ comes from {held:,} held-out rows and {len(found.deployment.fixed.rivals):,} rivals"
     )
-    if found.trained:
-        tolerance = scaled_tolerance(settings.rivals.tolerance, found.trained.y)
+    if reference := found.deployment.reference:
+        tolerance = scaled_tolerance(settings.rivals.tolerance, reference.y)
         calibration += f", whose training error is within ε = {tolerance:.1%} of the model's"
     return [*result, f"{calibration}."]

@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from core.detect.shifts import Shift
-from core.detect.study import Model
-from core.figures.detect.plane import axes, column_name
+from core.detect.study import Sampler
+from core.figures.detect.plane import axis_of
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Plot, Points
-from core.worlds.sine import NO_SHIFT, Sample
+from core.worlds.world import Sample, Shift
 
 _BINS = 48
 
 
-def columns_panel(model: Model, shift: Shift, batch: Sample) -> Panel:
+def columns_panel(sampler: Sampler, shift: Shift, batch: Sample) -> Panel:
     """The first column and the last."""
-    dims = model.data.dims
-    before, after = model.population(NO_SHIFT).x, model.population(shift).x
-    scales = (Axis(column_name(1), axes(2)[0].range), axes(dims)[1])
+    world = sampler.world
+    before, after = sampler.population(world.no_shift).x, sampler.population(shift).x
+    scales = axis_of(world.first_column_span()), axis_of(world.spans()[1])
     plots = [
         _column(f"column-{number}", axis, before[:, at], after[:, at], batch.x[:, at])
         for number, (at, axis) in enumerate(zip((0, -1), scales, strict=True), 1)

@@ -1,5 +1,7 @@
 """Alarm rates against a slider."""
 
+from itertools import cycle
+
 import numpy as np
 
 from core.detect.settings import Experiment, Sweep
@@ -8,39 +10,39 @@ from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, PlotData, Rule
 from core.intervals import Rates
-from core.monitoring import DPDDM, LABELS
+from core.monitoring import BASELINES, DPDDM, LABELS
 from core.progress import Job, stage
 
-STYLES: dict[str, tuple[Ink, Dash]] = {
-    DPDDM: (Ink.INFERENCE, "solid"),
-    "mmd": (Ink.MUTED, "solid"),
-    "deep-mmd": (Ink.MUTED, "dashdot"),
-    "h-divergence": (Ink.PINK, "solid"),
-    "kl": (Ink.SKY, "solid"),
-    "js": (Ink.SKY, "dashdot"),
-    "bbsd": (Ink.BROWN, "dotted"),
-    "mahalanobis": (Ink.OLIVE, "dashdot"),
-    "ks": (Ink.PINK, "dotted"),
-}
+_STYLES: tuple[tuple[Ink, Dash], ...] = (
+    (Ink.MUTED, "solid"),
+    (Ink.MUTED, "dashdot"),
+    (Ink.PINK, "solid"),
+    (Ink.SKY, "solid"),
+    (Ink.SKY, "dashdot"),
+    (Ink.BROWN, "dotted"),
+    (Ink.OLIVE, "dashdot"),
+    (Ink.PINK, "dotted"),
+    (Ink.BROWN, "solid"),
+    (Ink.OLIVE, "solid"),
+    (Ink.SKY, "dotted"),
+    (Ink.PINK, "dashdot"),
+)
+STYLES: dict[str, tuple[Ink, Dash]] = {DPDDM: (Ink.INFERENCE, "solid")}
+STYLES.update(zip(BASELINES, cycle(_STYLES)))
 RATE = Axis("alarm rate", (-0.03, 1.05), percent=True)
-_SIDE = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.5, 6.0)
-ZETAS = (*(-zeta for zeta in reversed(_SIDE)), 0.0, *_SIDE)
-GAPS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0)
 _TRIALS = 100
 
 
 def alarms_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
-    """D-PDDM and MMD over ζ and over Δ, each with no other shift."""
-    cells = along(unshifted, "shift.zeta", ZETAS) + along(unshifted, "shift.gap", GAPS)
-    parts = (
-        ("zeta", "Sliding away: alarms should rise", slice(len(ZETAS))),
-        ("gap", "Harmless gap: alarms should not", slice(len(ZETAS), None)),
-    )
+    """D-PDDM and MMD along the world's harmful and harmless course, each with no other shift."""
+    first, second = unshifted.data.harmful, unshifted.data.harmless
+    cells = [cell for c in (first, second) for cell in along(unshifted, c.path, c.curve)]
+    parts = {first: slice(len(first.curve)), second: slice(len(first.curve), None)}
 
     def panel(found: Survey) -> Panel:
         plots = [
-            rate_plot(f"alarms-over-{name}", title, found[part], f"shift.{name}", reveal)
-            for name, title, part in parts
+            rate_plot(f"alarms-over-{course.name}", course.title, found[part], course.path, reveal)
+            for course, part in parts.items()
         ]
         return Panel("", plots)
 
@@ -48,8 +50,8 @@ def alarms_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
 
 
 def sweep_panel(experiment: Experiment, sweep: Sweep, reveal: bool) -> Job[Panel]:
-    cells = along(experiment, sweep.path, slider_values(sweep.path))
-    title = f"Alarm rate over “{Experiment.control(sweep.path).label}”"
+    cells = along(experiment, sweep.path, slider_values(experiment, sweep.path))
+    title = f"Alarm rate over “{experiment.control(sweep.path).label}”"
 
     def panel(found: Survey) -> Panel:
         plot = rate_plot("sweep", title, found, sweep.path, reveal)
@@ -60,7 +62,7 @@ def sweep_panel(experiment: Experiment, sweep: Sweep, reveal: bool) -> Job[Panel
 
 def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> Plot:
     values = np.array([cell.get(path) for cell in found.cells])
-    axis = slider_axis(path)
+    axis = slider_axis(found.cells[0], path)
     x = np.log10(values) if axis.log else values
     marks = [] if path == "test.alpha" else [level_rule(found.cells[0].test.alpha)]
     rows: list[tuple[object, ...]] = []
@@ -77,11 +79,12 @@ def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> 
     return Plot(name, title, axis, RATE, marks, caption=caption, data=PlotData(header, rows))
 
 
-def slider_axis(path: str) -> Axis:
-    control = Experiment.control(path)
+def slider_axis(experiment: Experiment, path: str) -> Axis:
+    control, world = experiment.control(path), experiment.data
     ends = np.array([control.low, control.high], float)
     low, high = np.log10(ends) if control.log else ends
-    label = "gap Δ" if path == "shift.gap" else control.symbol or control.label
+    courses = {course.path: course.label for course in (world.harmful, world.harmless)}
+    label = courses.get(path, control.symbol or control.label)
     room = 0.015 * (high - low)
     ticks = None
     if control.log:

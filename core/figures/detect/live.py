@@ -4,36 +4,36 @@ import numpy as np
 
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings, Experiment
-from core.detect.study import study, truth
+from core.detect.study import study
+from core.detect.tabs import COLUMNS
 from core.figures.detect import null, wording
 from core.figures.detect.columns import columns_panel
 from core.figures.detect.scene import scene
 from core.figures.detect.view import Live, Panel, Tests, TrueError
 from core.figures.palette import Ink
 from core.figures.plot import Plot, Rule
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from core.monitoring.verdict import Verdict
 from core.progress import Job, stage
-from core.worlds.sine import NO_SHIFT
 
 
 def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
     experiment, shift, layers = settings.experiment(), settings.shift, settings.layers
     fitted = yield from stage(study(experiment), 0, 0.8)
-    batch = fitted.model.batch(shift, settings.test.batch_size, settings.shown_sample)
+    batch = fitted.sampler.batch(shift, settings.test.batch_size, settings.shown_sample)
     seen = yield from stage(inspect(fitted, batch, settings.shown_sample), 0.8, 0.9)
-    before, after = truth(fitted.model, NO_SHIFT), truth(fitted.model, shift)
+    before, after = fitted.truth(), fitted.truth(shift)
 
     number, panel = min(settings.view.rounds, len(seen.verdict.null)), None
     if settings.view.tab == "rounds":
         job = inspect_round(fitted, settings.test.batch_size, max(1, number))
         drawn = yield from stage(job, 0.9, 0.9)
         panel = _rounds(seen.verdict, drawn, number, settings.test.alpha)
-    elif settings.view.panel == "columns":
-        panel = columns_panel(fitted.model, shift, batch)
+    elif settings.view.panel is COLUMNS:
+        panel = columns_panel(fitted.sampler, shift, batch)
     if settings.view.tab == "rounds" and number:
         words = wording.round_headline(settings, drawn, number)
-        picture = scene(fitted, NO_SHIFT, drawn, layers, reveal, words, deployed=False)
+        picture = scene(fitted, fitted.world.no_shift, drawn, layers, reveal, words, deployed=False)
     else:
         words = wording.headline(settings, seen, before, after, reveal)
         picture = scene(fitted, shift, seen, layers, reveal, words)
@@ -54,7 +54,7 @@ def baselines(
     def tests(found: dict[str, Verdict]) -> Tests:
         return _tests(found, chosen, experiment.test.alpha)
 
-    names = [name for name in CATALOG if name != DPDDM and name in (*running, chosen)]
+    names = [name for name in MONITORS if name != DPDDM and name in (*running, chosen)]
     return tests((yield from stage(verdicts(experiment, sample, names), show=tests)))
 
 
@@ -82,7 +82,7 @@ def _rounds(deployed: Verdict, drawn: Inspection, number: int, alpha: float) -> 
         Plot(
             "phi-so-far",
             f"Φ after {number:,} of {len(deployed.null):,} rounds",
-            null.rate_axis(CATALOG[DPDDM].statistic),
+            null.rate_axis(MONITORS[DPDDM].statistic),
             null.count_axis(so_far, least=5),
             [so_far, *null.threshold_rule(phi, alpha), *latest, batch],
             caption="The threshold appears once there are enough rounds for a p-value below α.",

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.detect.settings import MAX_BATCH
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Mark, Plot, Rule
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
+from core.monitoring.settings import MAX_BATCH
 from core.monitoring.verdict import Verdict, threshold
 
 _BINS = 30
 
 
 def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
-    entry, null = CATALOG[name], verdict.null
+    entry, null = MONITORS[name], verdict.null
     is_rate = name == DPDDM
     title = "This batch against calibration Φ" if is_rate else f"{entry.label} against shuffles"
     if is_rate and verdict.batch_rows <= MAX_BATCH:

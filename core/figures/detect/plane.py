@@ -1,4 +1,4 @@
-"""The plane in which data and boundaries are drawn: x₁ or Σ sin(xᵢ), against the last column."""
+"""The plane in which data and boundaries are drawn."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,14 +6,12 @@ from functools import lru_cache
 import numpy as np
 from contourpy import contour_generator
 
-from core.classifiers.mlp.network import Perceptron
-from core.detect.shifts import Shift
-from core.detect.study import Model
+from core.classifiers.model import Model
+from core.detect.study import Sampler
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Image, Mark, Points, Shape
-from core.worlds.sine import CENTRE, Sample, wave
+from core.worlds.world import Sample, Shift, Span, World
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ANCHORS, _HEIGHTS = 40, 14
 
 
@@ -34,8 +32,8 @@ class Plane:
             return values.T.reshape(-1, len(self.ys), len(self.xs))
         return self.up @ values.T.reshape(-1, _HEIGHTS, _ANCHORS) @ self.across.T
 
-    def logits(self, network: Perceptron) -> np.ndarray:
-        return self.spread(network.logits(self.probes))[0]
+    def logits(self, model: Model) -> np.ndarray:
+        return self.spread(model.logits(self.probes))[0]
 
     def zero_lines(self, fields: np.ndarray) -> np.ndarray:
         """(2, points): where each of (k, ys, xs) fields crosses zero."""
@@ -53,25 +51,22 @@ def contour(xs: np.ndarray, ys: np.ndarray, field: np.ndarray, level: float) -> 
     return np.vstack([np.asarray(part) for piece in pieces for part in (piece, gap)] or [gap]).T
 
 
-def column_name(number: int) -> str:
-    return f"x{number}".translate(_SUBSCRIPTS)
+def axis_of(span: Span) -> Axis:
+    return Axis(span.label, (span.low, span.high))
 
 
-def axes(dims: int) -> tuple[Axis, Axis]:
-    """Wide enough for every ζ, so that they stand still during a drag."""
-    last = column_name(dims)
-    if dims == 2:
-        return Axis("x₁", (CENTRE - 8.2, CENTRE + 8.2)), Axis(last, (-5.4, 5.4))
-    reach = 0.61 * (dims - 1) + 1.2 * (dims - 1) ** 0.5
-    return Axis("Σ sin(xᵢ)", (-reach, reach)), Axis(last, (-reach - 2, reach + 2))
+def axes(world: World) -> tuple[Axis, Axis]:
+    across, up = world.spans()
+    return axis_of(across), axis_of(up)
 
 
-def plane(model: Model, shift: Shift) -> Plane:
-    """Above two dimensions a boundary is no curve. Its linear trend over deployed points is."""
-    if model.data.dims == 2:
-        return _flat()
-    anchors = model.sample(shift, _ANCHORS, "anchors").x
-    s, y_range = wave(anchors[:, :-1]), axes(model.data.dims)[1].range
+def plane(sampler: Sampler, shift: Shift) -> Plane:
+    """The grid for boundaries. Above two dimensions: their linear trend over deployed points."""
+    world = sampler.world
+    if world.columns == 2:
+        return _flat(*world.spans())
+    anchors = sampler.sample(shift, _ANCHORS, "anchors").x
+    s, y_range = world.across(anchors), axes(world)[1].range
     xs = s.mean() + 2.8 * s.std() * np.linspace(-1, 1, 24)
     heights, ys = np.linspace(*y_range, _HEIGHTS), np.linspace(*y_range, 56)
     probes = np.tile(anchors, (_HEIGHTS, 1))
@@ -82,22 +77,22 @@ def plane(model: Model, shift: Shift) -> Plane:
 
 
 @lru_cache(1)
-def _flat() -> Plane:
-    x, y = axes(2)
-    xs, ys = np.linspace(*x.range, 112), np.linspace(*y.range, 80)
+def _flat(across: Span, up: Span) -> Plane:
+    xs, ys = np.linspace(across.low, across.high, 112), np.linspace(up.low, up.high, 80)
     return Plane(xs, ys, np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)]))
 
 
-def coordinates(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return x[:, 0] if x.shape[1] == 2 else wave(x[:, :-1]), x[:, -1]
+def coordinates(world: World, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return world.across(x), x[:, -1]
 
 
-def true_boundary(dims: int, rule: float) -> Curve:
-    x = np.linspace(*axes(dims)[0].range, 160 if dims == 2 else 2)
-    return Curve(x, (np.sin(x) if dims == 2 else x) + rule, ink=Ink.TRUTH, label="True boundary")
+def true_boundary(world: World, shift: Shift) -> Curve:
+    x, y = world.boundary(shift)
+    return Curve(x, y, ink=Ink.TRUTH, label="True boundary")
 
 
 def cloud(
+    world: World,
     sample: Sample,
     ink: Ink,
     label: str,
@@ -108,7 +103,7 @@ def cloud(
     key: str = "",
 ) -> list[Mark]:
     """Triangles for class + and circles for class −, or diamonds while labels are unknown."""
-    x, y = coordinates(sample.x)
+    x, y = coordinates(world, sample.x)
     groups: dict[Shape, np.ndarray | slice] = (
         {"triangle": sample.y == 1, "circle": sample.y == 0}
         if labelled

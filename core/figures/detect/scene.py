@@ -6,17 +6,16 @@ from functools import lru_cache
 import numpy as np
 
 from core.caching import cached_job
-from core.classifiers.mlp.rivals import LinearRivals, Rivals
+from core.classifiers.model import Rivals
 from core.detect.inspection import Inspection
-from core.detect.shifts import Shift
-from core.detect.study import Model, Study
+from core.detect.study import Sampler, Study
 from core.detect.views import Layers
 from core.figures.detect.plane import Plane, axes, cloud, coordinates, plane, true_boundary
 from core.figures.detect.view import CLOUD
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Image, Mark, Plot, Points
 from core.progress import Job
-from core.worlds.sine import NO_SHIFT
+from core.worlds.world import Sample, Shift
 
 _FAN, _TRAINING_SHOWN = 24, 450
 
@@ -43,37 +42,41 @@ def scene(
     deployed: bool = True,
 ) -> Job[Plot]:
     """`seen` is the deployed batch or, without `deployed`, that of a calibration round."""
-    model, dims = fitted.model, fitted.model.data.dims
-    back = yield from _backdrop(model, fitted.monitor.rivals, NO_SHIFT if dims == 2 else shift)
+    world, known, rivals = fitted.world, fitted.deployment.known, fitted.deployment.dpddm.rivals
+    flat = world.columns == 2
+    back = yield from _backdrop(fitted.sampler, rivals, world.no_shift if flat else shift)
     faint = 0.5 if deployed else 0.22
-    training = cloud(model.training[:_TRAINING_SHOWN], Ink.TRAINING, "Training", 4.5, opacity=faint)
+    shown = Sample(known.x, known.y)[:_TRAINING_SHOWN]
+    training = cloud(world, shown, Ink.TRAINING, "Training", 4.5, opacity=faint)
     still: list[tuple[bool, list[Mark]]] = [
         (layers.confidence, [back.confidence]),
         (layers.field, [back.field]),
         (layers.training, training),
         (layers.fan, [back.fan]),
         (layers.classifier, [back.classifier]),
-        (layers.boundary and reveal, [true_boundary(dims, shift.rule)]),
+        (layers.boundary and reveal, [true_boundary(world, shift)]),
     ]
-    marks = [mark for shown, group in still if shown for mark in group]
-    rival, (x, y) = seen.ranked(layers.rank), coordinates(seen.batch.x)
+    marks = [mark for wanted, group in still if wanted for mark in group]
+    rival, (x, y) = seen.ranked(layers.rank), coordinates(world, seen.batch.x)
     size = 8.5 if len(x) <= 120 else 6.0
     if layers.rival:
-        line = yield from _boundary(back, seen.rivals, rival, seen.rivals is fitted.monitor.rivals)
+        line = yield from _boundary(back, seen.rivals, rival, seen.rivals is rivals)
         name = "Strongest rival" if layers.rank == 1 else "Marked rival"
         marks.append(Curve(line[0], line[1], ink=Ink.INFERENCE, width=2.6, label=name))
     if layers.deployed and deployed:
-        marks += cloud(seen.batch, Ink.DEPLOYED, "Deployed", size, labelled=reveal, key=CLOUD)
+        marks += cloud(
+            world, seen.batch, Ink.DEPLOYED, "Deployed", size, labelled=reveal, key=CLOUD
+        )
     elif layers.deployed:
-        marks += cloud(seen.batch, Ink.TRAINING, "This round", size, labelled=False)
+        marks += cloud(world, seen.batch, Ink.TRAINING, "This round", size, labelled=False)
     if layers.disputed or (layers.rival and not deployed):
         at = seen.disagreement[:, rival] > 0
         marks.append(_rings(x[at], y[at], 2.4 * size, Ink.INFERENCE, "Disputed"))
     if layers.mistakes and layers.deployed and reveal and deployed:
-        at = model.network.predict(seen.batch.x) != seen.batch.y
+        at = fitted.model.predict(seen.batch.x) != seen.batch.y
         marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Mistakes"))
-    trend = " Lines are trends among the batch." if dims > 2 else ""
-    return Plot("scene", words[0], *axes(dims), marks, caption=words[1] + trend)
+    trend = "" if flat else " Lines are trends among the batch."
+    return Plot("scene", words[0], *axes(world), marks, caption=words[1] + trend)
 
 
 def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> Points:
@@ -81,10 +84,10 @@ def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> P
 
 
 @cached_job(2)
-def _backdrop(model: Model, found: Rivals, shift: Shift) -> Job[_Backdrop]:
-    grid, rivals = plane(model, shift), _prepared(found)
+def _backdrop(sampler: Sampler, found: Rivals, shift: Shift) -> Job[_Backdrop]:
+    grid, rivals = plane(sampler, shift), _prepared(found, sampler.world.columns)
     margins = (yield from rivals.margins(grid.probes)).astype(np.float32, copy=False)
-    own, others = grid.logits(model.network), grid.spread(margins[:, :300])
+    own, others = grid.logits(found.model), grid.spread(margins[:, :300])
     dissent = ((others > 0) != (own > 0)).mean(0)
     fan, line = grid.zero_lines(others[:_FAN]), grid.zero_lines(own[None])
     return _Backdrop(
@@ -98,10 +101,10 @@ def _backdrop(model: Model, found: Rivals, shift: Shift) -> Job[_Backdrop]:
 
 
 @lru_cache(1)
-def _prepared(rivals: Rivals) -> Rivals:
+def _prepared(rivals: Rivals, columns: int) -> Rivals:
     """The rivals whose boundaries are worked out ahead: as many as can be afforded."""
-    # Above two dimensions the backdrop follows the drag. Linear rivals share most of their work.
-    most = _FAN if rivals.network.columns > 2 else 1000 if isinstance(rivals, LinearRivals) else 200
+    # Above two dimensions the backdrop follows the drag.
+    most = _FAN if columns > 2 else 1000 if rivals.cheap else 200
     return rivals.select(np.arange(min(most, len(rivals))))
 
 

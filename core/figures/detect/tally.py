@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from core.detect.rates import alarm_rates
 from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Mark, Plot, PlotData, Points, Rule, Text
 from core.figures.stock import row_axis, row_bar
-from core.monitoring import CATALOG, DPDDM, LABELS
+from core.intervals import alarm_rates
+from core.monitoring import DPDDM, LABELS, MONITORS
 from core.progress import Job, stage
 
 
 def tally_panel(
     experiment: Experiment, running: tuple[str, ...], chosen: str, draws: int
 ) -> Job[Panel]:
-    names = [name for name in CATALOG if name in (DPDDM, *running, chosen)]
+    names = [name for name in MONITORS if name in (DPDDM, *running, chosen)]
     alpha = experiment.test.alpha
 
     def panel(found: Survey) -> Panel:

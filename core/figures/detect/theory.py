@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.detect.settings import MAX_BATCH, Experiment
+from core.detect.settings import Experiment
 from core.detect.theory import POWER, Regime, Theory, ladder, theory
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Axis, Curve, Dash, Mark, Plot, PlotData, Points, Rule, Text
 from core.figures.stock import row_axis, row_bar
+from core.monitoring.settings import MAX_BATCH
 from core.phrases import with_minus
 from core.progress import Job, stage
 
@@ -114,8 +115,9 @@ def _sizes(now: Theory, rungs: Sequence[Theory]) -> Plot:
         Axis("ε_q − ε_p", (min(margins) - 0.04, max(0.2, *margins) + 0.04)),
         Axis("batch size m", (-0.1, 3), log=True),
         marks,
-        caption="Right of 0, the batch for 80% power as ζ grows; left, for alarms below α/5 as the "
-        "gap grows. The bounds go as 1/(ε_q − ε_p)², or loosely as 1/(ξ − 2ε_f − ε)². Their "
+        caption="Right of 0, the batch for 80% power as the harmful shift grows; left, for "
+        "alarms below α/5 as the harmless one does. "
+        "The bounds go as 1/(ε_q − ε_p)², or loosely as 1/(ξ − 2ε_f − ε)². Their "
         "constants are unknown, so each is raised until it just covers the measurements.",
     )
 

@@ -11,18 +11,6 @@ from core.figures.plot import Mark, Plot, Points, Rule
 
 CLOUD = "deployed"
 """The key of the points that can be dragged."""
-PANEL_PLOTS = {
-    "alarms": ("alarms-over-zeta", "alarms-over-gap"),
-    "columns": ("column-1", "column-2"),
-    "rounds": ("round", "phi-so-far"),
-    "tally": ("tally-p-values", "tally"),
-    "theory": ("theory-rivals", "theory-proposition", "theory-batch-size"),
-    "sweep": ("sweep",),
-    "map": ("map",),
-    "quality": ("figure-7", "figure-8a", "figure-8b"),
-    "remedy": ("remedy-boundary", "remedy-errors"),
-}
-"""The names of the plots in each lower row."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +50,7 @@ class Live:
 
 def position(plot: Plot, settings: DetectSettings) -> tuple[float, ...]:
     """Where the sliders stand on a plot over them."""
-    paths = {
-        "alarms-over-zeta": ["shift.zeta"],
-        "alarms-over-gap": ["shift.gap"],
-        "sweep": [settings.sweep.path],
-        "map": ["shift.zeta", "shift.gap"],
-    }
-    return tuple(settings.get(path) for path in paths.get(plot.name, ()))
+    return tuple(map(settings.get, settings.view.panel.plots(settings).get(plot.name, ())))
 
 
 def marked(plot: Plot, at: tuple[float, ...]) -> Plot:
@@ -82,13 +64,3 @@ def marked(plot: Plot, at: tuple[float, ...]) -> Plot:
         else Rule(float(np.log10(x[0]) if plot.x.log else x[0]), ink=Ink.DEPLOYED)
     )
     return replace(plot, marks=[*plot.marks, marker])
-
-
-def zeta_after_drag(zeta: float, dims: int, distance: float) -> float:
-    """The ζ that carries the cloud `distance` along the main plot's x axis, or nearest to that."""
-    if dims == 2:
-        return zeta + distance
-    # The cloud's centre, E Σ sin(xᵢ), is −(d − 1)·sin(ζ)/√e. Stay on the current half-wave.
-    turns = round(zeta / np.pi)
-    sine = np.clip(np.sin(zeta) - distance * np.sqrt(np.e) / (dims - 1), -1, 1)
-    return float(turns * np.pi + (-1) ** turns * np.arcsin(sine))

@@ -1,21 +1,21 @@
 """The sentences that say what is happening."""
 
+from core.classifiers.rivals import RIVALS
 from core.detect.inspection import Inspection
 from core.detect.settings import DetectSettings
-from core.detect.shifts import Shift
 from core.detect.study import Truth
 from core.monitoring.harm import is_harmful
-from core.worlds.sine import kinds
+from core.worlds.world import Shift, ShiftType
 
 _MOVES = {
-    "covariate": "the inputs move",
-    "prior": "the class balance moves",
-    "concept": "the right answers move",
+    ShiftType.COVARIATE: "the inputs move",
+    ShiftType.PRIOR: "the class balance moves",
+    ShiftType.CONCEPT: "the right answers move",
 }
 
 
 def kind_of_shift(shift: Shift) -> str:
-    if not (present := kinds(shift)):
+    if not (present := [name for name, there in shift.types().items() if there]):
         return "No shift: deployment is like training"
     *first, last = present
     phrase = f"{', '.join(first)} and {last} shift" if first else f"{last} shift: {_MOVES[last]}"
@@ -34,7 +34,7 @@ def headline(
         title = "No alarm: the rivals do not disagree unusually here"
         if reveal and harmful:
             title = f"No alarm, yet the true error has risen to {after.error:.1%}"
-    elif reveal and not kinds(settings.shift):
+    elif reveal and not any(settings.shift.types().values()):
         title = "False alarm: nothing has shifted, this batch is just unusual"
     elif reveal and not harmful:
         title = "Alarm, though this shift is not harmful"
@@ -60,11 +60,7 @@ def _about_the_rivals(settings: DetectSettings, seen: Inspection) -> str:
     if rank > 1:
         rate = seen.rates[seen.ranked(rank)]
         return f"The marked one ranks {rank:,} of {len(seen.rivals):,}, at {rate:.0%}."
-    if search.method in ("last-layer", "all-weights"):
-        return "Rivals are draws from a variational posterior."
-    return (
-        f"Rivals are models with up to ε = {100 * search.tolerance:.0f} points more training error."
-    )
+    return RIVALS[search.method].description.format(points=100 * search.tolerance)
 
 
 def _about_the_classifier(before: Truth, after: Truth, reveal: bool) -> tuple[str, str]:

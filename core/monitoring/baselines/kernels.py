@@ -1,8 +1,14 @@
 """Statistics built on a Gaussian kernel: MMD and H-divergence."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from core.monitoring.monitor import MonitorKind, Reference, Uses
+from core.monitoring.two_sample import TwoSampleTest
 from core.monitoring.verdict import Statistic
+
+MOST_ROWS = 1000
 
 
 def standardised(rows: np.ndarray) -> np.ndarray:
@@ -91,3 +97,24 @@ def h_divergence(rows: np.ndarray) -> Statistic:
 def _widening(z: np.ndarray) -> float:
     """In many columns all rows are far apart, and Scott's kernel alone would reach none."""
     return max(1.0, z.shape[1] / 20)
+
+
+def _test(make: Callable[[np.ndarray], Statistic], reference: Reference) -> TwoSampleTest:
+    return TwoSampleTest(reference.pool, make, lambda rows, _: rows * rows, MOST_ROWS)
+
+
+MMD = MonitorKind(
+    "MMD",
+    "squared MMD",
+    "Are these rows more like one another than they are like the reference rows?",
+    Uses.ROWS,
+    lambda reference: _test(mmd, reference),
+)
+
+H_DIVERGENCE = MonitorKind(
+    "H-divergence",
+    "rise in entropy (nats)",
+    "Is the mixture of batch and reference harder to predict than either alone?",
+    Uses.ROWS,
+    lambda reference: _test(h_divergence, reference),
+)

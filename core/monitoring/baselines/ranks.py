@@ -1,11 +1,15 @@
 """Kolmogorov-Smirnov statistics: on the columns, on f's predictions, and on distance scores."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from core.classifiers.mlp.network import Perceptron
+from core.classifiers.model import Model
+from core.monitoring.monitor import MonitorKind, Reference, Uses
+from core.monitoring.two_sample import TwoSampleTest
 from core.monitoring.verdict import Statistic
+from core.streams import stream, subsample
 
 
 def largest_ks(rows: np.ndarray) -> Statistic:
@@ -32,12 +36,12 @@ def largest_ks(rows: np.ndarray) -> Statistic:
     return statistic
 
 
-def log_odds(network: Perceptron, x: np.ndarray) -> np.ndarray:
+def log_odds(model: Model, x: np.ndarray) -> np.ndarray:
     """(n, O): ranks the rows as f's probabilities do, without rounding to 0 or 1."""
-    logits = network.logits(x).astype(float)
-    if network.outputs == 1:
+    logits = model.logits(x).astype(float)
+    if (outputs := logits.shape[1]) == 1:
         return logits
-    rest = [np.logaddexp.reduce(np.delete(logits, c, 1), axis=1) for c in range(network.classes)]
+    rest = [np.logaddexp.reduce(np.delete(logits, c, 1), axis=1) for c in range(outputs)]
     return logits - np.column_stack(rest)
 
 
@@ -60,3 +64,41 @@ def relative_mahalanobis(features: np.ndarray, y: np.ndarray) -> Callable[[np.nd
         return nearest - np.square((new - centre) @ overall).sum(1)
 
     return score
+
+
+def _test(
+    reference: Reference, view: Callable[[np.ndarray], np.ndarray] = np.asarray
+) -> TwoSampleTest:
+    return TwoSampleTest(reference.pool, largest_ks, lambda n, d: 40 * n * d, view=view)
+
+
+def _mahalanobis_test(reference: Reference) -> TwoSampleTest:
+    features = reference.model.features
+    rows = subsample(np.arange(len(reference.y)), 5000, stream(0, "mahalanobis"))
+    score = relative_mahalanobis(features(reference.x[rows]), reference.y[rows])
+    return _test(reference, lambda x: score(features(x))[:, None])
+
+
+BBSD = MonitorKind(
+    "BBSD",
+    "KS distance of predictions",
+    "Has the distribution of the classifier's predicted probabilities changed?",
+    Uses.MODEL,
+    lambda reference: _test(reference, partial(log_odds, reference.model)),
+)
+
+MAHALANOBIS = MonitorKind(
+    "Rel. Mahalanobis",
+    "KS distance of scores",
+    "Do these rows lie at unusual distances from the classes that the classifier knows?",
+    Uses.MODEL,
+    _mahalanobis_test,
+)
+
+KS = MonitorKind(
+    "Per-column KS",
+    "largest KS distance of any column",
+    "Has any one column changed, allowing for the number of columns?",
+    Uses.ROWS,
+    _test,
+)

@@ -1,24 +1,18 @@
 """The sliders of the true shifts. They come from the network."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
-from math import floor, log10
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.adapt.network import Discrete, Gaussian, Network
-from core.adapt.network.shifts import (
-    NOISE_REACH,
-    Dial,
-    Value,
-    all_shifts,
-    dials,
-    first_shift,
-    offset_reach,
-    with_share,
-)
+from core.adapt.network import Discrete, Network
+from core.adapt.network.shifts import all_shifts, first_shift
 from core.adapt.settings import AdaptSettings
+from core.adapt.simulation.faults import FAULTS, dials
+from core.adapt.simulation.faults.fault import Dial, Value
+from core.adapt.simulation.faults.table import with_share
 from core.figures.palette import Ink
 from core.settings import Number
 from gui.widgets.choices import dropdown
@@ -28,9 +22,8 @@ from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
 from gui.widgets.text import Label
 
-MOST_OFFSETS, MOST_SLIDERS = 9, 60
+MOST_UNFOLDED, MOST_SLIDERS = 9, 60
 """A network with more shows one node's sliders at a time."""
-LONGEST_TITLE = 16
 HEADING = "How the world shifts"
 
 
@@ -75,7 +68,7 @@ class Dials(QWidget):
 
     def _every_node(self) -> QWidget:
         network, self._followers = self._settings.network, []
-        sections: dict[str, list[QWidget]] = {HEADING: [], "Noise": []}
+        sections: dict[str, list[QWidget]] = {HEADING: []}
         for dial in sorted(dials(network).values(), key=lambda dial: _rank(network, dial)):
             sections.setdefault(_section(network, dial), []).extend(self._sliders(dial))
         parts = (
@@ -100,7 +93,7 @@ class Dials(QWidget):
         nodes.set_value(node.name)
         nodes.edited.connect(self.picked.emit)
         parts: list[QWidget] = [nodes]
-        own = [dial for dial in dials(network).values() if dial.shift.node == node.name]
+        own = [dial for dial in dials(network).values() if dial.node == node.name]
         if len(given := network.rows(node)) > 1:
             parents = ", ".join(parent.name for parent in network.discrete_parents(node))
             options = {str(i): ", ".join(states) for i, states in enumerate(given)}
@@ -111,7 +104,7 @@ class Dials(QWidget):
             rows.set_value(str(self._row))
             rows.edited.connect(self._pick_row)
             parts.append(rows)
-            own = [dial for dial in own if dial.row == self._row or dial.shift.kind == "noise"]
+            own = [dial for dial in own if dial.row in (self._row, None)]
         sliders = (slider for dial in own for slider in self._sliders(dial))
         return Section(HEADING, *parts, *sliders)
 
@@ -121,26 +114,27 @@ class Dials(QWidget):
 
     def _sliders(self, dial: Dial) -> list[QWidget]:
         network = self._settings.network
-        node = network[dial.shift.node]
-        if isinstance(node, Gaussian):
-            slider = self._slider(_number(network, node, dial), float(dial.shift.kind == "noise"))
+        if not isinstance(dial.rest, tuple):
+            slider = self._slider(_number(network, dial), dial.rest)
             slider.edited.connect(partial(self.moved.emit, dial.name))
             self._followers.append(lambda: slider.set_value(self._values(dial)[0]))
             return [named(slider, f"adapt.{dial.name}")]
         return [
-            named(holder(column(*self._row_sliders(node, dial), spacing=4)), f"adapt.{dial.name}")
+            named(
+                holder(column(*self._row_sliders(dial, dial.rest), spacing=4)), f"adapt.{dial.name}"
+            )
         ]
 
-    def _row_sliders(self, node: Discrete, dial: Dial) -> list[QWidget]:
-        given, rest = ", ".join(self._settings.network.rows(node)[dial.row]), node.table[dial.row]
+    def _row_sliders(self, dial: Dial, rest: tuple[float, ...]) -> list[QWidget]:
+        network, given = self._settings.network, ", ".join(dial.given)
+        node, number = network.discrete(dial.node), FAULTS[dial.fault].slider(network, dial)
         allowed = [p > 0 or node.free_zeros for p in rest]
         sliders: list[QWidget] = []
         for i, state in enumerate(node.states):
-            help = f"How often {node.name} is truly {state}. The other states make room."
-            if not (movable := allowed[i] and sum(allowed) > 1):
-                help = "The table's zeros stay zero. Inspect can free them."
-            label = f"{state} given {given}" if given and _fits(self._settings.network) else state
-            slider = self._slider(Number(label, 0, 1, step=0.01, percent=True, help=help), rest[i])
+            movable = allowed[i] and sum(allowed) > 1
+            help = number.help if movable else "The table's zeros stay zero. Inspect can free them."
+            label = f"{state} given {given}" if given and _fits(network) else state
+            slider = self._slider(replace(number, label=label, help=help), rest[i])
             slider.setEnabled(movable)
             slider.edited.connect(
                 lambda p, i=i: self.moved.emit(
@@ -165,19 +159,14 @@ class Dials(QWidget):
 
 
 def _rank(network: Network, dial: Dial) -> tuple[bool, ...]:
-    """Tables come last, sensors before hidden nodes, and single offsets before those per state."""
-    is_table = dial.shift.kind == "table"
-    return is_table, not (is_table or network[dial.shift.node].observed), bool(dial.shift.given)
+    """Tables come last, sensors before hidden nodes, and single dials before those per state."""
+    is_table = isinstance(dial.rest, tuple)
+    return is_table, not (is_table or network[dial.node].observed), bool(dial.given)
 
 
 def _section(network: Network, dial: Dial) -> str:
-    node = network[dial.shift.node]
-    if isinstance(node, Discrete):
-        name = node.called if len(node.called) <= LONGEST_TITLE else node.name
-        return f"{name} {'table' if node.parents else 'prior'}"
-    if dial.shift.kind == "noise":
-        return "Noise"
-    return "Offsets the model rules out" if dial.name in network.fixed else HEADING
+    usual = "Offsets the model rules out" if dial.name in network.fixed else HEADING
+    return FAULTS[dial.fault].heading(network[dial.node]) or usual
 
 
 @lru_cache(maxsize=2)
@@ -185,42 +174,24 @@ def _looks(network: Network) -> list[object]:
     """All that the sliders are built from. Most edits of a network leave it alone."""
 
     def look(dial: Dial) -> object:
-        node = network[dial.shift.node]
-        if isinstance(node, Gaussian):
-            return _number(network, node, dial)
-        return node.states, node.parents, node.free_zeros
+        node = network[dial.node]
+        table = isinstance(node, Discrete) and (node.states, node.parents, node.free_zeros)
+        return dial, _number(network, dial), table, _section(network, dial), _rank(network, dial)
 
-    every = dials(network).values()
-    return [(d, look(d), _section(network, d), _rank(network, d)) for d in every]
+    return list(map(look, dials(network).values()))
 
 
 @lru_cache(maxsize=2)
 def _fits(network: Network) -> bool:
+    """Whether there is room for every node's sliders at once."""
     every = dials(network).values()
-    offsets = sum(dial.shift.kind == "offset" for dial in every)
+    unfolded = sum(not FAULTS[dial.fault].heading(network[dial.node]) for dial in every)
     sliders = sum(len(dial.rest) if isinstance(dial.rest, tuple) else 1 for dial in every)
-    return 0 < offsets <= MOST_OFFSETS and sliders <= MOST_SLIDERS
+    return 0 < unfolded <= MOST_UNFOLDED and sliders <= MOST_SLIDERS
 
 
-def _number(network: Network, node: Gaussian, dial: Dial) -> Number:
-    shift = dial.shift
-    if shift.kind == "noise":
-        help = f"The true factor on the standard deviation of {node.called}."
-        return Number(
-            f"{node.called} noise",
-            1 / NOISE_REACH,
-            NOISE_REACH,
-            step=0.01,
-            log=True,
-            symbol="×",
-            help=help,
-        )
-    reach = offset_reach(network, node)
-    return Number(
-        shift.label if shift.given else f"{node.called} offset",
-        -reach,
-        reach,
-        symbol=shift.symbol if len(shift.symbol) < 5 else "",
-        step=max(1e-8, 10.0 ** (floor(log10(reach)) - 2)),
-        help=f"What is truly added to {shift.label if shift.given else node.called}.",
-    )
+def _number(network: Network, dial: Dial) -> Number:
+    """The fault's slider, with the symbol of the shift variable of that name, if it is short."""
+    number, variable = FAULTS[dial.fault].slider(network, dial), all_shifts(network).get(dial.name)
+    short = variable.symbol if variable and len(variable.symbol) < 5 else ""
+    return replace(number, symbol=number.symbol or short)

@@ -7,7 +7,8 @@ from math import floor, log10
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.network import Discrete, Gaussian, Network, Node
-from core.adapt.network.shifts import all_shifts, first_shift, marginals, offset_sd, shifts_of
+from core.adapt.network.scales import marginals, offset_sd
+from core.adapt.network.shifts import all_shifts, first_shift, shifts_of
 from core.adapt.settings import AdaptSettings
 from core.errors import InputError
 from core.figures.palette import Ink

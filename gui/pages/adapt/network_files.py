@@ -1,5 +1,6 @@
 """The network fold: choose, open, inspect, learn and save a network, and open events for it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -8,7 +9,7 @@ from core.adapt.formats import READABLE, holds_network, writable
 from core.adapt.network import Network, shipped, shipped_names
 from core.adapt.settings import FEW_EVENTS, AdaptSettings, Recording
 from core.data.settings import TABLE_SUFFIXES
-from core.deferred import Deferred
+from core.deferred import later
 from core.errors import InputError
 from core.figures.palette import Ink
 from gui.dialogs import ask_open, ask_save, ask_table
@@ -16,11 +17,6 @@ from gui.pages.adapt.inspector import Inspector
 from gui.pages.page import Page
 from gui.widgets.layout import Section, column, row
 from gui.widgets.text import Label
-
-_OPEN_NETWORK = Deferred("core.adapt.network_jobs:open_network")
-_SAVE_NETWORK = Deferred("core.adapt.network_jobs:save_network")
-_LEARN = Deferred("core.adapt.network_jobs:relearn")
-_OPEN_EVENTS = Deferred("core.adapt.formats.events:read_events")
 
 OWN = "own"
 
@@ -99,7 +95,7 @@ class NetworkFiles(QWidget):
 
     def open_events(self, path: Path) -> None:
         self._paths["events"] = path
-        self._reading.run(_OPEN_EVENTS, path, self._page.settings.network)
+        self._reading.run(later.adapt.formats.events.read_events, path, self._page.settings.network)
 
     def inspect(self) -> None:
         self.inspector = self.inspector or Inspector(self._page)
@@ -113,7 +109,7 @@ class NetworkFiles(QWidget):
 
     def _open_network(self, path: Path) -> None:
         self._paths["network"] = path
-        self._opening.run(_OPEN_NETWORK, path, self._page.settings)
+        self._opening.run(later.adapt.network_jobs.open_network, path, self._page.settings)
 
     def _stop_reading(self) -> None:
         """What was started for one document must not land in the next."""
@@ -130,10 +126,10 @@ class NetworkFiles(QWidget):
     def _save(self) -> None:
         usual, *others = writable(self._page.settings.network)
         path = ask_save(self, "Save the network", f"network{usual}", "Networks", *others)
-        self._page.save(path, _SAVE_NETWORK, self._page.settings)
+        self._page.save(path, partial(later.adapt.network_jobs.save_network, self._page.settings))
 
     def _learn(self) -> None:
-        self._learning.run(_LEARN, self._page.settings)
+        self._learning.run(later.adapt.network_jobs.relearn, self._page.settings)
 
     def _use_shipped(self, name: str) -> None:
         if name != OWN:

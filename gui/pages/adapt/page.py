@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from core.adapt.network import Network
-from core.adapt.network.shifts import Value, all_shifts, free_shifts
+from core.adapt.network.shifts import all_shifts, free_shifts
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
-from core.deferred import Deferred
+from core.adapt.simulation.faults.fault import Value
+from core.adapt.tabs import MONITOR, TABLES
+from core.deferred import later
 from core.needs import EVENTS, needs_of
 from gui.pages.adapt.dials import Dials
 from gui.pages.adapt.gestures import Gestures
@@ -25,9 +27,6 @@ from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:
     from core.figures.adapt.page import Picture
-
-_PICTURE = Deferred("core.figures.adapt.page:picture")
-_BOTH_PAPERS = Deferred("core.figures.adapt.page:both_papers")
 
 
 class AdaptPage(Page[AdaptSettings]):
@@ -67,13 +66,15 @@ class AdaptPage(Page[AdaptSettings]):
         self._follow_monitor()
         if self.ask_for_files():
             self.live.clear()
-        elif settings.view.tab == "tables":
+        elif settings.view.tab == TABLES:
             self.live.clear()
             self.playback.shown = settings.events
             self.tables.follow(settings)
         else:
             self.tables.lane.clear()
-            self.live.submit(_PICTURE, settings, self.reveal, self.dials.held)
+            self.live.submit(
+                later.figures.adapt.page.picture, settings, self.reveal, self.dials.held
+            )
 
     def open_files(self, paths: list[Path]) -> bool:
         return len(paths) == 1 and self.files.take(paths[0])
@@ -124,9 +125,9 @@ class AdaptPage(Page[AdaptSettings]):
         for part in (self.dials, self.playback, self.files):
             part.follow(settings)
         for widget in (self.scene, self.verdict_panel, self.support_panel, *self._of_the_stream):
-            widget.setVisible(tab != "tables")
+            widget.setVisible(tab != TABLES)
         for widget in (self.tables, self.experiments):
-            widget.setVisible(tab == "tables")
+            widget.setVisible(tab == TABLES)
         for name, tools in self._tools.items():
             tools.setVisible(tab == name)
         large = len(settings.network.nodes) > MOST_NODES_WITH_SHIFTS or settings.view.compact
@@ -141,7 +142,7 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _show(self, picture: "Picture") -> None:
         # A late picture of another tab must not replace the one that the monitor lane drew.
-        if picture.main and self.settings.view.tab != "monitor":
+        if picture.main and self.settings.view.tab != MONITOR:
             self.scene.set_plot(picture.main)
         for card, plot in zip(self.cards, picture.support, strict=True):
             card.set_plot(plot)
@@ -157,10 +158,10 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _follow_monitor(self) -> None:
         """It finishes each request, or playing would restart its training for ever."""
-        if self.settings.view.tab != "monitor" or needs_of(self.session.scenario):
+        if self.settings.view.tab != MONITOR or needs_of(self.session.scenario):
             self.monitor.clear()
         elif not self.monitor.busy:
-            self.monitor.submit(_BOTH_PAPERS, self.settings, self.reveal)
+            self.monitor.submit(later.figures.adapt.page.both_papers, self.settings, self.reveal)
 
     def _pause_if_halted(self) -> None:
         if self.live.error or self.live.stopped:

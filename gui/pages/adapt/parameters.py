@@ -12,7 +12,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.adapt.network import Discrete, Network, Node
-from core.adapt.network.shifts import with_share
+from core.adapt.simulation.faults.table import with_share
 from gui.widgets.numbers import number
 from gui.widgets.text import describe
 

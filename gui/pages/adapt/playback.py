@@ -81,7 +81,7 @@ class Playback(QWidget):
         return isinstance(slider, NumberSlider) and slider.track.isSliderDown()
 
     def _slider(self) -> NumberSlider:
-        declared = AdaptSettings.control("events")
+        declared = AdaptSettings.declared("events")
         number = Number(declared.label, 0, self._end, symbol=declared.symbol, help=declared.help)
         slider = NumberSlider(number, min(AdaptSettings.model_fields["events"].default, self._end))
         slider.box.setMaximum(self._limit())

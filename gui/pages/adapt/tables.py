@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.settings import AdaptSettings
-from core.deferred import Deferred
+from core.deferred import later
 from core.figures.palette import Ink
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
@@ -15,8 +15,6 @@ from gui.widgets.text import FittedLabel
 
 if TYPE_CHECKING:
     from core.figures.adapt.tables import PaperTables
-
-_TABLES = Deferred("core.figures.adapt.tables:tables")
 
 
 class TablesView(QWidget):
@@ -35,7 +33,7 @@ class TablesView(QWidget):
         self.lane = page.lane(self._show, *self.cards, background=True)
 
     def follow(self, settings: AdaptSettings) -> None:
-        self.lane.submit(_TABLES, settings.experiments, settings.seed)
+        self.lane.submit(later.figures.adapt.tables.tables, settings.experiments, settings.seed)
         if self._tables:
             self._show(self._tables)
 

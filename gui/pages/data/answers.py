@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.data.settings import DataSettings
 from core.figures.palette import Ink
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
@@ -69,7 +69,7 @@ class Answers(QWidget):
         if self._batch != (batch := (found.scored, found.verdicts[DPDDM].batch_rows)):
             self._batch, self._p_values = batch, {}
         self._p_values |= {name: verdict.p_value for name, verdict in found.verdicts.items()}
-        self.tests.say({name: self._p_values.get(name) for name in CATALOG}, found.alpha)
+        self.tests.say({name: self._p_values.get(name) for name in MONITORS}, found.alpha)
 
 
 def _insert(section: QWidget, place: int, widget: QWidget) -> None:

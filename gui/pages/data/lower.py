@@ -17,7 +17,7 @@ from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
 if TYPE_CHECKING:
-    from core.figures.data.page import Screen, Tuned
+    from core.figures.data.page import Screen, TabContent
 
 _ABOUT_TUNING = (
     "Choose a control table that you know to be harmful, and that is not the table under test. "
@@ -80,8 +80,11 @@ class Lower(QWidget):
         self._ranked = screen.columns
         self.chooser.offer({name: name for name in screen.columns}, screen.column)
 
-    def show_tuning(self, tuned: "Tuned") -> None:
-        self.tuning_plot.set_plot(tuned.plot)
+    def show_experiments(self, content: "TabContent") -> None:
+        self.experiments.show_plots(content.plots)
+
+    def show_tuning(self, tuned: "TabContent") -> None:
+        self.tuning_plot.set_plot(tuned.plots[0])
         self.advice.setText(tuned.advice or _ABOUT_TUNING)
         self._tolerance = tuned.tolerance
         self.use.setEnabled(tuned.tolerance not in (None, self._page.settings.rivals.tolerance))

@@ -1,5 +1,6 @@
 """Your data: open a table, and learn whether its shift hurts."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,8 @@ from core.data.settings import (
     Trials,
     is_monitor,
 )
-from core.deferred import Deferred
+from core.data.tabs import TABS
+from core.deferred import later
 from core.needs import supplied
 from core.progress import finish
 from gui.dialogs import ask_save
@@ -33,15 +35,6 @@ from gui.widgets.plot_card import PlotCard
 if TYPE_CHECKING:
     from core.figures.data.page import Screen
     from core.figures.data.preview import Preview
-
-_READ = Deferred("core.figures.data.preview:preview")
-_SCREEN = Deferred("core.figures.data.page:screen")
-_BASELINES = Deferred("core.data.findings:with_baselines")
-_EXPERIMENTS = Deferred("core.figures.data.page:experiments_tab")
-_TUNING = Deferred("core.figures.data.page:tuning_tab")
-_WRITE_REPORT = Deferred("core.figures.data.outputs:write_report")
-_WRITE_MONITOR = Deferred("core.figures.data.outputs:write_monitor")
-_WRITE_DISPUTED = Deferred("core.figures.data.outputs:write_disputed")
 
 
 class DataPage(Page[DataSettings]):
@@ -82,7 +75,7 @@ class DataPage(Page[DataSettings]):
         self.checking = self.lane(self._show, *results)
         self.baselines = self.lane(self.answers.show_verdicts, background=True)
         self.experiments = self.lane(
-            self.below.experiments.show_plots, self.below.experiments, background=True
+            self.below.show_experiments, self.below.experiments, background=True
         )
         self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
         session.opened.connect(self._forget_files)
@@ -125,7 +118,9 @@ class DataPage(Page[DataSettings]):
         if waiting := self.ask_for_files():
             self.reading.clear()
         else:
-            self.reading.submit(_READ, settings.inputs(), settings.monitor)
+            self.reading.submit(
+                later.figures.data.preview.preview, settings.inputs(), settings.monitor
+            )
         if waiting or self.reading.busy or self.reading.error or self.reading.stopped:
             self.column_request.ask(None)
             self.checking.clear()
@@ -141,7 +136,7 @@ class DataPage(Page[DataSettings]):
         main = "disputed" if settings.view.main == "disputed" else "picture"
         view = DataView(main=main, detector=settings.view.detector, column=settings.view.column)
         relevant = settings.changed({"view": view, "trials": Trials(), "control_table": Source()})
-        self.checking.submit(_SCREEN, relevant, self.reveal)
+        self.checking.submit(later.figures.data.page.screen, relevant, self.reveal)
         if self.checking.busy or self.checking.error or self.checking.stopped:
             self._stop_the_rest()
         else:
@@ -151,13 +146,10 @@ class DataPage(Page[DataSettings]):
         assert self._screen is not None
         found, tab = self._screen.found, self.settings.view.tab
         settings = self.settings.changed({"view": DataView()})
-        self.baselines.submit(_BASELINES, found, settings)
-        for name, lane, request in (
-            ("experiments", self.experiments, (_EXPERIMENTS, found, settings, self.reveal)),
-            ("tuning", self.tuning, (_TUNING, found, settings)),
-        ):
-            if tab == name and not self.request.needs:
-                lane.submit(*request)
+        self.baselines.submit(later.data.findings.with_baselines, found, settings)
+        for name, lane in {"experiments": self.experiments, "tuning": self.tuning}.items():
+            if tab == name and (job := TABS[name].job) and not self.request.needs:
+                lane.submit(job, found, settings, self.reveal)
             else:
                 lane.clear()
 
@@ -234,12 +226,15 @@ class DataPage(Page[DataSettings]):
     def _save_report(self) -> None:
         path = ask_save(self, "Save the report", "shift-report.html", "Web pages")
         with_rows = self.disputed.in_report.isChecked()
-        self.save(path, _WRITE_REPORT, self.settings, self.reveal, with_rows)
+        self.save(
+            path,
+            partial(later.figures.data.outputs.write_report, self.settings, self.reveal, with_rows),
+        )
 
     def _save_monitor(self) -> None:
         path = ask_save(self, "Save the monitor", f"model{MONITOR_SUFFIX}", "Monitors")
-        self.save(path, _WRITE_MONITOR, self.settings)
+        self.save(path, partial(later.figures.data.outputs.write_monitor, self.settings))
 
     def _save_rows(self) -> None:
         path = ask_save(self, "Save the rows to label", "label-these-first.csv", "Tables")
-        self.save(path, _WRITE_DISPUTED, self.settings)
+        self.save(path, partial(later.figures.data.outputs.write_disputed, self.settings))

@@ -103,7 +103,7 @@ class Sources(QWidget):
         self.follow()
 
     def _split_controls(self) -> QWidget:
-        page, choice = self._page, Split.control("by")
+        page, choice = self._page, Split.declared("by")
         self.by = page.dropdown("split.by", choice.label, choice.help, dict(choice.options))
         self.by.edited.connect(self._choose_split)
         self.on = page.dropdown("split.column", "On column", "It is left out of the features.")

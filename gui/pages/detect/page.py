@@ -1,14 +1,14 @@
-"""Detect: shift the sine data, and watch the detectors answer."""
+"""Detect: shift a simulated world, and watch the detectors answer."""
 
 from PySide6.QtCore import Qt
 
+from core.deferred import later
 from core.detect.settings import DetectSettings
 from core.detect.views import MAX_DRAWS
-from core.figures.detect.requests import baselines_request, live_request, panel_request
-from core.figures.detect.view import Live, Tests, zeta_after_drag
+from core.figures.detect.view import Live, Tests
 from core.figures.palette import Ink
 from core.monitoring import BASELINES
-from gui.pages.detect.support import Support, on_slider
+from gui.pages.detect.support import Support
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets.layout import Section, row
@@ -17,6 +17,8 @@ from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 from gui.widgets.true_error import TrueErrorCard
 from gui.widgets.verdicts import VerdictList
+
+_GROUPS = ("shift", "test", "classifier", "rivals", "data", "detectors", "layers")
 
 
 class DetectPage(Page[DetectSettings]):
@@ -42,7 +44,7 @@ class DetectPage(Page[DetectSettings]):
         self.live.finished.connect(self._start_the_rest)
         self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
 
-        self._grabbed_at, self._detector = 0.0, ""
+        self._grabbed, self._detector = self.settings, ""
         self.scene.view.grabbed.connect(self._grab)
         self.scene.view.dragged.connect(self._drag)
         self.tests.edited.connect(self._explain_verdict)
@@ -56,10 +58,10 @@ class DetectPage(Page[DetectSettings]):
             # D-PDDM's null may replace a baseline's, so even the last request must run again.
             self._detector = settings.view.detector
             self.baselines.clear()
-        self.live.submit(*live_request(settings, self.reveal))
+        self.live.submit(later.figures.detect.live.live, settings, self.reveal)
 
     def _add_controls(self) -> None:
-        groups = {name: self.control(name) for name, _ in DetectSettings.controls()}
+        groups = {name: self.control(name) for name in _GROUPS}
         shift, data = groups["shift"], groups["data"]
         assert isinstance(shift, Section) and isinstance(data, Section)
         shift.body.insertWidget(0, self.kind)
@@ -84,11 +86,12 @@ class DetectPage(Page[DetectSettings]):
             self.change({"view.tab": "alarms"})
 
     def _grab(self) -> None:
-        self._grabbed_at = self.settings.shift.zeta
+        self._grabbed = self.settings
 
-    def _drag(self, _: str, distance: float, __: float) -> None:
-        zeta = zeta_after_drag(self._grabbed_at, self.settings.data.dims, distance)
-        self.change({"shift.zeta": on_slider("shift.zeta", zeta)})
+    def _drag(self, _: str, right: float, up: float) -> None:
+        if (start := self._grabbed).data == self.settings.data:
+            moved = start.data.dragged(start.shift, right, up)
+            self.slide({f"shift.{path}": value for path, value in moved.items()})
 
     def _show(self, now: Live) -> None:
         self.scene.set_plot(now.scene)
@@ -105,12 +108,18 @@ class DetectPage(Page[DetectSettings]):
         self.below.show_null(tests.null)
 
     def _start_the_rest(self) -> None:
-        """Only after the main picture, so that no two lanes train the same classifier."""
+        """Only after the main picture, which they would slow down."""
         if self.live.busy or self.live.stopped or not self.scene.plot:
             return
-        self.baselines.submit(*baselines_request(self.settings))
-        request = panel_request(self.settings, self.reveal)
+        settings, request = self.settings, self.settings.view.panel.request
+        self.baselines.submit(
+            later.figures.detect.live.baselines,
+            settings.experiment(),
+            settings.shown_sample,
+            settings.detectors.running,
+            settings.view.detector,
+        )
         if request and self.below.panel.isVisibleTo(self):  # A lesson may have hidden it.
-            self.panel.submit(*request)
+            self.panel.request(request(settings, self.reveal))
         else:
             self.panel.clear()

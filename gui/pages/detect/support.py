@@ -5,10 +5,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.detect.settings import DetectSettings
-from core.figures.detect.view import PANEL_PLOTS, Live, Panel, marked, position
+from core.figures.detect.view import Live, Panel, marked, position
 from core.figures.palette import Ink
 from core.figures.plot import Plot
-from core.monitoring import CATALOG, DPDDM
+from core.monitoring import DPDDM, MONITORS
 from gui.pages.detect.tab_controls import TabControls
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, column, discard, holder, row, share_out
@@ -28,7 +28,8 @@ class _Panel(QWidget):
 class Support(QWidget):
     def __init__(self, page: Page[DetectSettings]) -> None:
         super().__init__()
-        self._page, self._tab, self._settings = page, "", page.settings
+        self._page, self._settings = page, page.settings
+        self._names: list[str] = []
         self.note = named(FittedLabel(size=12.5), "detect.note")
         self.question = named(FittedLabel(size=12, ink=Ink.MUTED, lines=2), "detect.question")
         self.null = named(PlotCard(), "null")
@@ -46,16 +47,18 @@ class Support(QWidget):
 
     def follow(self, settings: DetectSettings) -> bool:
         """Keep up with the settings, and say whether another tab was opened."""
-        self._settings, opened = settings, settings.view.panel != self._tab
-        self.question.setText(CATALOG[settings.view.detector].question)
+        names = list(settings.view.panel.plots(settings))
+        opened = names != self._names or settings.data.kind != self._settings.data.kind
+        self._settings, self._names = settings, names
+        self.question.setText(MONITORS[settings.view.detector].question)
         self.question.setVisible(settings.view.detector != DPDDM)
         if opened:
-            self._open(settings.view.panel)
+            self._open()
         return opened
 
     def show_live(self, now: Live) -> None:
         self.show_null(now.tests.null)
-        if now.panel and self._tab in ("rounds", "columns"):
+        if now.panel and [plot.name for plot in now.panel.plots] == self._names:
             self.show_panel(now.panel)
         for index, (plot, at) in enumerate(self._shown):
             if position(plot, self._settings) != at:
@@ -78,17 +81,17 @@ class Support(QWidget):
         card.set_plot(marked(plot, at))
         return plot, at
 
-    def _open(self, tab: str) -> None:
-        self._tab, self._shown = tab, []
+    def _open(self) -> None:
+        self._shown = []
         self._make_room(0)
-        self._make_room(len(names := PANEL_PLOTS[tab]))
-        for card, name in zip(self.cards, names, strict=True):
+        self._make_room(len(self._names))
+        for card, name in zip(self.cards, self._names, strict=True):
             named(card, name)
         self.note.setText("")
         first = self._settings.view.tab == "alarms"
         self.note.setVisible(not first)
         self.null.setVisible(first)
-        self._controls.open(tab)
+        self._controls.open(self._settings.view.tab)
         share_out(self._page.stage, (64, 36) if first else (57, 43))
 
     def _make_room(self, count: int) -> None:
@@ -99,14 +102,8 @@ class Support(QWidget):
             card.view.clicked.connect(self._go_to)
             self._cards.addWidget(card, 1)
 
-    def _go_to(self, zeta: float, gap: float) -> None:
-        if self._tab == "map":
-            place = {"shift.zeta": zeta, "shift.gap": gap}
-            self._page.change({path: on_slider(path, value) for path, value in place.items()})
-
-
-def on_slider(path: str, value: float) -> float:
-    """The nearest value that the slider at `path` can take."""
-    slider = DetectSettings.control(path)
-    snapped = round(round(value / slider.step) * slider.step, 6)
-    return float(min(max(snapped, slider.low), slider.high))
+    def _go_to(self, *place: float) -> None:
+        """A click on a plot over two sliders moves them there."""
+        for paths in self._settings.view.panel.plots(self._settings).values():
+            if len(paths) == len(place):
+                self._page.slide(dict(zip(paths, place, strict=True)))

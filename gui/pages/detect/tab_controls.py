@@ -5,18 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.detect.settings import DetectSettings
+from core.detect.tabs import TABS
 from core.detect.views import MAX_DRAWS
 from gui.pages.page import Page
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row, scrolled
 
 _WIDTH = 236
-_PATHS = {
-    "sweep": ("sweep.path", "sweep.trials", "sweep.detectors"),
-    "map": ("sweep.detectors",),
-    "remedy": ("remedy.kind", "remedy.labels"),
-}
-_COUNTERS = {"rounds": "view.rounds", "tally": "view.draws"}
 
 
 class TabControls(Card):
@@ -32,7 +27,7 @@ class TabControls(Card):
         theme.changed.connect(self._fit)
 
     def open(self, tab: str) -> None:
-        if tab not in self._built and tab in (*_PATHS, *_COUNTERS):
+        if tab not in self._built and (TABS[tab].controls or TABS[tab].counter):
             self._built[tab] = self._build(tab)
             self._column.insertWidget(0, self._built[tab])
         for name, controls in self._built.items():
@@ -40,9 +35,8 @@ class TabControls(Card):
         self.setVisible(tab in self._built)
 
     def _build(self, tab: str) -> QWidget:
-        if tab in _PATHS:
-            return holder(column(*map(self._page.control, _PATHS[tab])))
-        path = _COUNTERS[tab]
+        if not (path := TABS[tab].counter):
+            return holder(column(*map(self._page.control, TABS[tab].controls)))
         restart = partial(self._page.change, {path: 0})
         clear = self._page.button(f"{tab}.clear", "Start again", restart, "Forget what was drawn.")
         draws = row(self._draw_button(tab, 1), self._draw_button(tab, 200))
@@ -50,7 +44,7 @@ class TabControls(Card):
 
     def _draw_button(self, tab: str, count: int) -> QPushButton:
         def draw() -> None:
-            settings, path = self._page.settings, _COUNTERS[tab]
+            settings, path = self._page.settings, TABS[tab].counter
             most = settings.rivals.rounds if tab == "rounds" else MAX_DRAWS
             self._page.change({path: min(settings.get(path) + count, most)})
 

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from core.adapt.network import Network, shipped, shipped_names
-from core.adapt.network.shifts import NOISE_REACH, all_shifts, dials, offset_reach
+from core.adapt.network.scales import NOISE_REACH, offset_reach
+from core.adapt.network.shifts import all_shifts
 from core.adapt.settings import AdaptSettings, Move
+from core.adapt.simulation.faults import dials
 from core.figures.adapt.page import picture, plots
 from core.figures.data_table import data_table
 from core.figures.palette import Ink
@@ -35,12 +37,10 @@ NETWORKS = [
 
 def extreme(network, sign):
     def value(dial):
-        if dial.shift.kind == "table":
+        if dial.fault == "table":
             return tuple(np.eye(len(dial.rest))[np.argsort(dial.rest)[-1]].tolist())
-        node = network[dial.shift.node]
-        return (
-            NOISE_REACH**sign if dial.shift.kind == "noise" else sign * offset_reach(network, node)
-        )
+        node = network[dial.node]
+        return NOISE_REACH**sign if dial.fault == "noise" else sign * offset_reach(network, node)
 
     return {name: value(dial) for name, dial in dials(network).items()}
 

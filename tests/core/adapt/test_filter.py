@@ -5,11 +5,12 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from core.adapt.experiments import EXPERIMENTS, random_world, trial_events
+from core.adapt.experiments import EXPERIMENTS, random_shifts, trial_events
 from core.adapt.inference import extended as models
+from core.adapt.inference.known import ShiftValues, unfixed
 from core.adapt.inference.moves import rejuvenate
 from core.adapt.network import shipped
-from core.adapt.simulation.sampling import ShiftValues, column, conceal, simulate, unfixed
+from core.adapt.simulation.sampling import column, conceal
 from tests.core.adapt.engine import LOOPED, filtered, holding
 from tests.core.adapt.enumeration import exact
 
@@ -20,7 +21,7 @@ STEADY = holding(LOOPED, "noise")
 def shifted_events(network, count, seed):
     rng = np.random.default_rng(seed)
     on = np.array([[shift.name not in network.fixed] for shift in unfixed(network).shifts])
-    return conceal(network, simulate(network, random_world(network, on, count, rng), seed))
+    return conceal(network, random_shifts(network, on, count, rng).simulate(network, seed))
 
 
 def runs(network, events, **options):
@@ -75,7 +76,7 @@ def test_patterns_of_blanks_beyond_the_bound_are_still_learned_from(monkeypatch)
 def test_the_sparse_prior_and_its_moves_give_the_exact_chances(offsets):
     world = ShiftValues.at_rest(PAPER, 4)
     world.offsets[:] = np.array(offsets)[:, None]
-    events = conceal(PAPER, simulate(PAPER, world, 1))
+    events = conceal(PAPER, world.simulate(PAPER, 1))
     _, target, chances, _ = exact(PAPER, events, sparse=True)
     model, state, forecast = runs(PAPER, events, prior="sparse")
     assert forecast.target.mean(axis=0) == pytest.approx(target, abs=0.015)
@@ -92,7 +93,7 @@ def test_a_noise_factor_matches_quadrature_however_often_it_is_moved(prior):
     network = LOOPED.changed({"fixed": [name for name in everything if name != "hum.noise"]})
     world = ShiftValues.at_rest(network, 3)
     world.log_noise[:] = [[0], [0], [1.3]]
-    events, grid = conceal(network, simulate(network, world, 2)), np.linspace(-2, 2, 41)
+    events, grid = conceal(network, world.simulate(network, 2)), np.linspace(-2, 2, 41)
     logs = np.array([exact(network, events, noise={"hum": np.exp(u)})[0] for u in grid])
     slab = np.exp(logs - logs[20]) * norm.pdf(grid, 0, 0.4) * 0.1
     off = 0.8 / 0.2 * (prior == "sparse")

@@ -1,14 +1,11 @@
 from itertools import product
-from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pgmpy.parameter_estimator import DiscreteEM
 from scipy.stats import multivariate_normal
 
-from core.adapt import learning
 from core.adapt.learning import climb, expectation, learn
 from core.adapt.learning.expectation import TrainingEvents, expect
 from core.adapt.learning.parameters import scrambled
@@ -16,6 +13,7 @@ from core.adapt.network import Network, shipped
 from core.adapt.simulation.sampling import conceal, sample
 from core.errors import InputError
 from core.progress import finish
+from tests.core.adapt.pgmpy_em import pgmpy_step
 
 
 def discrete(name, parents, yes):
@@ -118,28 +116,12 @@ LONELY = DIAMOND.changed({"nodes": [*DIAMOND.nodes, discrete("W", "", [0.4])]})
 RARE = DIAMOND.with_node("H", table=((1, 0),))
 
 
-@pytest.mark.parametrize("network", [DIAMOND, CERTAIN, LONELY, RARE, RARE.observing("HKXYZ")])
-def test_pgmpy_learns_a_discrete_network_and_agrees_with_the_general_em(network, monkeypatch):
+@pytest.mark.parametrize("network", [DIAMOND, CERTAIN, LONELY, DIAMOND.observing("HKXYZ")])
+def test_a_step_on_a_discrete_network_is_pgmpys(network):
     events = seen(network, 300)
-    monkeypatch.setattr(learning, "STARTS", 0)
-    monkeypatch.setattr(learning, "MOST_STEPS", 3)
-    with mock.patch.object(DiscreteEM, "fit", autospec=True, side_effect=DiscreteEM.fit) as fit:
-        theirs = finish(learn(network, events, 0))
-        assert fit.call_count == len(theirs.log_likelihoods) - 1 > 0
-        fit.reset_mock()
-        monkeypatch.setattr(learning, "suits_pgmpy", lambda *_: False)
-        ours = finish(learn(network, events, 0))
-        fit.assert_not_called()
-    np.testing.assert_allclose(theirs.log_likelihoods, ours.log_likelihoods, atol=1e-8)
-    for one, other in zip(theirs.network.nodes, ours.network.nodes, strict=True):
-        np.testing.assert_allclose(one.table, other.table, atol=1e-8)
-
-
-def test_pgmpy_is_not_given_blank_cells_or_continuous_nodes():
-    for network, blank in ((DIAMOND, 0.2), (shipped(), 0)):
-        assert not learning.suits_pgmpy(
-            network, TrainingEvents(network, seen(network, 50, blank=blank))
-        )
+    ours = finish(climb(network, TrainingEvents(network, events), 1)).network
+    for name, table in pgmpy_step(network, events).items():
+        np.testing.assert_allclose(ours[name].table, table, atol=1e-8)
 
 
 def test_complete_events_give_least_squares():

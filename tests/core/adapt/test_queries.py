@@ -13,12 +13,13 @@ from scipy.stats import norm
 
 from core.adapt.inference.extended import Observability, extend
 from core.adapt.inference.filter import ImpossibleEvidence
+from core.adapt.inference.known import ShiftValues, unfixed
 from core.adapt.inference.queries import marginals_in, two_sides
 from core.adapt.inference.ridges import null_directions
 from core.adapt.network import Network, shipped
 from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings, Assumptions
-from core.adapt.simulation.sampling import ShiftValues, sample, unfixed
+from core.adapt.simulation.sampling import sample
 from core.errors import InputError
 from core.progress import finish
 from tests.core.adapt.engine import discrete, filtered, gaussian

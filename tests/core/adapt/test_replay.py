@@ -10,7 +10,7 @@ from core.adapt.playback.log import Score, Track
 from core.adapt.playback.result import infer, sketch
 from core.adapt.playback.run import checkpoints
 from core.adapt.settings import AdaptSettings, Move
-from core.adapt.simulation.timeline import events_of, world_of
+from core.adapt.simulation.timeline import courses_of, events_of
 from core.errors import InputError
 from core.progress import finish
 
@@ -48,8 +48,8 @@ def test_playing_adds_a_change_and_pausing_edits_the_latest():
 def test_a_shift_arrives_at_its_pace(shape, course):
     chosen = STILL.changed({"events": 2, "pace": {"shape": shape, "span": 4}})
     stream = chosen.moved({"A.offset": 8.0}, playing=True).stream
-    assert world_of(stream, 0, 11).offsets[3].tolist() == course
-    assert world_of(stream, 4, 7).offsets[3].tolist() == course[4:7]
+    assert courses_of(stream, 0, 11)["A.offset"][:, 0].tolist() == course
+    assert courses_of(stream, 4, 7)["A.offset"][:, 0].tolist() == course[4:7]
 
 
 def test_a_slider_moves_the_same_events():

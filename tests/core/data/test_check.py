@@ -9,7 +9,7 @@ import pytest
 from core.cli import run_command
 from core.figures.data.page import plots
 from core.figures.data_table import data_table
-from core.monitoring import CATALOG
+from core.monitoring import MONITORS
 from core.progress import finish
 
 
@@ -28,7 +28,7 @@ def test_awkward_columns_each_get_their_right_result(check, frame, saved):
     new.loc[:19, "site"] = "c"
     result = check(saved(old), saved(new), "--label", "sick")
     assert (result["reference_rows"], result["current_rows"]) == (200, 100)
-    assert set(result["detectors"]) == set(CATALOG)
+    assert set(result["detectors"]) == set(MONITORS)
     assert result["true_error"]["current"] is None
     found = {name: (c["kind"], c["changed"], c["remark"]) for name, c in result["columns"].items()}
     assert found == {

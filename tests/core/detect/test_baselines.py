@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 import torch
+from core.detect.shifts import MoreShift, Shift
 from scipy import stats
 from scipy.spatial.distance import cdist, mahalanobis, pdist
 from sklearn.metrics.pairwise import rbf_kernel
@@ -12,10 +13,9 @@ from torch.distributions import MultivariateNormal, kl_divergence
 from core.classifiers.mlp.network import Perceptron, class_logits
 from core.detect.inspection import verdicts
 from core.detect.settings import Experiment
-from core.detect.shifts import MoreShift, Shift
 from core.detect.sweeps import survey
 from core.errors import InputError
-from core.monitoring import BASELINES, CATALOG
+from core.monitoring import BASELINES, MONITORS
 from core.monitoring.baselines import deep_kernel, kernels, ranks
 from core.monitoring.baselines import divergences as gaussians
 from core.monitoring.two_sample import Reference, prepare
@@ -172,4 +172,4 @@ def test_a_change_of_correlation_escapes_the_columns_but_not_a_joint_test():
 
 
 def test_the_slowest_verdict_comes_last():
-    assert list(finish(verdicts(Experiment(), 0, list(CATALOG))))[-1] == "deep-mmd"
+    assert list(finish(verdicts(Experiment(), 0, list(MONITORS))))[-1] == "deep-mmd"

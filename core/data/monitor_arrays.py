@@ -6,10 +6,11 @@ import numpy as np
 import torch
 
 from core.classifiers.mlp.network import Perceptron
-from core.classifiers.mlp.rivals import LinearRivals
-from core.detect.views import MAX_ROUNDS
+from core.classifiers.model import LinearRivals
 from core.errors import InputError
-from core.monitoring.dpddm import POOL_SIZE, Monitor
+from core.monitoring.dpddm import Dpddm
+from core.monitoring.monitor import POOL_SIZE
+from core.monitoring.settings import MAX_ROUNDS
 
 _LAYOUT = {
     "sizes": (np.int64, 1),
@@ -22,21 +23,21 @@ _LAYOUT = {
 }
 
 
-def to_arrays(monitor: Monitor) -> dict[str, np.ndarray]:
-    rivals, network = monitor.rivals, monitor.rivals.network
-    assert isinstance(rivals, LinearRivals)
+def to_arrays(monitor: Dpddm) -> dict[str, np.ndarray]:
+    rivals, network = monitor.rivals, monitor.rivals.model
+    assert isinstance(rivals, LinearRivals) and isinstance(network, Perceptron)
     return {
         "sizes": np.array([network.hidden, network.classes, monitor.rounds, monitor.seed], "i8"),
         "mean": network.mean,
         "scale": network.scale,
         "weights": network.weights.numpy(),
-        "basis": rivals.basis.numpy(),
-        "mix": rivals.mix.numpy(),
+        "basis": rivals.basis,
+        "mix": rivals.mix,
         "pool": np.packbits(monitor.pool, axis=1),
     }
 
 
-def from_arrays(arrays: Mapping[str, np.ndarray]) -> Monitor:
+def from_arrays(arrays: Mapping[str, np.ndarray], columns: int, classes: int) -> Dpddm:
     """The inverse of `to_arrays`, for arrays that may come from a damaged file."""
     for name, (kind, ndim) in _LAYOUT.items():
         array = arrays.get(name, np.empty(0))
@@ -44,15 +45,17 @@ def from_arrays(arrays: Mapping[str, np.ndarray]) -> Monitor:
         _require(sound and np.isfinite(array).all(), name)
     sizes, mean, scale, weights, basis, mix, pool = (arrays[name] for name in _LAYOUT)
     _require(len(sizes) == 4, "sizes")
-    hidden, classes, rounds, seed = sizes.tolist()
+    hidden, own_classes, rounds, seed = sizes.tolist()
+    if (len(mean), own_classes) != (columns, classes):
+        raise InputError("It is damaged: its columns and classes do not fit its classifier.")
     _require(hidden > 0 and classes > 1 and 0 < rounds <= MAX_ROUNDS and seed >= 0, "sizes")
     network = Perceptron(mean, scale, hidden, classes, torch.tensor(weights))
     _require(scale.shape == mean.shape and (scale > 0).all(), "scale")
     _require(len(weights) == network.first_size + (hidden + 1) * network.outputs, "weights")
     _require(basis.shape == (len(weights), len(mix)), "basis")
     _require(len(pool) <= POOL_SIZE and pool.shape[1] == -(-mix.shape[1] // 8), "pool")
-    rivals = LinearRivals(network, torch.tensor(basis), torch.tensor(mix))
-    return Monitor(rivals, np.unpackbits(pool, axis=1, count=len(rivals)), rounds, seed)
+    rivals = LinearRivals(network, basis.copy(), mix.copy())
+    return Dpddm(rivals, np.unpackbits(pool, axis=1, count=len(rivals)), rounds, seed)
 
 
 def _require(condition: object, name: str) -> None:

@@ -1,0 +1,10 @@
+"""Classifiers, and the rivals that each can offer. Importing them loads no heavy library."""
+
+from core.classifiers.classifier import Classifier
+from core.classifiers.logistic import Logistic
+from core.classifiers.mlp import Mlp
+from core.settings import registry
+
+__all__ = ["CLASSIFIERS", "Classifier"]
+
+CLASSIFIERS: dict[str, type[Classifier]] = registry(Mlp, Logistic)

@@ -1,0 +1,37 @@
+"""What every classifier is: settings that turn labelled rows into a `Model`."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from core.classifiers.model import Model
+from core.progress import Job
+from core.settings import Kind
+
+
+class Classifier(Kind):
+    @abstractmethod
+    def fit(
+        self,
+        x: np.ndarray,
+        y: np.ndarray,
+        classes: int,
+        seed: int,
+        weights: np.ndarray | None = None,
+    ) -> Job[Model]:
+        """x is (n, d) and finite. y holds class numbers, though perhaps not every one.
+
+        `weights` (n,) say how much each row counts, relative to the others.
+        """
+
+
+def standardising(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, with 1 for that of a constant column."""
+    return x.mean(0, dtype=float), np.where(np.ptp(x, axis=0) > 0, x.std(0, dtype=float), 1.0)
+
+
+def with_bias(x: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """(..., d) -> z (..., d + 1): standardised, in single precision, with a final 1."""
+    z = np.ones((*x.shape[:-1], len(mean) + 1), np.float32)
+    z[..., :-1] = ((x - mean) / scale).clip(-1e6, 1e6)  # Wilder values would overflow.
+    return z

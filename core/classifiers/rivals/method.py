@@ -1,0 +1,57 @@
+"""What every way of finding rivals is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.classifiers.model import Adversary, Model, Rivals
+from core.errors import InputError
+from core.progress import Job
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """H_p holds the models whose training error is within a tolerance ε of f's."""
+
+    model: Model
+    x: np.ndarray
+    y: np.ndarray
+    """The rows and class numbers that trained it."""
+    tolerance: float
+    prior_sd: float
+    widening: float
+    """What the data call for the Laplace prior to be multiplied by."""
+    count: int
+    seed: int
+
+    def error_limit(self, rows: np.ndarray | slice = slice(None)) -> float:
+        """The most error on these training rows that a member of H_p may have."""
+        own = np.mean(self.model.predict(self.x[rows]) != self.y[rows])
+        return float(own) + scaled_tolerance(self.tolerance, self.y)
+
+    def model_as(self, kind: Any, method: str, need: str) -> Any:
+        """The model, or an error that says why the method cannot use it."""
+        if not isinstance(self.model, kind):
+            raise InputError(f"{method} needs {need}. Choose other rivals or another classifier.")
+        return self.model
+
+
+@dataclass(frozen=True)
+class RivalMethod:
+    label: str
+    find: Callable[[Problem], Job[Rivals | Adversary]]
+    description: str
+    """A sentence for under the picture. {points} stands for ε."""
+    per_batch: bool = False
+    """Whether it gives an `Adversary`, whose rivals depend on the batch size and the rounds."""
+
+
+def scaled_tolerance(tolerance: float, y: np.ndarray) -> float:
+    """ε, shrunk where one class dominates: always guessing that class must be no rival."""
+    minority = 1 - np.bincount(y).max() / len(y)
+    return float(tolerance * min(1.0, 2.5 * minority))
+
+
+WITHIN_TOLERANCE = "Rivals are models with up to ε = {points:.0f} points more training error."

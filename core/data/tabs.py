@@ -1,0 +1,27 @@
+"""The tabs of the Your data page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from core.deferred import later
+from core.progress import Job
+
+if TYPE_CHECKING:
+    from core.data.findings import Findings
+    from core.data.settings import DataSettings
+    from core.figures.data.page import TabContent
+
+
+@dataclass(frozen=True)
+class DataTab:
+    label: str
+    job: "Callable[[Findings, DataSettings, bool], Job[TabContent]] | None" = None
+    """Fills it, given whether the truth is revealed. Without one, the findings themselves do."""
+
+
+TABS = {
+    "columns": DataTab("Columns"),
+    "experiments": DataTab("Experiments", later.figures.data.page.experiments_tab),
+    "tuning": DataTab("Sensitivity", later.figures.data.page.tuning_tab),
+}

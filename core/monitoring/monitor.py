@@ -1,0 +1,77 @@
+"""What every monitor is: calibrated on the reference, it gives a verdict on a batch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import Any
+
+import numpy as np
+
+from core.caching import Bulky
+from core.classifiers.classifier import Classifier
+from core.classifiers.model import Model
+from core.monitoring.verdict import Verdict
+from core.progress import Job
+
+POOL_SIZE = 4000
+"""The most held-out rows that calibration uses."""
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    x: np.ndarray
+    """(m, d), unlabelled."""
+    disagreement: np.ndarray | None = None
+    """(m, K), if the rivals have been asked about these rows already."""
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "Batch":
+        return Batch(self.x[rows], None if self.disagreement is None else self.disagreement[rows])
+
+    def __add__(self, other: "Batch") -> "Batch":
+        x = np.concatenate([self.x, other.x])
+        if self.disagreement is None or other.disagreement is None:
+            return Batch(x)
+        return Batch(x, np.concatenate([self.disagreement, other.disagreement]))
+
+
+class Monitor(Bulky, ABC):
+    @abstractmethod
+    def test(self, batch: Batch, rng: np.random.Generator) -> Job[Verdict]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Reference(Bulky):
+    """What a monitor may know about the training distribution P. Rows are finite numbers."""
+
+    x: np.ndarray
+    y: np.ndarray
+    """The rows and class numbers that trained the model."""
+    classes: int
+    pool: np.ndarray
+    """Other rows from P, which it never saw."""
+    classifier: Classifier
+    model: Model
+    seed: int
+    widening: float = 1.0
+    """For data on which the model is so sure far away that no usual rival would contradict it."""
+    monitors: dict[str, Monitor] = field(default_factory=dict, init=False)
+    """Those calibrated so far that need nothing else."""
+
+
+class Uses(Flag):
+    """What a monitor looks at."""
+
+    ROWS = auto()
+    MODEL = auto()
+    RIVALS = auto()
+
+
+@dataclass(frozen=True)
+class MonitorKind:
+    label: str
+    statistic: str
+    question: str
+    uses: Uses
+    calibrate: Callable[[Any], Monitor]
+    """From the `Reference` or, if it uses rivals, from the calibrated D-PDDM that holds them."""
