@@ -16,7 +16,13 @@ from core.progress import Job, Progress, stage
 POOL_SIZE = 4000
 MOST_BATCH_ROWS = 5000
 _URN_SHARE = 8
-"""The urn serves batches up to an eighth of the pool. Past that it grows too cautious."""
+"""The urn serves batches up to an eighth of the pool. Past that its level drifts."""
+_FEWEST_URN_ROWS = 200
+"""A smaller pool may hold too few disputed rows to show Φ's tail, and would alarm too often."""
+_NEIGHBOURS = (0, 1, -1, 2, -2, 3, -3)
+"""Where a repeat looks for a stand-in, among the rows in order of dissent."""
+_ALIKE = 0.1
+"""Two rows are alike if the numbers of rivals that dispute them differ by at most this share."""
 _LENGTHS = (50, 100, 200, POOL_SIZE // _URN_SHARE)
 
 
@@ -62,7 +68,7 @@ class Monitor:
     def judge(self, disagreement: np.ndarray, rng: np.random.Generator) -> Job[Verdict]:
         """The verdict on a batch, from its (m, K) disagreement."""
         n, m = len(self.pool), len(disagreement)
-        if m * _URN_SHARE > n:
+        if m * _URN_SHARE > n or n < _FEWEST_URN_ROWS:
             return (yield from _shuffled_verdict(self.pool, disagreement, self.rounds, rng))
         calibration = yield from self.calibrate(m)
         return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
@@ -78,15 +84,17 @@ class Monitor:
         """The alarm rate at m = 1, 2, … 500, on batches from a large sample's disagreement."""
         _, null = yield from stage(self._urn(_LENGTHS[-1]), 0, 0.5)
         rows = rng.integers(len(disagreement), size=(len(null), trials))
-        scores = yield from stage(_growing_scores(disagreement, rows), 0.5, 1)
+        dissent = disagreement.sum(1, dtype=np.int32)
+        scores = yield from stage(_growing_scores(disagreement, dissent, rows), 0.5, 1)
         return np.array(
             [np.mean(s > threshold(t, alpha)) for s, t in zip(scores, null, strict=True)]
         )
 
     def _urn(self, length: int) -> Job[tuple[np.ndarray, np.ndarray]]:
         if length not in self._urns:
-            rows = polya_urn(len(self.pool), length, self.rounds, stream(self.seed, "urn"))
-            self._urns[length] = rows, (yield from _growing_scores(self.pool, rows))
+            dissent = self.pool.sum(1, dtype=np.int32)
+            rows = draw_rounds(dissent, length, self.rounds, stream(self.seed, "urn"))
+            self._urns[length] = rows, (yield from _growing_scores(self.pool, dissent, rows))
         return self._urns[length]
 
 
@@ -119,8 +127,32 @@ def polya_urn(size: int, m: int, rounds: int, rng: np.random.Generator) -> np.nd
     return rows
 
 
-def _growing_scores(pool: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
-    """(m, T): `score` of each round's first 1, 2, … m rows."""
+def draw_rounds(dissent: np.ndarray, m: int, rounds: int, rng: np.random.Generator) -> np.ndarray:
+    """(m, T) rows of a pool: `polya_urn`'s, with each repeat swapped for an unused row like it.
+
+    `dissent` (N,) counts the rivals that dispute each row. The urn's extra spread is right for one
+    rival. But a repeated row widens every rival's count separately, which lifts the largest, so Φ
+    would run high. A row that is disputed as often keeps only the spread that rivals share.
+    """
+    n, order = len(dissent), np.argsort(dissent, kind="stable")
+    dissent, own = dissent[order], np.arange(n)[:, None]
+    # Odd rounds look downwards first, so that swaps lean neither way.
+    near = np.clip(own + np.multiply.outer([1, -1], _NEIGHBOURS)[:, None], 0, n - 1)
+    near = np.where(np.abs(dissent[near] - dissent[own]) <= _ALIKE * dissent[own], near, own)
+    ranks = polya_urn(n, m, rounds, rng)
+    used, starts = np.zeros(rounds * n, bool), n * np.arange(rounds)
+    for drawn in ranks:
+        (repeats,) = np.nonzero(used[starts + drawn])
+        choices = near[repeats % 2, drawn[repeats]]
+        # With no choice unused this picks the first, which is the repeat itself.
+        first = used[starts[repeats, None] + choices].argmin(1)
+        drawn[repeats] = choices[np.arange(len(repeats)), first]
+        used[starts + drawn] = True
+    return order[ranks]
+
+
+def _growing_scores(pool: np.ndarray, dissent: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
+    """(m, T): `score` of each round's first 1, 2, … m rows. `dissent` holds the pool's row sums."""
     m, rounds = rows.shape
     largest = np.empty((m, rounds))
     block = max(1, 200_000 // pool.shape[1])  # The running counts stay in the processor's cache.
@@ -131,7 +163,7 @@ def _growing_scores(pool: np.ndarray, rows: np.ndarray) -> Job[np.ndarray]:
         for j in range(m):
             counts += pool[drawn[j]]
             largest[j, start : start + block] = counts.max(1)
-    totals = pool.sum(1, dtype=np.int32)[rows].cumsum(0)
+    totals = dissent[rows].cumsum(0)
     return largest + totals / pool.shape[1] / np.arange(2, m + 2)[:, None]
 
 

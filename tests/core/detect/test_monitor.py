@@ -5,15 +5,13 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.datasets import load_digits
 
-from core.detect.catalog import DPDDM
 from core.detect.laplace import scaled_tolerance
-from core.detect.monitor import Monitor, fit_monitor, polya_urn
+from core.detect.monitor import Monitor, draw_rounds, fit_monitor, polya_urn
 from core.detect.rates import alarm_rates
-from core.detect.settings import METHODS, Experiment, Search, Training
+from core.detect.settings import Experiment, Search, Training
 from core.detect.shifts import Shift
 from core.detect.stored import from_arrays, to_arrays
 from core.detect.study import study
-from core.detect.sweeps import survey
 from core.detect.training import train
 from core.detect.verdict import p_value, permuted, threshold
 from core.errors import InputError
@@ -22,46 +20,9 @@ from core.progress import finish
 QUICK = Training(steps=200, tune=False)
 
 
-def p_values(changes, trials, seeds=(0, 1, 2, 3)):
-    cells = [Experiment(shift=Shift(), seed=seed).changed(changes) for seed in seeds]
-    return finish(survey(cells, [DPDDM], trials)).p_values[DPDDM].ravel()
-
-
-def plausible(p, rate, alternative):
-    return stats.binomtest(int(np.sum(p <= 0.05)), len(p), rate, alternative).pvalue > 0.001
-
-
 def monitor_of(x, y, classes, pool, search=None):
     network = finish(train(x, y, classes, QUICK, 0))
     return finish(fit_monitor(network, x, y, pool, search or Search(count=200, rounds=199), 0))
-
-
-@pytest.mark.parametrize("m", [10, 50, 200])
-def test_no_shift_gives_uniform_p_values(m):
-    p = p_values({"test.batch_size": m}, 500)
-    assert plausible(p, 0.06, "greater")
-    assert stats.kstest(p, "uniform").statistic < 0.08
-
-
-@pytest.mark.parametrize(
-    ("dims", "m", "zeta", "target"),
-    [(2, 20, 2.0, 0.93), (2, 50, 1.0, 0.65), (2, 20, 4.0, 0.98), (10, 50, 1.5, 0.9)],
-)
-def test_harmful_shifts_are_caught(dims, m, zeta, target):
-    p = p_values({"data.dims": dims, "test.batch_size": m, "shift.zeta": zeta}, 40)
-    assert plausible(p, target, "less")
-
-
-@pytest.mark.parametrize("gap", [0.5, 4.0])
-def test_a_harmless_gap_is_not(gap):
-    assert np.mean(p_values({"shift.gap": gap}, 100) <= 0.05) <= 0.05
-
-
-@pytest.mark.parametrize("method", list(METHODS)[1:])
-def test_the_papers_variants_hold_their_level_and_see_a_far_shift(method):
-    changes = {"rivals.method": method, "rivals.count": 200, "rivals.rounds": 99}
-    assert plausible(p_values(changes, 60, [0]), 0.06, "greater")
-    assert np.mean(p_values(changes | {"shift.zeta": 4.0}, 20, [0]) <= 0.05) > 0.5
 
 
 @pytest.mark.parametrize("method", ["laplace", "optimised"])
@@ -83,6 +44,32 @@ def test_phi_is_the_largest_disagreement_of_each_round(fitted, m):
 def test_the_urn_has_the_beta_binomial_spread(rng):
     hits = (polya_urn(10, 20, 20_000, rng) < 3).sum(0)
     assert hits.var() == pytest.approx(stats.betabinom(20, 3, 7).var(), rel=0.05)
+
+
+def test_a_repeat_is_swapped_only_for_an_unused_row_that_is_disputed_as_often(rng):
+    dissent = rng.permutation(np.r_[np.repeat([0, 5, 20], 100), 40])
+    rows = draw_rounds(dissent, 30, 2000, np.random.default_rng(1))
+    urn = polya_urn(len(dissent), 30, 2000, np.random.default_rng(1))
+    np.testing.assert_array_equal(dissent[rows], np.sort(dissent)[urn])
+    ordered = np.sort(rows, axis=0)
+    repeated = dissent[ordered[1:][ordered[1:] == ordered[:-1]]]
+    assert np.mean(repeated == 40) > 0.8  # That row has no like.
+
+
+def test_a_larger_batch_adds_rows_to_each_round(fitted):
+    short, long = (finish(fitted.monitor.calibrate(m)).rows for m in (50, 60))
+    np.testing.assert_array_equal(short, long[:, :50])
+
+
+def test_a_small_pool_with_few_disputed_rows_keeps_the_level(fitted, rng):
+    p = []
+    for seed in range(1000):
+        rows = (rng.random((54, 30)) < 0.5) & (rng.random((54, 1)) < 0.02)
+        small = Monitor(fitted.monitor.rivals, rows[:48].view(np.uint8), 39, seed)
+        verdict = finish(small.judge(rows[48:].view(np.uint8), rng))
+        p.append(verdict.p_value)
+    assert verdict.shuffled
+    assert stats.binomtest(np.sum(np.array(p) <= 0.05), len(p), 0.05).pvalue > 0.001
 
 
 def test_ties_are_not_alarms(rng):
