@@ -1,4 +1,4 @@
-"""The network diagram's layout against Graphviz's dot and igraph's Sugiyama layout.
+"""The network diagram's layout against Graphviz's dot on its own, and igraph's Sugiyama layout.
 
 Run from the checkout, with peers-layout.txt installed:
 python -m benchmarks.layouts [NETWORK_FILE ...] [--pictures FOLDER]
@@ -17,11 +17,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 from pathlib import Path
 from unittest.mock import patch
 
 import igraph
+import networkx as nx
 import numpy as np
 import pygraphviz
 from PIL import Image
@@ -36,8 +37,15 @@ from core.figures.adapt import layout, stage
 from core.figures.adapt.compact_boxes import TYPE
 from core.figures.adapt.graph import network_plot
 from core.figures.adapt.layout import Drawing, Sizes
-from core.figures.adapt.layout.layers import folded, shortest_rows
-from core.figures.adapt.layout.plan import BOX_GAP, LANE, ROW_GAP, SIDE_GAP, Edge, hang
+from core.figures.adapt.layout.plan import (
+    BOX_GAP,
+    LANE,
+    LAYER_GAP,
+    SIDE_GAP,
+    Edge,
+    folded,
+    shortest_layers,
+)
 from core.figures.adapt.layout.routes import Obstacles, straight
 from core.figures.figure import render
 from core.figures.options import Size
@@ -52,10 +60,11 @@ CARD = np.array([1000, 500])
 OURS: Engine = layout._drawing
 
 
-def our_rows(sizes: Sizes, edges: Edges, most: int) -> dict[str, int]:
+def our_layers(sizes: Sizes, edges: Edges, most: int) -> dict[str, int]:
     """Each box's layer in the app's layering, with at most `most` boxes in a layer."""
-    graph = hang([key for key, *_ in sizes], edges, ())[0]
-    rows = folded(graph, shortest_rows(graph), most)
+    graph = nx.empty_graph([key for key, *_ in sizes], nx.DiGraph)
+    graph.add_edges_from(edges)
+    rows = folded(graph, shortest_layers(graph), most)
     return {key: depth for depth, row in enumerate(rows) for key in row}
 
 
@@ -68,15 +77,14 @@ def dot(
     rankdir: str,
     deltas: str,
     stagger: int,
-    most: int,
     ratio: str,
     mclimit: int,
     ordering: str,
 ) -> Drawing:
-    """`stagger` is for Graphviz's unflatten. With `most`, dot gets the app's layers."""
+    """dot with its own layers. `stagger` is for unflatten, Graphviz's remedy for wide layers."""
     graph = pygraphviz.AGraph(directed=True, rankdir=rankdir, splines="polyline", mclimit=mclimit)
     beside = deltas != "above" and satellites
-    graph.graph_attr.update(nodesep=(SIDE_GAP if beside else BOX_GAP) / 72, ranksep=ROW_GAP / 72)
+    graph.graph_attr.update(nodesep=(SIDE_GAP if beside else BOX_GAP) / 72, ranksep=LAYER_GAP / 72)
     graph.graph_attr.update(ordering=ordering)
     if ratio:
         graph.graph_attr.update(ratio=ratio, size=f"{aspect},1")
@@ -85,13 +93,10 @@ def dot(
     name = {key: f"n{i}" for i, (key, *_) in enumerate(sizes)}
     for key, width, height in sizes:
         graph.add_node(name[key], width=width / 72, height=height / 72)
-    depth = our_rows(sizes, edges + satellites, most) if most else {}
-    for u, v in edges:
-        graph.add_edge(name[u], name[v], **({"minlen": depth[v] - depth[u]} if most else {}))
+    graph.add_edges_from((name[u], name[v]) for u, v in edges)
     parents, flanked, below = {u for u, _ in edges}, set(), set()
-    hung = hang(name, edges, satellites)[0] if deltas == "ours" else ()
     for box, node in satellites:
-        if box in hung or (deltas == "below leaves" and node not in parents):
+        if deltas == "below leaves" and node not in parents:
             below.add((box, node))
         flat = beside and (box, node) not in below
         if (box, node) in below or (flat and node in flanked):
@@ -131,7 +136,7 @@ def sugiyama(
     keys, arrows = [key for key, *_ in sizes], edges + satellites
     size = np.array([size[::-1] if sideways else size for _, *size in sizes])
     pairs = [(keys.index(u), keys.index(v)) for u, v in arrows]
-    layers = list(map(our_rows(sizes, arrows, most).get, keys)) if most else None
+    layers = list(map(our_layers(sizes, arrows, most).get, keys)) if most else None
     graph = igraph.Graph(len(keys), pairs, directed=True)
     grid = graph.layout_sugiyama(layers, maxiter=1000)
     bends = grid.edge_routing
@@ -144,7 +149,7 @@ def sugiyama(
         packed = room[row, 0].cumsum() - room[row, 0] / 2
         at[row, 0] = packed + isotonic_regression(at[row, 0] - packed).x
         half[row] = room[row, 1].max() / 2
-        at[row, 1], top = top + half[row], top + 2 * half[row[0]] + ROW_GAP - BOX_GAP
+        at[row, 1], top = top + half[row], top + 2 * half[row[0]] + LAYER_GAP - BOX_GAP
 
     def shown(along: float, down: float) -> tuple[float, float]:
         return (down, -along) if sideways else (along, -down)
@@ -167,18 +172,18 @@ def tuned(engine: Callable[..., Drawing], **options: list) -> list[Engine]:
 
 
 def contenders(has_deltas: bool) -> dict[str, list[Engine]]:
-    shared = {
-        "rankdir": ["TB", "LR"],
-        "deltas": ["beside", "below leaves", "ours", "above"] if has_deltas else ["above"],
-        "ratio": ["", "compress"],
-        "mclimit": [1, 10],
-        "ordering": ["", "out"] if has_deltas else [""],
-    }
     caps = [] if has_deltas else [6, 7, 8, 10, 12, 16]
     return {
-        "ours": [OURS],
-        "dot": tuned(dot, **shared, stagger=[0, 2, 3, 4, 6], most=[0]),
-        "dot on our layers": tuned(dot, **shared, stagger=[0], most=caps),
+        "app": [OURS],
+        "dot alone": tuned(
+            dot,
+            rankdir=["TB", "LR"],
+            deltas=["beside", "below leaves", "above"] if has_deltas else ["above"],
+            ratio=["", "compress"],
+            mclimit=[1, 10],
+            ordering=["", "out"],
+            stagger=[0, 2, 3, 4, 6],
+        ),
         "igraph": tuned(sugiyama, sideways=[False, True], most=[0, *caps, 99], step=[20, 60, 150]),
     }
 

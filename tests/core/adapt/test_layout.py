@@ -77,15 +77,38 @@ def test_boxes_never_overlap_and_arrows_join_theirs_without_entering_any(diagram
     assert_clean(*diagram)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_shift_in_its_nodes_layer_is_next_to_it(seed):
+    random, keys = np.random.default_rng(seed), "abcdefghij"
+    edges = tuple(pair for pair in combinations(keys, 2) if random.random() < 0.3)
+    satellites = tuple((f"Δ{key}{i}", key) for key in keys for i in range(random.integers(3)))
+    sizes = boxes([*keys, *dict(satellites)])
+    assert_clean(sizes, edges, satellites)
+    at = place(sizes, edges, satellites)
+    for box, node in satellites:
+        (left, y), (right, other_y) = sorted([at[box], at[node]])
+        assert y != other_y or not any(left < x < right and row == y for x, row in at.values())
+
+
+def test_unconnected_nodes_fill_a_wide_view():
+    width, height = extent(place(boxes(map(str, range(60))), ()))
+    assert 1 < width / height < 4
+
+
+def test_names_that_mean_something_to_dot_are_only_names():
+    keys = ["node", 'a"b', "<c>", "d:e", "f\\", "n0", "n0middle"]
+    assert_clean(boxes(keys), tuple(pairwise(keys)), ())
+
+
 def test_the_papers_network_is_symmetric_and_fills_a_wide_view():
     assert_clean(*paper())
     at = place(*paper())
-    for left, right in (("O", "R"), ("A", "C"), ("ΔO", "ΔR"), ("ΔClass", "ΔE"), ("E", "B")):
+    for left, right in (("O", "R"), ("A", "C"), ("ΔO", "ΔR"), ("ΔA", "ΔC noise"), ("E", "B")):
         assert abs(at[left][0] + at[right][0] - 2 * at["Class"][0]) < 1
     assert at["Class"][1] > at["E"][1] > at["A"][1] > at["ΔA"][1]
     width, height = extent(at)
     assert 1.6 < width / height < 2.2
-    assert crossings(route(*paper())) <= 1
+    assert crossings(route(*paper())) == 0
 
 
 def test_a_shuffled_tree_has_no_crossings():
@@ -135,6 +158,11 @@ def test_time_slices_stand_side_by_side():
     first, second = ([slot for key, slot in slots.items() if time in key] for time in "12")
     assert max(slot.right for slot in first) < min(slot.left for slot in second)
     assert slots["node:Road1"].y == slots["node:Road2"].y
+
+
+def test_time_slices_of_unequal_depth_are_level_at_the_top():
+    at = place(boxes("abc"), (("a", "b"), ("a", "c")), (), (frozenset("ab"), frozenset("c")))
+    assert at["b"][1] < at["a"][1] == at["c"][1]
 
 
 def test_a_dense_network_keeps_every_arrow():

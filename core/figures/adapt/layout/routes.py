@@ -1,4 +1,4 @@
-"""The geometry of arrows among boxes."""
+"""Routes single arrows round boxes: between time slices, and after a box is dragged."""
 
 from collections.abc import Mapping, Sequence
 from itertools import compress
@@ -26,26 +26,8 @@ def straight(start: Point, start_size: Point, end: Point, end_size: Point) -> tu
     return (x0, y0), (x1, y1)
 
 
-def tautened(
-    path: Sequence[Point], centres: np.ndarray, sizes: np.ndarray, own: tuple[int, int]
-) -> list[Point]:
-    """Cut each corner that can be cut without nearing a box, or entering the path's `own` two.
-
-    `centres` and `sizes` are (boxes, 2).
-    """
-    reach = sizes / 2 + CLEARANCE
-    reach[own, :] -= CLEARANCE + 1e-6
-    points = np.array(path)
-    near = ((centres + reach > points.min(axis=0)) & (centres - reach < points.max(axis=0))).all(1)
-    low, high, kept = (centres - reach)[near], (centres + reach)[near], [0]
-    while (here := kept[-1]) < len(path) - 1:
-        free = ~_entered(points[here], points[here + 1 :], low, high).any(axis=1)
-        kept.append(here + 1 + int(max(np.flatnonzero(free), default=0)))
-    return list(dict.fromkeys(path[i] for i in kept))
-
-
 class Obstacles:
-    """Boxes that stand anywhere, and the ways between them."""
+    """Boxes at given centres, and routes for arrows between them."""
 
     def __init__(self, centres: Mapping[str, Point], sizes: Mapping[str, Point]) -> None:
         self._centres, self._sizes = centres, sizes
@@ -54,7 +36,7 @@ class Obstacles:
         return self._trimmed([self._centres[start], self._centres[end]], start, end)
 
     def detour(self, start: str, end: str) -> tuple[Point, ...]:
-        """The shortest way round the other boxes. If there is none nearby, the straight one."""
+        """The shortest polyline that avoids the other boxes, or a straight one if none is near."""
         ends, keys = np.array([self._centres[start], self._centres[end]]), list(self._centres)
         under_an_end = np.logical_or(*_entered(ends, ends, *self._bounds(keys)))
         others = list(compress(keys, ~under_an_end))
@@ -65,6 +47,13 @@ class Obstacles:
                 return self.straight(start, end)
             path = way
         return self._trimmed([(x, y) for x, y in path.tolist()], start, end)
+
+    def attached(self, path: Sequence[Point], start: str, end: str) -> tuple[Point, ...]:
+        """The path, with its first point moved onto `start` and its last to just outside `end`."""
+        low, high = self._bounds([start, end])
+        x0, y0 = np.clip(path[0], low[0], high[0]).tolist()
+        x1, y1 = np.clip(path[-1], low[1] - TIP_GAP, high[1] + TIP_GAP).tolist()
+        return (x0, y0), *path[1:-1], (x1, y1)
 
     def in_the_way(self, path: np.ndarray, keys: list[str]) -> list[str]:
         """Which of these boxes a path (points, 2) enters."""
