@@ -17,13 +17,15 @@ from frouros.callbacks import PermutationTestDistanceBased
 from frouros.detectors.data_drift import MMD
 from frouros.utils.kernels import rbf_kernel
 
-from core.detect.settings import Experiment, Search
-from core.detect.shifts import Shift
-from core.detect.study import Model, detector, study
-from core.monitoring.dpddm import Monitor
+from core.detect.settings import Experiment
+from core.detect.study import Study, study
+from core.monitoring.deployment import deploy
+from core.monitoring.dpddm import Dpddm
+from core.monitoring.monitor import POOL_SIZE, Batch
+from core.monitoring.settings import Search
 from core.monitoring.two_sample import PERMUTATIONS
 from core.progress import finish
-from core.rivals.laplace import laplace_rivals
+from core.worlds.sine import SineShift
 
 K, T, M = 5000, 500, 200
 
@@ -43,29 +45,28 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return float(np.median(times))
 
 
-def our_calibration(model: Model) -> float:
+def our_calibration(fitted: Study) -> float:
     """Includes asking all K rivals about the pool."""
-    known = model.network, model.training.x, model.training.y
-    rivals = finish(laplace_rivals(*known, Search(count=K), 0))
+    known = fitted.deployment.known
+    rivals = finish(deploy(known, Search(count=K))).dpddm.rivals
     rivals = rivals.select(np.arange(K) % len(rivals))
 
     def calibrate() -> None:
-        pool = finish(rivals.disagreement(model.pool.x))
-        finish(Monitor(rivals, pool, T, 0).calibrate(M))
+        pool = finish(rivals.disagreement(known.pool))
+        finish(Dpddm(rivals, pool, T, 0).calibrate(M))
 
     return seconds(calibrate, 5)
 
 
-def their_calibration(model: Model) -> float:
+def their_calibration(fitted: Study) -> float:
     """With a network as small as ours. Its weights do not affect the time, so it is not trained."""
     # Only the package's image models use torchvision, whose wheels do not load beside a CPU torch.
     sys.modules["torchvision"] = sys.modules["torchvision.models"] = Mock()
     from bayesian_dpddm import DPDDMBayesianMonitor, MLPModel
     from bayesian_dpddm.configs import MLPModelConfig, TrainConfig
 
-    pool = torch.utils.data.TensorDataset(
-        torch.tensor(model.pool.x).float(), torch.tensor(model.pool.y)
-    )
+    rows = fitted.sampler.sample(SineShift(), POOL_SIZE, "pool")
+    pool = torch.utils.data.TensorDataset(torch.tensor(rows.x).float(), torch.tensor(rows.y))
     network = MLPModel(MLPModelConfig("mlp", 2, 1.0, "diagonal", 1.0, 1.0, 2, 64, 0, 0.0), 2000)
     adam = "torch.optim.Adam"
     training = TrainConfig(1, adam, 0.0, 1e-3, 64, 0.8, 1, 64, 1e-3, 0.0, adam, 0, False)
@@ -85,19 +86,19 @@ def their_mmd(reference: np.ndarray, batch: np.ndarray) -> None:
 
 def main() -> bool:
     fitted = finish(study(Experiment()))
-    model, ours = fitted.model, detector("mmd", fitted)
-    batch = model.batch(Shift(zeta=1.0), 50, 0).x
+    sampler, ours = fitted.sampler, fitted.deployment.monitor("mmd")
+    batch = sampler.batch(SineShift(zeta=1.0), 50, 0).x
     rows = [
         (
             f"Calibration, K={K}, T={T}, m={M}",
-            our_calibration(model),
-            their_calibration(model),
+            our_calibration(fitted),
+            their_calibration(fitted),
             200,
         ),
         (
             f"MMD, 500 against 50 rows, {PERMUTATIONS} shuffles",
-            seconds(lambda: finish(ours(batch, model.chance(0))), 5),
-            seconds(lambda: their_mmd(model.pool.x[:500], batch), 5),
+            seconds(lambda: finish(ours.test(Batch(batch), sampler.rng(0))), 5),
+            seconds(lambda: their_mmd(fitted.deployment.known.pool[:500], batch), 5),
             30,
         ),
     ]

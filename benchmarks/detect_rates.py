@@ -9,11 +9,12 @@ import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
-from core.detect.settings import METHODS, Experiment
-from core.detect.shifts import Shift
+from core.classifiers.rivals import RIVALS
+from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.monitoring import DPDDM, LABELS
 from core.progress import finish
+from core.worlds.sine import SineShift
 
 ALPHA, LEVEL = 0.05, 0.06
 Changes = dict[str, object]
@@ -43,7 +44,7 @@ SHIFTS: dict[str, Changes] = {
 
 def measure(seeds: int, cases: list[Changes], names: list[str], trials: int) -> list[Survey]:
     def cells(seed: int) -> list[Experiment]:
-        return [Experiment(shift=Shift(), seed=seed).changed(case) for case in cases]
+        return [Experiment(shift=SineShift(), seed=seed).changed(case) for case in cases]
 
     return [finish(survey(cells(seed), names, trials)) for seed in range(seeds)]
 
@@ -80,8 +81,8 @@ def level() -> bool:
     cases: list[Changes] = [{"test.batch_size": m} for m in sizes]
     runs = {label: (name, cases) for name, label in LABELS.items()}
     runs["D-PDDM, d=10"] = DPDDM, [case | {"data.dims": 10} for case in cases]
-    for method in list(METHODS)[1:]:
-        runs[METHODS[method]] = DPDDM, [case | {"rivals.method": method} for case in cases]
+    for method in list(RIVALS)[1:]:
+        runs[RIVALS[method].label] = DPDDM, [case | {"rivals.method": method} for case in cases]
     rows = []
     for label, (name, own) in runs.items():
         p = np.hstack([found.p_values[name] for found in measure(20, own, [name], 100)])
@@ -105,9 +106,9 @@ def table() -> bool:
     surveys = measure(10, cases, list(LABELS), 40)
     rows = [("True error", *np.mean([found.errors for found in surveys], axis=0))]
     rows += [(label, *rates(surveys, name).mean(0)) for name, label in LABELS.items()]
-    for method in list(METHODS)[1:]:
+    for method in list(RIVALS)[1:]:
         own = measure(10, [case | {"rivals.method": method} for case in cases], [DPDDM], 40)
-        rows.append((METHODS[method], *rates(own, DPDDM).mean(0)))
+        rows.append((RIVALS[method].label, *rates(own, DPDDM).mean(0)))
     print(tabulate(rows, ["", *SHIFTS], tablefmt="github", floatfmt=".0%"))
     return True
 

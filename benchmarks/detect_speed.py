@@ -9,19 +9,23 @@ from collections.abc import Iterator
 import numpy as np
 from tabulate import tabulate
 
-from core.classifiers.mlp.training import train
-from core.detect.settings import METHODS, DetectSettings, Search, Training
-from core.detect.study import detector, study
+from core.classifiers.mlp import Mlp
+from core.classifiers.rivals import RIVALS
+from core.detect.settings import DetectSettings
+from core.detect.study import study
 from core.figures.detect.live import live
 from core.monitoring import LABELS
-from core.monitoring.dpddm import fit_monitor
+from core.monitoring.deployment import deploy, train
+from core.monitoring.monitor import Batch
+from core.monitoring.settings import Search
 from core.progress import Job, finish
 
 VIEWS: dict[str, dict[str, object]] = {
     "defaults": {},
     "d = 10": {"data.dims": 10},
+    "Gaussians, logistic": {"data.kind": "gaussians", "classifier.kind": "logistic"},
     "m = 500": {"test.batch_size": 500},
-    **{METHODS[method]: {"rivals.method": method} for method in list(METHODS)[1:]},
+    **{RIVALS[method].label: {"rivals.method": method} for method in list(RIVALS)[1:]},
 }
 
 
@@ -35,7 +39,8 @@ def drags() -> Iterator[tuple[str, float, float]]:
     for seed, (name, changes) in enumerate(VIEWS.items()):
         settings = DetectSettings(seed=seed).changed(changes)
         first = milliseconds(live(settings, True))
-        moves = [settings.changed({"shift.zeta": zeta}) for zeta in np.linspace(-4, 4, 60).tolist()]
+        path = settings.data.harmful.path
+        moves = [settings.changed({path: value}) for value in np.linspace(-4, 4, 60).tolist()]
         yield name, first, np.percentile([milliseconds(live(move, True)) for move in moves], 95)
 
 
@@ -43,16 +48,15 @@ def tests() -> Iterator[tuple[object, ...]]:
     settings = DetectSettings()
     fitted = finish(study(settings))
     for name, label in LABELS.items():
-        test, rng = detector(name, fitted), fitted.model.chance(0)
-        batches = (fitted.model.batches(settings.shift, m, 0) for m in (50, 500))
+        test, rng = fitted.deployment.monitor(name).test, fitted.sampler.rng(0)
+        batches = (map(Batch, fitted.sampler.batches(settings.shift, m, 0)) for m in (50, 500))
         yield label, *(np.median([milliseconds(test(x, rng)) for x in each]) for each in batches)
 
 
 def fit(rows: int, columns: int, classes: int) -> Job[None]:
     x = np.random.default_rng(0).standard_normal((rows + 4000, columns), dtype=np.float32)
     known = x[:rows], x[:rows, :classes].argmax(1)
-    network = yield from train(*known, classes, Training(), 0)
-    yield from fit_monitor(network, *known, x[rows:], Search(), 0)
+    yield from deploy((yield from train(Mlp(), *known, classes, x[rows:], 0)), Search())
 
 
 if __name__ == "__main__":

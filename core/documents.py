@@ -11,6 +11,14 @@ from core.errors import InputError
 
 LARGEST_FILE = 50_000_000
 DEEPEST = 32
+_JSON_CAUSES = {
+    "escape": "a backslash in a path must be doubled, or written as /",
+    "property name": "a name in double quotes should stand here, and no comma may end a list",
+    "',' delimiter": "a comma or a closing bracket is missing",
+    "Unterminated": "a text has no closing quote",
+}
+"""By a word of the parser's message."""
+_NOT_JSON = "this is not valid JSON"
 
 Fields = dict[str, Any]
 
@@ -41,7 +49,8 @@ class Format:
             document = json.loads(content)
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
-            raise InputError(f"It is damaged at {where}: {error.msg.lower()}.") from None
+            cause = next((c for key, c in _JSON_CAUSES.items() if key in error.msg), _NOT_JSON)
+            raise InputError(f"It is damaged at {where}: {cause}.") from None
         except (ValueError, RecursionError):
             raise InputError(f"It is not a {self.noun} file.") from None
         return self.fields(document)

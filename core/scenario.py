@@ -33,6 +33,7 @@ PAGES = {"detect": "Detect", "adapt": "Adapt", "data": "Your data"}
 PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""
 _SHIFT = re.compile(rf"adapt\..+\.({'|'.join(FAULTS)})(\[.*\])?$")
+_OTHER_EXPORTS = (".svg", ".pdf", ".csv", ".gif", ".html")
 _NO_WORK = ("page", *(f"{page}.view.tab" for page in PAGES), "data.view.main", "data.withheld")
 
 
@@ -106,19 +107,28 @@ class NetworkOutOfReach(InputError):
     """A scenario names a network file that is missing, or that it may not read."""
 
 
-def open_scenario(
-    path: Path, trusted: Trust = trust_nothing, network: Path | None = None
-) -> Scenario:
-    """Read a scenario file, or the one in an exported PNG. `network` replaces a file it names."""
+def open_scenario(path: Path, trusted: Trust = trust_nothing) -> Scenario:
+    return open_with_network(path, trusted)[0]
+
+
+def open_with_network(
+    path: Path, trusted: Trust, network: Path | None = None
+) -> tuple[Scenario, Path | None]:
+    """The scenario in a file or an exported PNG, and any network file that it was read with.
+
+    `network` replaces the file that it names.
+    """
     with opening(path):
-        content = read_bytes(path)
+        if path.suffix.lower() in _OTHER_EXPORTS:
+            raise InputError("It carries no scenario. Of the exported files, only a PNG does.")
+        content, used = read_bytes(path), None
         fields = FORMAT.load(_carried_by_png(content) if path.suffix.lower() == ".png" else content)
         adapt = fields.get("adapt")
         named = adapt.get("network") if isinstance(adapt, dict) else None
         if isinstance(named, str) and named.isprintable() and named.lower().endswith(READABLE):
-            own = read_network(network or _network_file(named, folder_of(path), trusted))
+            own = read_network(used := network or _network_file(named, folder_of(path), trusted))
             fields["adapt"] = {"timeline": (), **fields["adapt"], "network": own}
-        return Scenario.parse(fields).linked(path, trusted)
+        return Scenario.parse(fields).linked(path, trusted), used
 
 
 def _network_file(stored: str, folder: Path, trusted: Trust) -> Path:

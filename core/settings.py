@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, Validat
 from pydantic_core import CoreSchema, core_schema
 
 from core.errors import InputError
-from core.validation import SettingError, faults_of
+from core.validation import SettingError, violations_of
 
 KIND = "kind"
 
@@ -106,7 +106,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise SettingError(faults_of(error, values)) from None
+            raise SettingError(violations_of(error, values)) from None
 
     @classmethod
     def controls(cls) -> Iterator[tuple[str, Control]]:
@@ -122,8 +122,8 @@ class Settings(BaseModel):
     def control(self, path: str) -> Any:
         """The declaration of the setting at a dotted path, for the kinds that are chosen."""
         name, _, rest = path.partition(".")
-        if rest == KIND:
-            return self.declared(name).choice
+        if rest == KIND and isinstance(kinds := dict(self.controls()).get(name), Kinds):
+            return kinds.choice
         return self.get(name).control(rest) if rest else self.declared(name)
 
     def sliders(self) -> dict[str, Number]:

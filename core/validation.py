@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from core.errors import InputError
 
-_MOST_FAULTS = 3
+_MOST = 3
 _WHOLE_CAUSES = {
     "extra_forbidden": "there is no such setting",
     "missing": "this is missing",
@@ -38,9 +38,9 @@ _RULES = {
 """By the type of pydantic's error, or else by its first word."""
 
 
-class Fault(NamedTuple):
+class Violation(NamedTuple):
     field: str
-    """Dotted, as in a scenario file. Empty for a fault of the whole."""
+    """Dotted, as in a scenario file. Empty for the settings as a whole."""
     cause: str
 
     @property
@@ -50,12 +50,12 @@ class Fault(NamedTuple):
 
 
 class SettingError(InputError):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__(" ".join(fault.sentence for fault in faults))
-        self.faults = faults
+    def __init__(self, violations: Sequence[Violation]) -> None:
+        super().__init__(" ".join(each.sentence for each in violations))
+        self.violations = violations
 
 
-def faults_of(error: ValidationError, values: object) -> list[Fault]:
+def violations_of(error: ValidationError, values: object) -> list[Violation]:
     """The first few, one for each field. `values` is what was validated."""
     causes: dict[str, str] = {}
     for each in error.errors(include_url=False):
@@ -63,9 +63,9 @@ def faults_of(error: ValidationError, values: object) -> list[Fault]:
         # A list whose entries are all wrong is also reported as too short.
         if not any(f"{known}.".startswith(f"{field}.") for known in causes):
             causes[field] = _cause(each)
-        if len(causes) == _MOST_FAULTS:
+        if len(causes) == _MOST:
             break
-    return [Fault(*pair) for pair in causes.items()]
+    return [Violation(*pair) for pair in causes.items()]
 
 
 def _field(error: ErrorDetails, values: Any) -> str:

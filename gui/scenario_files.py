@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 from core.adapt.formats import READABLE
 from core.data.reading.versions import Version, version_on_disk
 from core.errors import InputError, explain
-from core.scenario import NetworkOutOfReach, Scenario, open_scenario, save_scenario
+from core.scenario import NetworkOutOfReach, Scenario, open_with_network, save_scenario
 from gui import dialogs
 from gui.preferences import recall, remember
 from gui.session import Session
 from gui.trust import is_trusted, trust
+from gui.widgets.typing_boxes import finish_typing
 
 RECENT_FILES = 8
 SCENARIO_SUFFIXES = (".json", ".png")
@@ -41,8 +42,9 @@ class ScenarioFiles(QObject):
         return self._session.own.differs_from(self._saved)
 
     def open(self, path: Path, network: Path | None = None) -> None:
-        if (scenario := self._read(path, network)) is None:
+        if (read := self._read(path, network)) is None:
             return
+        scenario, network = read
         file, before = self.path, self._version
         if not self.may_drop_changes():
             return
@@ -51,7 +53,8 @@ class ScenarioFiles(QObject):
             return
         # Saving must never write over the picture that a scenario came from.
         is_figure = path.suffix.lower() == ".png"
-        self._start_on(scenario, {"figure": path} if is_figure else {})
+        sources = {"figure": path if is_figure else None, "network": network}
+        self._start_on(scenario, {role: file for role, file in sources.items() if file})
         self._adopt(None if is_figure else path)
         self.done.emit(f"Opened {path.name}")
 
@@ -63,6 +66,7 @@ class ScenarioFiles(QObject):
         return agreed
 
     def save(self) -> bool:
+        finish_typing()
         if self.path is None or self._session.lent:
             return self.save_as()
         if version_on_disk(self.path) in (self._version, None):
@@ -73,6 +77,7 @@ class ScenarioFiles(QObject):
 
     def save_as(self) -> bool:
         """During a lesson this saves its view, as a copy beside the user's own work."""
+        finish_typing()
         lent = self._session.lent
         if lent and not self._may_share():
             return False
@@ -81,17 +86,21 @@ class ScenarioFiles(QObject):
         allowed = path and self._session.may_write([path], but="" if lent else "scenario")
         return bool(path and allowed and self._write(path))
 
-    def may_drop_changes(self) -> bool:
-        """Offers to save them first. A lesson must have ended."""
+    def may_drop_changes(self, end_lesson: Callable[[], object] = lambda: None) -> bool:
+        """Offers to save the user's own scenario first, for which any lesson must end."""
+        finish_typing()
         if not self.modified:
             return True
         what = f"the changes to {self.path.name}" if self.path else "your settings as a scenario"
         answer = dialogs.ask(self._window, f"Save {what}?", "Save", losing="Discard")
-        return self.save() if answer == "Save" else answer == "Discard"
+        if answer != "Save":
+            return answer == "Discard"
+        end_lesson()
+        return self.save()
 
-    def _read(self, path: Path, network: Path | None) -> Scenario | None:
+    def _read(self, path: Path, network: Path | None) -> tuple[Scenario, Path | None] | None:
         try:
-            return open_scenario(path, is_trusted, network)
+            return open_with_network(path, is_trusted, network)
         except NetworkOutOfReach as error:
             if dialogs.ask(self._window, str(error), "Choose the network…") and (
                 chosen := dialogs.ask_open(self._window, "Open the network", "Networks", READABLE)

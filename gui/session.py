@@ -101,11 +101,11 @@ def as_labelled(error: InputError) -> str:
     """In the window a setting goes by its label, not by its name in a file."""
     if not isinstance(error, SettingError):
         return str(error)
-    fault = error.faults[0]
-    label = "" if fault.cause[0].isupper() else "That value"
+    first = error.violations[0]
+    label = "" if first.cause[0].isupper() else "That value"
     with suppress(KeyError, AttributeError):
-        label = Scenario().control(fault.field).label
-    return fault._replace(field=label).sentence
+        label = Scenario().control(first.field).label
+    return first._replace(field=label).sentence
 
 
 class _Edit(QUndoCommand):

@@ -35,6 +35,7 @@ from gui.widgets.plot_card import MenuRequest
 from gui.widgets.status import Activity, Banner
 from gui.widgets.tab_order import move_focus
 from gui.widgets.text import Label
+from gui.widgets.typing_boxes import finish_typing
 
 _EXPLAIN_HELP = "Then click any plot, number or control. F1 explains the one with the focus."
 USUAL_SIZE = QSize(1440, 900)
@@ -139,6 +140,7 @@ class MainWindow(QMainWindow):
 
     def may_share(self) -> bool:
         """Whether the view may leave the window. A file would give a mystery away."""
+        finish_typing()
         if self._in_library:
             self.activity.flash("Open a page first")
         elif self.classroom.secret:
@@ -169,7 +171,8 @@ class MainWindow(QMainWindow):
         self.open_files([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._may_stop_exporting() and self._may_drop_changes())
+        may_stop = self._may_stop_exporting()
+        event.setAccepted(may_stop and self.files.may_drop_changes(self.classroom.end))
         if event.isAccepted():
             self.exporter.cancel()
             for lane in self.all_lanes():
@@ -191,11 +194,6 @@ class MainWindow(QMainWindow):
         waiting, self._quitting = self._quitting, False
         if waiting and succeeded:
             self.close()
-
-    def _may_drop_changes(self) -> bool:
-        if self.files.modified:
-            self.classroom.end()  # The question is about the user's own scenario.
-        return self.files.may_drop_changes()
 
     def _restore(self, scenario: Scenario) -> bool:
         self.go_to(self.session.own.page)

@@ -85,6 +85,8 @@ def add_export_options(parser: argparse.ArgumentParser) -> None:
 
 
 def export_options(arguments: argparse.Namespace) -> ExportOptions:
+    if arguments.out.is_file():
+        raise InputError(f"--out should be a folder, and {arguments.out} is a file.")
     formats = [kind.lower() for kind in arguments.format]
     return ExportOptions.parse(
         {"formats": formats, "size": arguments.size, "titles": not arguments.no_titles}

@@ -22,7 +22,7 @@ from core.lessons.files import SUFFIX, find_lesson, shipped_files
 from core.needs import NOUNS, files_of, needs_of, supplied
 from core.phrases import counted, listed
 from core.progress import Job, stage
-from core.scenario import PAGES, NetworkOutOfReach, Scenario, open_scenario
+from core.scenario import PAGES, NetworkOutOfReach, Scenario, open_with_network
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,11 +59,11 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
     source = arguments.source
     if source in shipped_files() or Path(source).suffix.lower() == SUFFIX:
         return files_report((yield from _lesson(arguments)))
-    scenario = _scenario(arguments)
+    scenario, network = _scenario(arguments)
     if arguments.data:
         scenario = yield from stage(supplied(scenario, _roles(scenario, arguments.data)), 0, 0)
     require_files([scenario], "Give the data with --data FILE, once for each, in that order.")
-    inputs = [source, *arguments.data, *scenario.data.paths()]
+    inputs = [source, network, *arguments.data, *scenario.data.paths()]
     if arguments.animate:
         return files_report([(yield from _animation(scenario, arguments, inputs))])
     return files_report((yield from _figures(scenario, arguments, inputs)))
@@ -109,13 +109,13 @@ def _lesson(arguments: argparse.Namespace) -> Job[list[Path]]:
     return written
 
 
-def _scenario(arguments: argparse.Namespace) -> Scenario:
+def _scenario(arguments: argparse.Namespace) -> tuple[Scenario, Path | None]:
     if (source := arguments.source) in PAGES:
-        return Scenario(page=source)
+        return Scenario(page=source), None
     if not Path(source).exists():
         raise InputError(f'"{source}" is not a file, a lesson\'s id or one of: {", ".join(PAGES)}.')
     try:
-        return open_scenario(Path(source), arguments.trust)
+        return open_with_network(Path(source), arguments.trust)
     except NetworkOutOfReach as error:
         raise InputError(f"{error} Put it beside the scenario, or add --trust.") from None
 

@@ -103,6 +103,8 @@ def _fields(text: str) -> dict[str, Any]:
         raise InputError(f"It is nested more than {DEEPEST} levels deep.") from None
     except ValueError as error:
         raise InputError(f"It is not valid TOML: {error}.") from None
+    if isinstance(document.get("step"), dict):
+        raise InputError("Each step should begin with [[step]], in double brackets.")
     return FORMAT.fields(document)
 
 

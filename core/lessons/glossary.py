@@ -30,10 +30,10 @@ def glossary() -> dict[str, GlossaryEntry]:
 
 
 def entry_for(page: str, part: str) -> GlossaryEntry | None:
-    """The first entry that explains a part of a page."""
+    """The entry that explains a part of a page: the one whose matching pattern is longest."""
     name = f"{page}/{part.removeprefix(f'{page}.')}"
-    matching = (e for e in glossary().values() if any(fnmatchcase(name, p) for p in e.parts))
-    return next(matching, None)
+    matching = {p: e for e in glossary().values() for p in e.parts if fnmatchcase(name, p)}
+    return matching[max(matching, key=len)] if matching else None
 
 
 def pieces(text: str) -> Iterator[tuple[str, str]]:

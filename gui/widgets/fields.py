@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from core.errors import InputError
 from gui.widgets.layout import column
 from gui.widgets.text import FittedLabel, describe
+from gui.widgets.typing_boxes import LineEdit
 
 
 def listed(text: str) -> tuple[str, ...]:
@@ -26,7 +27,7 @@ class TextField(QWidget):
         super().__init__()
         self._label, self._parse = label, parse
         self._shown = ""
-        self.box = QLineEdit(placeholderText=placeholder)
+        self.box = LineEdit(placeholderText=placeholder)
         describe(self.box, label, help)
         self.setLayout(column(FittedLabel(label), self.box, spacing=3))
         self.setFocusProxy(self.box)

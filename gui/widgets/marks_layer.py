@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,16 +12,27 @@ from PySide6.QtGui import QPainter, QPixmap
 from core.figures.palette import Ink
 from core.figures.plot import Box, Plot
 from gui.theme import theme
-from gui.widgets.canvas import Canvas
+from gui.widgets.canvas import Canvas, Frame
 
-if TYPE_CHECKING:
-    from gui.widgets.plot_view import PlotView
+
+class PlotHost(Protocol):
+    """The widget that shows the plot."""
+
+    box: pg.ViewBox
+    plot: Plot | None
+    focused_key: str
+
+    def data_frame(self) -> Frame: ...
+
+    def devicePixelRatioF(self) -> float: ...
+
+    def hasFocus(self) -> bool: ...
 
 
 class MarksLayer(pg.GraphicsObject):
     """Marks at the back that have stopped changing are kept as one picture."""
 
-    def __init__(self, view: "PlotView") -> None:
+    def __init__(self, view: PlotHost) -> None:
         super().__init__()
         self._view = view
         self._recent: deque[int] = deque(maxlen=8)

@@ -2,10 +2,12 @@
 
 import re
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from core.errors import InputError
+from gui.widgets.typing_boxes import is_for_the_window
 
 _FRACTION = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
@@ -46,6 +48,10 @@ class NumberBox(QDoubleSpinBox):
         super().__init__()
         self.setKeyboardTracking(False)
         self.setButtonSymbols(self.ButtonSymbols.NoButtons)
+        self.editingFinished.connect(self._forget_typing)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_for_the_window(event, self.lineEdit()) and super().event(event)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         states = QValidator.State
@@ -64,6 +70,9 @@ class NumberBox(QDoubleSpinBox):
             found.reverse()
         value = next((v for v in found if self.minimum() <= v <= self.maximum()), found[0])
         return round(min(max(value, self.minimum()), self.maximum()), self.decimals())
+
+    def _forget_typing(self) -> None:
+        self.lineEdit().setModified(False)
 
     def _readings(self, text: str) -> list[float]:
         return readings(text.replace("%", ""))

@@ -3,8 +3,9 @@
 from threading import Event
 
 import pytest
+from PySide6.QtTest import QTest
 
-from core.scenario import Scenario, open_scenario, save_scenario
+from core.scenario import FORMAT, Scenario, open_scenario, save_scenario
 from gui.export_dialog import ExportDialog
 from gui.lessons.teacher_files import StepDialog
 from gui.preferences import home
@@ -171,6 +172,44 @@ def test_no_dialog_writes_over_what_was_opened(user, window, tmp_path):
         user.settle()
         assert "already an input" in user.reads()
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_the_network_that_a_scenario_names_is_an_input(user, window, tmp_path):
+    user.start("adapt")
+    with user.picking(network := tmp_path / "net.json"):
+        user.click("adapt.save-network")
+    user.settle()
+    before, fields = network.read_bytes(), {"page": "adapt", "adapt": {"network": "net.json"}}
+    (tmp_path / "own.json").write_bytes(FORMAT.dump(fields))
+    user.drop(tmp_path / "own.json")
+    with user.picking(network), user.replying("Replace"):
+        user.press("Ctrl+Shift+S")
+    assert "already an input" in user.reads()
+    assert network.read_bytes() == before
+
+
+def test_undo_and_export_work_from_a_box_and_saving_takes_what_was_typed(user, window, files):
+    user.type(EVENTS, 12)
+    user.press("Ctrl+Z")
+    assert window.page.settings.events == 11
+    (box := user.part(EVENTS).box).selectAll()
+    QTest.keyClicks(box, "14")
+    user.press("Ctrl+S")
+    assert open_scenario(files[0]).get(EVENTS) == 14
+    user.settle()
+    user.press("Ctrl+E")
+    assert window.findChild(ExportDialog).isVisible()
+
+
+def test_a_lesson_outlasts_a_cancelled_quit(user, window, files):
+    user.type(EVENTS, 12)
+    window.classroom.start_first_lesson()
+    with user.replying("Cancel"):
+        assert not window.close()
+    assert window.classroom.guide
+    with user.replying("Save"):
+        assert window.close()
+    assert open_scenario(files[0]) == with_events(12)
 
 
 def test_a_steps_text_stays_if_no_file_is_chosen(user, window):

@@ -20,6 +20,14 @@ _BASIS = 128
 _LOG_BETAS, _BISECTIONS = (-4.0, 7.0), 9
 
 
+def posterior_draws(
+    curvature: Curvature, noise: np.ndarray, beta: float, prior_sd: float
+) -> np.ndarray:
+    """(P, B) standard normal numbers -> B draws of δ ~ N(0, (βG + I/s²)⁻¹)."""
+    sd = 1 / np.sqrt(beta * curvature.values + prior_sd**-2)
+    return curvature.rotate(noise * sd[:, None])
+
+
 def _find(problem: Problem) -> Job[Rivals]:
     model = problem.model_as(Differentiable, LAPLACE.label, "a classifier with weights")
     rng = stream(problem.seed, "rivals")
@@ -27,11 +35,10 @@ def _find(problem: Problem) -> Job[Rivals]:
     rows = subsample(np.arange(len(problem.y)), _MOST_ROWS, rng)
     x, y, limit = problem.x[rows], problem.y[rows], problem.error_limit(rows)
     noise = rng.standard_normal((len(curvature.values), _BASIS), dtype=np.float32)
-    precision = (problem.prior_sd * problem.widening * model.weight_scale) ** -2
+    prior_sd = problem.prior_sd * problem.widening * model.weight_scale
 
     def draws(log_beta: float, count: int) -> np.ndarray:
-        sd = 1 / np.sqrt(10**log_beta * curvature.values + precision)
-        return curvature.rotate(noise[:, :count] * sd[:, None])
+        return posterior_draws(curvature, noise[:, :count], 10**log_beta, prior_sd)
 
     low, high = _LOG_BETAS
     for step in range(_BISECTIONS):

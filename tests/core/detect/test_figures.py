@@ -5,19 +5,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.detect.settings import SWEEPABLE, DetectSettings, Experiment
-from core.detect.shifts import Shift
+from core.detect.settings import DetectSettings, Experiment
 from core.detect.sweeps import along, slider_values
+from core.detect.tabs import TABS
 from core.figures.detect import curves, harm_map, quality
 from core.figures.detect.live import baselines, live
 from core.figures.detect.page import plots
-from core.figures.detect.view import zeta_after_drag
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Points, Rule
 from core.progress import finish
-from core.worlds.sine import wave
+from core.worlds import WORLDS
+from core.worlds.sine import Sine, SineShift, wave
 
 SMALL = {"classifier.steps": 60, "rivals.count": 60, "rivals.rounds": 99, "data.size": 300}
+OTHER_KINDS = {"data.kind": "gaussians", "classifier.kind": "logistic", "rivals.count": 60}
 
 
 def settings(changes=None):
@@ -55,8 +56,8 @@ def few_trials(monkeypatch):
     [
         ({}, True, "Alarm: models"),
         ({"shift.zeta": 0.0, "shift.gap": 3.0}, True, "No alarm: the rivals"),
-        ({"shift": Shift(gap=3.0, rule=2.0)}, True, "No alarm, yet"),
-        ({"shift": Shift(gap=3.0, rule=2.0)}, False, "No alarm: the rivals"),
+        ({"shift": SineShift(gap=3.0, rule=2.0)}, True, "No alarm, yet"),
+        ({"shift": SineShift(gap=3.0, rule=2.0)}, False, "No alarm: the rivals"),
         ({"shift.zeta": 1.0, "test.batch_size": 500}, True, "Alarm, though"),
         (
             {f"layers.{name}": False for name in ("fan", "field", "rival")},
@@ -79,9 +80,7 @@ def test_the_picture_shows_the_disagreement_that_the_caption_states():
 def test_the_drawn_boundary_is_the_classifiers(fitted):
     (line,) = marks(now().scene, "Classifier")
     points = np.column_stack([line.x, line.y])[np.isfinite(line.x)]
-    below, above = (
-        fitted.model.network.predict(points + np.array([0, dy])) for dy in (-0.05, 0.05)
-    )
+    below, above = (fitted.model.predict(points + np.array([0, dy])) for dy in (-0.05, 0.05))
     assert (below != above).all()
 
 
@@ -99,7 +98,7 @@ def test_a_drag_moves_the_same_points_within_still_axes(dims):
 @pytest.mark.parametrize("zeta", [0.0, 3.0])
 def test_dragging_above_two_dimensions_carries_the_centre_along(zeta, rng):
     noise = rng.normal(size=(20_000, 9))
-    ends = (zeta, zeta_after_drag(zeta, 10, 1.5))
+    ends = (zeta, Sine(dims=10).dragged(SineShift(zeta=zeta), 1.5, 0)["zeta"])
     start, end = (wave(np.pi + at + noise).mean() for at in ends)
     assert end - start == pytest.approx(1.5, abs=0.05)
 
@@ -159,6 +158,20 @@ def test_each_tab_gives_its_plots_and_keeps_the_truth_hidden(tab, names):
 
 
 @pytest.mark.usefixtures("few_trials")
+@pytest.mark.parametrize("world", list(WORLDS)[1:])
+@pytest.mark.parametrize("tab", [tab for tab in TABS if tab != "quality"])
+def test_every_other_world_fills_every_tab(world, tab):
+    view = settings(OTHER_KINDS | {"data.kind": world, "view.tab": tab, "sweep.trials": 20})
+    view = view.changed({"sweep.detectors": ("dpddm",), "detectors.running": ()})
+    shown = finish(plots(view, True))
+    names = list(TABS[tab].plots(view))
+    assert [plot.name for plot in shown[-len(names) :]] == names
+    for plot in shown:
+        assert_drawable(plot)
+        assert "ζ" not in f"{plot.title} {plot.caption} {plot.x.label} {plot.y.label}"
+
+
+@pytest.mark.usefixtures("few_trials")
 def test_figure_8_has_a_curve_for_each_classifier():
     figures = finish(quality.paper_figures())
     assert [plot.name for plot in figures] == ["figure-7", "figure-8a", "figure-8b"]
@@ -167,13 +180,21 @@ def test_figure_8_has_a_curve_for_each_classifier():
     assert harmless[0].y[-1] < 0.1 < 0.9 < harmful[0].y[-1]
 
 
-@pytest.mark.parametrize("path", SWEEPABLE)
-def test_both_ends_of_every_slider_can_be_drawn(path):
-    values, control = slider_values(path), Experiment.control(path)
-    assert len(along(Experiment(), path, values)) > 5
+@pytest.mark.parametrize(
+    ("kinds", "path"),
+    [
+        (kinds, path)
+        for kinds in (SMALL, OTHER_KINDS)
+        for path in settings(kinds).control("sweep.path").options
+    ],
+)
+def test_both_ends_of_every_slider_can_be_drawn(kinds, path):
+    experiment = settings(kinds).experiment()
+    values, control = slider_values(experiment, path), experiment.control(path)
+    assert len(along(experiment, path, values)) > 5
     assert (values[0], values[-1]) == (control.low, control.high)
     for value in (values[0], values[-1]):
-        shown = now(SMALL | {path: value})
+        shown = now(kinds | {path: value})
         assert_drawable(shown.scene)
         assert_drawable(shown.tests.null)
 

@@ -2,31 +2,32 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.detect.remedies import density_ratio, prior_corrected, remedy
-from core.detect.settings import Data, Experiment, Training
-from core.detect.shifts import Shift
-from core.detect.study import study, trained, truth
+from core.detect.remedies import remedy
+from core.detect.settings import Experiment
+from core.detect.study import Sampler, study
 from core.detect.sweeps import survey
 from core.detect.theory import Regime, theory, total_variation
 from core.monitoring import DPDDM
 from core.progress import finish
-from core.worlds.sine import NO_SHIFT
+from core.remedies.importance import density_ratio
+from core.remedies.prior import rebalanced
+from core.worlds.sine import Sine, SineShift
 
 BLIND = {"classifier.decay": 20.0, "rivals.prior_sd": 0.05, "shift.zeta": 4.0}
 
 
 def experiment(changes):
-    return Experiment(shift=Shift()).changed(changes)
+    return Experiment(shift=SineShift()).changed(changes)
 
 
 @pytest.mark.parametrize("dims", [2, 10])
 def test_total_variation_matches_the_closed_forms(dims):
-    model = finish(trained(Data(dims=dims), Training(), 0))
+    sampler = Sampler(Sine(dims=dims), 0)
     sliding = 2 * stats.norm.cdf(0.7 * np.sqrt(dims - 1) / 2) - 1
-    assert total_variation(model, NO_SHIFT) == 0
-    assert total_variation(model, Shift(zeta=-0.7)) == pytest.approx(sliding, abs=0.01)
+    assert total_variation(sampler, SineShift()) == 0
+    assert total_variation(sampler, SineShift(zeta=-0.7)) == pytest.approx(sliding, abs=0.01)
     widening = stats.norm.cdf(1.5) - 0.5
-    assert total_variation(model, Shift(gap=1.5)) == pytest.approx(widening, abs=0.01)
+    assert total_variation(sampler, SineShift(gap=1.5)) == pytest.approx(widening, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_theory_with_optimised_rivals_includes_one_tuned_on_q():
 )
 def test_which_remedy_helps(changes, kind, helps):
     case = experiment(changes)
-    before = truth(finish(study(case)).model, case.shift).error
+    before = finish(study(case)).truth(case.shift).error
     assert (before - finish(remedy(case, kind, 100)).error > 0.02) == helps
 
 
@@ -86,7 +87,7 @@ def test_importance_weights_approach_the_true_ratio(rng):
 
 
 def test_prior_correction_finds_the_change_in_log_odds():
-    model = finish(trained(Data(overlap=1.0), Training(), 0))
-    x = model.population(Shift(positives=0.8)).x
-    corrected = prior_corrected(model.network, model.training.y.mean(), x)
-    assert corrected.logits(x) - model.network.logits(x) == pytest.approx(np.log(4), abs=0.3)
+    fitted = finish(study(experiment({"data.overlap": 1.0})))
+    x = fitted.sampler.population(SineShift(positives=0.8)).x
+    corrected = rebalanced(fitted.model, np.bincount(y := fitted.deployment.known.y) / len(y), x)
+    assert corrected.logits(x) - fitted.model.logits(x) == pytest.approx(np.log(4), abs=0.3)

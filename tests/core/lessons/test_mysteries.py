@@ -7,7 +7,8 @@ from core.detect.settings import Shift
 from core.errors import InputError
 from core.lessons import adapt_measures, detect_measures
 from core.lessons.answer_key import parse_numbers
-from core.lessons.mystery import NO, UNKNOWABLE, UNLOCATABLE, YES, pose
+from core.lessons.mysteries import MYSTERIES
+from core.lessons.mystery import NO, UNKNOWABLE, UNLOCATABLE, YES
 from core.progress import finish
 
 NUMBERS = range(1, 17)
@@ -22,7 +23,7 @@ def answers(mystery):
 def test_detect_answers_follow_from_the_hidden_scenario():
     seen = set()
     for number in NUMBERS:
-        mystery = finish(pose("detect", number))
+        mystery = finish(MYSTERIES["detect"](number))
         settings, (shifted, harmful, _) = mystery.scenario.detect, answers(mystery)
         points_moved = settings.shift.changed({"rule": 0.0}) != Shift()
         rise = finish(detect_measures.error(settings)) - finish(
@@ -40,7 +41,7 @@ def test_detect_answers_follow_from_the_hidden_scenario():
 def test_adapt_answers_follow_from_the_hidden_scenario():
     seen = set()
     for number in NUMBERS:
-        mystery = finish(pose("adapt", number))
+        mystery = finish(MYSTERIES["adapt"](number))
         settings, (shifted, harmful, where) = mystery.scenario.adapt, answers(mystery)
         nodes = [name.partition(".")[0] for name, _ in settings.timeline[0].shifts]
         long_run = settings.changed({"events": 600, "assumptions.prior": "none"})

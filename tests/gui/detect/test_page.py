@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from core.figures.detect import curves, harm_map
 from core.figures.detect.page import plots
 from core.progress import finish
+from gui.widgets.parts import parts_of
 
 
 @pytest.fixture(autouse=True)
@@ -131,3 +132,32 @@ def test_a_quick_look_at_another_detector_and_back_shows_the_right_null(user):
     user.click("detect.verdict.js")
     user.settle()
     assert plot(user, "null").title.startswith("JS divergence")
+
+
+def test_another_world_and_classifier_bring_their_own_controls(user, window):
+    page = user.start("detect", {"view.tab": "sweep", "sweep.trials": 20})
+    user.choose("detect.data.kind", "gaussians")
+    user.choose("detect.classifier.kind", "logistic")
+    names = {part.objectName() for part in parts_of(page)}
+    assert {"detect.shift.turn", "detect.data.separation", "detect.classifier.decay"} <= names
+    assert not {"detect.shift.zeta", "detect.data.dims", "detect.classifier.hidden"} & names
+    assert user.part("detect.sweep.path").box.currentData() == "shift.turn"
+    user.choose("detect.view.tab", "alarms")
+    user.drag("detect.shift.turn", 70)
+    user.settle()
+    assert badge(page, "dpddm") == "Alarm"
+    assert "This shift is harmful" in user.reads()
+    assert plot(user, "alarms-over-turn").marks[-1].at == page.settings.shift.turn > 60
+    for _ in range(4):
+        user.press("Ctrl+Z")
+    assert user.part("detect.shift.zeta").value() == page.settings.shift.zeta == 3
+    assert not window.problem.isVisible()
+
+
+def test_the_gaussians_can_be_dragged_in_both_directions(user):
+    page = user.start("detect", {"data.kind": "gaussians", "classifier.kind": "logistic"})
+    cloud = next(mark for mark in plot(user, "scene").marks if mark.label == "Deployed")
+    start = cloud.x[0], cloud.y[0]
+    user.drag_plot("scene", start, (start[0] + 2, start[1] - 1))
+    shift = page.settings.shift
+    assert (shift.move, shift.more.slide) == pytest.approx((2, -1), abs=0.15)

@@ -5,40 +5,45 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.datasets import load_digits
 
-from core.detect.laplace import scaled_tolerance
-from core.detect.monitor import Monitor, draw_rounds, fit_monitor, polya_urn
-from core.detect.rates import alarm_rates
-from core.detect.settings import Experiment, Search, Training
-from core.detect.shifts import Shift
-from core.detect.stored import from_arrays, to_arrays
+from core.classifiers.mlp import Mlp
+from core.classifiers.rivals.method import scaled_tolerance
+from core.data.monitor_arrays import from_arrays, to_arrays
+from core.detect.settings import Experiment
 from core.detect.study import study
-from core.detect.training import train
-from core.detect.verdict import p_value, permuted, threshold
 from core.errors import InputError
+from core.intervals import alarm_rates
+from core.monitoring.deployment import deploy, train
+from core.monitoring.dpddm import Dpddm, draw_rounds, polya_urn
+from core.monitoring.monitor import Batch
+from core.monitoring.settings import Search
+from core.monitoring.verdict import p_value, permuted, threshold
 from core.progress import finish
+from core.worlds.sine import SineShift
 
-QUICK = Training(steps=200, tune=False)
+
+def monitor_of(x, y, classes, pool):
+    reference = finish(train(Mlp(steps=200, tune=False), x, y, classes, pool, 0))
+    return finish(deploy(reference, Search(count=200, rounds=199))).dpddm
 
 
-def monitor_of(x, y, classes, pool, search=None):
-    network = finish(train(x, y, classes, QUICK, 0))
-    return finish(fit_monitor(network, x, y, pool, search or Search(count=200, rounds=199), 0))
+def p_of(monitor, x, rng):
+    return finish(monitor.test(Batch(x), rng)).p_value
 
 
 @pytest.mark.parametrize("method", ["laplace", "optimised"])
 def test_rivals_stay_in_h_p_and_use_it(method):
     fitted = finish(study(Experiment(rivals=Search(method=method, count=200, rounds=99))))
-    x, y = fitted.model.training.x, fitted.model.training.y
-    own = np.mean(fitted.model.network.predict(x) != y)
-    excess = finish(fitted.monitor.rivals.errors(x, y)) - own
+    x, y = fitted.deployment.known.x, fitted.deployment.known.y
+    own = np.mean(fitted.model.predict(x) != y)
+    excess = finish(fitted.deployment.dpddm.rivals.errors(x, y)) - own
     assert 0.08 < excess.max() <= 0.1 + 1e-6
 
 
 @pytest.mark.parametrize("m", [7, 50, 300])
 def test_phi_is_the_largest_disagreement_of_each_round(fitted, m):
-    calibration = finish(fitted.monitor.calibrate(m))
+    calibration = finish(fitted.deployment.dpddm.calibrate(m))
     for rows, rate in zip(calibration.rows[:20], calibration.phi[:20], strict=True):
-        assert rate == fitted.monitor.pool[rows].mean(0).max()
+        assert rate == fitted.deployment.dpddm.pool[rows].mean(0).max()
 
 
 def test_the_urn_has_the_beta_binomial_spread(rng):
@@ -57,7 +62,7 @@ def test_a_repeat_is_swapped_only_for_an_unused_row_that_is_disputed_as_often(rn
 
 
 def test_a_larger_batch_adds_rows_to_each_round(fitted):
-    short, long = (finish(fitted.monitor.calibrate(m)).rows for m in (50, 60))
+    short, long = (finish(fitted.deployment.dpddm.calibrate(m)).rows for m in (50, 60))
     np.testing.assert_array_equal(short, long[:, :50])
 
 
@@ -65,7 +70,7 @@ def test_a_small_pool_with_few_disputed_rows_keeps_the_level(fitted, rng):
     p = []
     for seed in range(1000):
         rows = (rng.random((54, 30)) < 0.5) & (rng.random((54, 1)) < 0.02)
-        small = Monitor(fitted.monitor.rivals, rows[:48].view(np.uint8), 39, seed)
+        small = Dpddm(fitted.deployment.dpddm.rivals, rows[:48].view(np.uint8), 39, seed)
         verdict = finish(small.judge(rows[48:].view(np.uint8), rng))
         p.append(verdict.p_value)
     assert verdict.shuffled
@@ -92,11 +97,11 @@ def test_intervals_are_wilsons():
 
 
 def test_a_batch_larger_than_a_pool_of_duplicates_keeps_the_level(fitted, rng):
-    rows, monitor = fitted.monitor.pool[:40, :100], fitted.monitor
+    rows, monitor = fitted.deployment.dpddm.pool[:40, :100], fitted.deployment.dpddm
     p = []
     for _ in range(400):
         pool, batch = (rows[rng.integers(40, size=size)] for size in (30, 100))
-        small = Monitor(monitor.rivals, pool, 199, 0)
+        small = Dpddm(monitor.rivals, pool, 199, 0)
         p.append(finish(small.judge(batch, rng)).p_value)
     assert stats.kstest(p, "uniform").pvalue > 0.001
 
@@ -105,7 +110,7 @@ def test_a_large_batch_must_be_disputed_more_than_the_pool_not_just_by_other_riv
     def disputed(*rates):
         return (np.arange(2000)[:, None] < 2000 * np.array(rates)).astype(np.uint8)
 
-    monitor = Monitor(fitted.monitor.rivals, disputed(0.1, 0), 199, 0)
+    monitor = Dpddm(fitted.deployment.dpddm.rivals, disputed(0.1, 0), 199, 0)
     same, more = (finish(monitor.judge(disputed(0, rate), rng)) for rate in (0.1, 0.15))
     assert same.p_value > 0.3
     assert (more.statistic, more.p_value) == (0.15, 0.005)
@@ -123,7 +128,7 @@ def test_leaving_out_rivals_that_cannot_lead_changes_no_shuffle(fitted, seed, m,
         return (splits @ votes).max(1) / m - ((1 - splits) @ votes).max(1) / n
 
     seen, *null = finish(permuted(lead, n, m, 99, 1, np.random.default_rng(0)))
-    monitor = Monitor(fitted.monitor.rivals, pool.view(np.uint8), 99, 0)
+    monitor = Dpddm(fitted.deployment.dpddm.rivals, pool.view(np.uint8), 99, 0)
     verdict = finish(monitor.judge(batch.view(np.uint8), np.random.default_rng(0)))
     expected = np.clip(verdict.statistic + np.array(null) - seen, 0, 1)
     np.testing.assert_allclose(verdict.null, expected, atol=1e-6)
@@ -133,16 +138,16 @@ def test_ten_classes(rng):
     x, y = load_digits(return_X_y=True)
     fit, pool, rest = np.split(rng.permutation(len(y)), [700, 1300])
     monitor = monitor_of(x[fit], y[fit], 10, x[pool])
-    assert np.mean(monitor.rivals.network.predict(x[rest]) == y[rest]) > 0.93
-    assert finish(monitor.test(x[rest], rng)).p_value > 0.01
-    assert finish(monitor.test(np.roll(x[rest[:50]], 1, axis=1), rng)).p_value <= 0.01
+    assert np.mean(monitor.rivals.model.predict(x[rest]) == y[rest]) > 0.93
+    assert p_of(monitor, x[rest], rng) > 0.01
+    assert p_of(monitor, np.roll(x[rest[:50]], 1, axis=1), rng) <= 0.01
 
 
 def test_many_columns_some_constant(rng):
     x = rng.normal(size=(2400, 150)) * (np.arange(150) < 140)
     monitor = monitor_of(x[:1500], (x[:1500, :5].sum(1) > 0).astype(int), 2, x[1500:2300])
-    assert finish(monitor.test(x[2300:], rng)).p_value > 0.01
-    assert finish(monitor.test(x[2300:] + 3 * (np.arange(150) > 100), rng)).p_value <= 0.01
+    assert p_of(monitor, x[2300:], rng) > 0.01
+    assert p_of(monitor, x[2300:] + 3 * (np.arange(150) > 100), rng) <= 0.01
 
 
 def test_always_guessing_the_common_class_is_no_rival(rng):
@@ -154,16 +159,16 @@ def test_always_guessing_the_common_class_is_no_rival(rng):
 
 
 def test_a_stored_monitor_gives_the_same_verdicts_and_holds_no_rows(fitted):
-    arrays = to_arrays(fitted.monitor)
+    arrays = to_arrays(fitted.deployment.dpddm)
     for m in (1, 50, 700):
-        batch = fitted.model.population(Shift(zeta=0.5)).x[:m]
+        batch = fitted.sampler.population(SineShift(zeta=0.5)).x[:m]
         ours, again = (
-            finish(monitor.test(batch, np.random.default_rng(0)))
-            for monitor in (fitted.monitor, from_arrays(arrays))
+            finish(monitor.test(Batch(batch), np.random.default_rng(0)))
+            for monitor in (fitted.deployment.dpddm, from_arrays(arrays, 2, 2))
         )
         assert ours.shuffled == (m == 700)
         assert (ours.statistic, ours.p_value) == (again.statistic, again.p_value)
-    assert not any(np.isin(array, fitted.model.training.x).any() for array in arrays.values())
+    assert not any(np.isin(array, fitted.deployment.known.x).any() for array in arrays.values())
 
 
 @pytest.mark.parametrize("part", ["sizes", "mean", "scale", "weights", "basis", "mix", "pool"])
@@ -171,7 +176,7 @@ def test_a_stored_monitor_gives_the_same_verdicts_and_holds_no_rows(fitted):
     "damage", [lambda a: a[..., :1], lambda a: a.astype(complex), lambda a: a[None]]
 )
 def test_a_damaged_monitor_is_refused(fitted, part, damage):
-    arrays = to_arrays(fitted.monitor)
+    arrays = to_arrays(fitted.deployment.dpddm)
     arrays[part] = damage(arrays[part])
     with pytest.raises(InputError, match="damaged"):
-        from_arrays(arrays)
+        from_arrays(arrays, 2, 2)

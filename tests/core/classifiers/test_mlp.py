@@ -5,12 +5,12 @@ import pytest
 import torch
 from torch.distributions import MultivariateNormal, kl_divergence
 
-from core.classifiers.mlp import variational
+from core.classifiers.mlp import curvature, variational
 from core.classifiers.mlp.adam import Adam
-from core.classifiers.mlp.network import Perceptron, class_logits, jacobian, log_loss, normal
-from core.classifiers.mlp.rivals import LinearRivals, NetworkRivals
+from core.classifiers.mlp.network import NetworkRivals, Perceptron, log_loss, normal
+from core.classifiers.model import LinearRivals
+from core.classifiers.rivals.laplace import posterior_draws
 from core.progress import finish
-from core.rivals import laplace
 
 
 @pytest.fixture(params=[2, 4], ids=["two classes", "four classes"])
@@ -19,16 +19,18 @@ def small(request, rng):
     return Perceptron.untrained(x, 5, request.param, rng), x
 
 
+def class_logits(logits):
+    return torch.nn.functional.pad(logits, (1, 0)) if logits.shape[-1] == 1 else logits
+
+
 def autograd_jacobian(network, x):
     z = network.inputs(x)
     return torch.autograd.functional.jacobian(lambda w: network.forward(z, w), network.weights)
 
 
-def matrix_of(spectrum):
-    vectors = torch.block_diag(
-        *(torch.kron(a.contiguous(), b.contiguous()) for a, b in spectrum.blocks)
-    )
-    return vectors * spectrum.values @ vectors.T
+def matrix_of(found):
+    vectors = found.rotate(np.eye(len(found.values), dtype=np.float32))
+    return torch.tensor(vectors * found.values @ vectors.T)
 
 
 def gauss_newton(network, x):
@@ -63,19 +65,20 @@ def test_the_loss_is_cross_entropy(small, rng):
 
 def test_the_jacobian_matches_autograd(small):
     network, x = small
-    z = network.inputs(x)
-    ours = jacobian(z, *network.linearise(z)[1:])
+    z, _, slopes, features = network.factors(x)
+    ours = curvature.jacobian(z, slopes, features)
     assert torch.allclose(ours, autograd_jacobian(network, x), atol=1e-5)
 
 
 def test_a_linear_rival_is_f_plus_j_delta(small, rng):
     network, x = small
-    rivals = LinearRivals(network, normal(rng, len(network.weights), 6), normal(rng, 6, 9))
-    change = autograd_jacobian(network, x) @ rivals.basis @ rivals.mix
+    basis, mix = normal(rng, len(network.weights), 6), normal(rng, 6, 9)
+    rivals = LinearRivals(network, basis.numpy(), mix.numpy())
+    change = autograd_jacobian(network, x) @ basis @ mix
     expected = (torch.tensor(network.logits(x))[..., None] + change).mT
-    z, some = network.inputs(x), np.array([7, 2])
-    assert torch.allclose(rivals.logits(z), expected, atol=1e-4)
-    assert torch.allclose(rivals.select(some).logits(z), expected[:, some], atol=1e-4)
+    some = np.array([7, 2])
+    assert np.allclose(rivals.logits(x), expected.numpy(), atol=1e-4)
+    assert np.allclose(rivals.select(some).logits(x), expected[:, some].numpy(), atol=1e-4)
     differs = class_logits(expected).argmax(2).numpy() != network.predict(x)[:, None]
     assert np.array_equal(finish(rivals.disagreement(x)), differs)
 
@@ -87,23 +90,28 @@ def test_network_rivals_are_networks(small, rng):
     assert finish(NetworkRivals(network, weights).errors(x, y)) == pytest.approx(expected)
 
 
+def root_of(found, beta, prior_sd):
+    identity = np.eye(len(found.values), dtype=np.float32)
+    return torch.tensor(posterior_draws(found, identity, beta, prior_sd))
+
+
 def test_draws_have_the_tempered_laplace_covariance(small):
     network, x = small
     identity = torch.eye(len(network.weights))
-    root = finish(laplace.curvature(network, x)).shape(identity, 3.0, 0.5)
+    root = root_of(finish(network.curvature(x)), 3.0, 0.5)
     expected = torch.linalg.inv(3 * gauss_newton(network, x) + identity / 0.25)
     assert torch.allclose(root @ root.T, expected, atol=1e-4)
 
 
 def test_the_factored_curvature_is_exact_within_layers_for_one_repeated_row(small, monkeypatch):
     network, x = small
-    monkeypatch.setattr(laplace, "_MOST_EXACT_WEIGHTS", 0)
+    monkeypatch.setattr(curvature, "_MOST_EXACT_WEIGHTS", 0)
     rows, cut = x[[0, 0, 0]], network.first_size
-    exact, spectrum = gauss_newton(network, rows), finish(laplace.curvature(network, rows))
+    exact, spectrum = gauss_newton(network, rows), finish(network.curvature(rows))
     expected = torch.block_diag(exact[:cut, :cut], exact[cut:, cut:])
     assert torch.allclose(matrix_of(spectrum), expected, atol=1e-4)
     identity = torch.eye(len(expected))
-    root = spectrum.shape(identity, 2.0, 1.0)
+    root = root_of(spectrum, 2.0, 1.0)
     assert torch.allclose(root @ root.T, torch.linalg.inv(2 * expected + identity), atol=1e-4)
 
 

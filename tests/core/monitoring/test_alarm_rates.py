@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.detect.monitor import Monitor
 from core.detect.settings import Experiment
-from core.detect.shifts import Shift
 from core.detect.study import study
+from core.monitoring.dpddm import Dpddm
+from core.monitoring.monitor import Batch
 from core.progress import finish
+from core.worlds.sine import SineShift
 
 ALPHA = 0.05
 SEEDS = {2: 20, 10: 4}
@@ -32,13 +33,13 @@ def p_values():
         return finish(study(Experiment(seed=seed).changed(changes)))
 
     def of_seed(found, shift, m, trials):
-        model, monitor, rng = found.model, found.monitor, found.model.chance(0)
-        x = model.sample(shift, trials * m, "alarm rates").x
-        if isinstance(monitor, Monitor):  # Its rivals are fixed, so they can see all rows at once.
-            test, x = monitor.judge, finish(monitor.rivals.disagreement(x))
-        else:
-            test = monitor.test
-        return [finish(test(batch, rng)).p_value for batch in np.split(x, trials)]
+        monitor, rng = found.deployment.dpddm, found.sampler.rng(0)
+        x = found.sampler.sample(shift, trials * m, "alarm rates").x
+        # Fixed rivals can see all rows at once.
+        fixed = isinstance(monitor, Dpddm)
+        rows = Batch(x, finish(monitor.rivals.disagreement(x)) if fixed else None)
+        batches = (rows[start : start + m] for start in range(0, len(x), m))
+        return [finish(monitor.test(batch, rng)).p_value for batch in batches]
 
     def measure(shift, m, trials, dims=2, method="laplace", seeds=None):
         studies = (fitted(seed, dims, method) for seed in range(seeds or SEEDS[dims]))
@@ -72,11 +73,11 @@ def distance_from_uniform(p):
     ],
 )
 def test_the_papers_variants_hold_power_and_level(p_values, method, seeds, zeta, rate, spread):
-    far = p_values(Shift(zeta=zeta), 50, 40, method=method, seeds=seeds)
+    far = p_values(SineShift(zeta=zeta), 50, 40, method=method, seeds=seeds)
     assert_rate(far, rate, spread)
     # Up to a quarter of variational seeds are poor, which loosens the mean's bound but not this.
     assert np.sum(far <= ALPHA, axis=1).max() >= 35
-    assert_rate(p_values(Shift(), 50, 40, method=method, seeds=seeds), ALPHA, 0.02)
+    assert_rate(p_values(SineShift(), 50, 40, method=method, seeds=seeds), ALPHA, 0.02)
 
 
 @pytest.mark.parametrize(
@@ -90,14 +91,14 @@ def test_the_papers_variants_hold_power_and_level(p_values, method, seeds, zeta,
     ],
 )
 def test_a_shift_is_caught_as_often_as_documented(p_values, dims, m, zeta, trials, rate, spread):
-    assert_rate(p_values(Shift(zeta=zeta), m, trials, dims), rate, spread)
+    assert_rate(p_values(SineShift(zeta=zeta), m, trials, dims), rate, spread)
 
 
 @pytest.mark.parametrize(
     ("dims", "gap", "trials"), [(2, 0.5, 150), (2, 4.0, 50), (10, 0.5, 150), (10, 4.0, 50)]
 )
 def test_a_harmless_gap_alarms_at_most_once_in_a_thousand(p_values, dims, gap, trials):
-    p = p_values(Shift(gap=gap), 50, trials, dims)
+    p = p_values(SineShift(gap=gap), 50, trials, dims)
     assert stats.binomtest(np.sum(p <= ALPHA), p.size, 0.001, "greater").pvalue > 0.001
 
 
@@ -107,7 +108,7 @@ def test_a_harmless_gap_alarms_at_most_once_in_a_thousand(p_values, dims, gap, t
     [(10, 400, 0.008, 0.03), (50, 200, 0.012, 0.04), (200, 50, 0.02, 0.07)],
 )
 def test_no_shift_gives_uniform_p_values(p_values, m, trials, spread, distance):
-    p = p_values(Shift(), m, trials)
+    p = p_values(SineShift(), m, trials)
     assert_rate(p, ALPHA, spread)
     assert distance_from_uniform(p) < distance
 
@@ -115,11 +116,13 @@ def test_no_shift_gives_uniform_p_values(p_values, m, trials, spread, distance):
 @pytest.mark.parametrize("rivals", [1, 100])
 def test_the_largest_batch_for_the_urn_gives_uniform_p_values(fitted, rng, rivals):
     """Over many pools, whose luck cancels. One rival needs the urn's spread; many show its bias."""
-    x = fitted.model.sample(Shift(), 20_000, "alarm rates").x
-    rows = finish(fitted.monitor.rivals.select(np.arange(rivals)).disagreement(x))
+    x = fitted.sampler.sample(SineShift(), 20_000, "alarm rates").x
+    rows = finish(fitted.deployment.dpddm.rivals.select(np.arange(rivals)).disagreement(x))
     p = np.empty((300, 20))
     for seed, found in enumerate(p):
-        monitor = Monitor(fitted.monitor.rivals, rows[rng.integers(len(x), size=400)], 99, seed)
+        monitor = Dpddm(
+            fitted.deployment.dpddm.rivals, rows[rng.integers(len(x), size=400)], 99, seed
+        )
         for trial, batch in enumerate(rows[rng.integers(len(x), size=(len(found), 50))]):
             found[trial] = finish(monitor.judge(batch, rng)).p_value
     assert_rate(p, ALPHA, 0.05)

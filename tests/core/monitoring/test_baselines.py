@@ -4,13 +4,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 import torch
-from core.detect.shifts import MoreShift, Shift
 from scipy import stats
 from scipy.spatial.distance import cdist, mahalanobis, pdist
 from sklearn.metrics.pairwise import rbf_kernel
 from torch.distributions import MultivariateNormal, kl_divergence
 
-from core.classifiers.mlp.network import Perceptron, class_logits
+from core.classifiers.mlp import Mlp
+from core.classifiers.mlp.network import Perceptron
+from core.classifiers.model import class_logits
 from core.detect.inspection import verdicts
 from core.detect.settings import Experiment
 from core.detect.sweeps import survey
@@ -18,9 +19,10 @@ from core.errors import InputError
 from core.monitoring import BASELINES, MONITORS
 from core.monitoring.baselines import deep_kernel, kernels, ranks
 from core.monitoring.baselines import divergences as gaussians
-from core.monitoring.two_sample import Reference, prepare
+from core.monitoring.monitor import Batch, Reference
 from core.monitoring.verdict import permuted
 from core.progress import finish
+from core.worlds.sine import MoreSineShift, SineShift
 
 N, M = 40, 15
 SPLIT = (np.arange(N + M) >= N).astype(np.float32)[None]
@@ -40,7 +42,12 @@ def unbiased_mmd(kernel):
 
 def reference_of(pool, rng):
     y = np.arange(len(pool)) % 2
-    return Reference(pool, y, pool, Perceptron.untrained(pool, 8, 2, rng))
+    return Reference(pool, y, 2, pool, Mlp(), Perceptron.untrained(pool, 8, 2, rng), 0)
+
+
+def prepare(name, reference):
+    monitor = MONITORS[name].calibrate(reference)
+    return lambda x, rng: monitor.test(Batch(x), rng)
 
 
 def test_mmd(rows):
@@ -90,8 +97,8 @@ def test_ks(rows, decimals):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_bbsd_is_ks_on_the_probabilities(rows, classes, rng):
     network = Perceptron.untrained(rows, 8, classes, rng)
-    test = prepare("bbsd", replace(reference_of(rows[:N], rng), network=network))
-    probabilities = class_logits(torch.tensor(network.logits(rows))).softmax(1).numpy()
+    test = prepare("bbsd", replace(reference_of(rows[:N], rng), model=network))
+    probabilities = torch.tensor(class_logits(network.logits(rows))).softmax(1).numpy()
     expected = stats.ks_2samp(*np.split(probabilities, [N])).statistic.max()
     assert finish(test(rows[N:], rng)).statistic == pytest.approx(expected)
 
@@ -165,7 +172,7 @@ def test_rare_flags_do_not_hide_a_shift(name, rng):
 
 
 def test_a_change_of_correlation_escapes_the_columns_but_not_a_joint_test():
-    mirrored = Experiment(shift=Shift(more=MoreShift(mirrored=1.0)))
+    mirrored = Experiment(shift=SineShift(more=MoreSineShift(mirrored=1.0)))
     found = finish(survey([mirrored], ["ks", "kl"], 60))
     assert found.rates("ks").low[0] < 0.05
     assert found.rates("kl").rate[0] > 0.95

@@ -1,0 +1,99 @@
+"""What holds for every entry of WORLDS."""
+
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+
+from core.detect.study import Sampler
+from core.worlds import WORLDS
+
+
+@pytest.fixture(params=WORLDS)
+def world(request):
+    return WORLDS[request.param]()
+
+
+def points(world, changes=None, count=2000, seed=0):
+    return Sampler(world, seed).sample(world.no_shift.changed(changes or {}), count, "contract")
+
+
+def ends(settings):
+    return [{path: end} for path, n in settings.sliders().items() for end in (n.low, n.high)]
+
+
+def test_rows_are_finite_and_labelled_at_both_ends_of_every_slider(world):
+    samples = [(world, points(world, change, 200)) for change in ends(world.no_shift)]
+    samples += [(other, points(other, count=200)) for other in map(world.changed, ends(world))]
+    for each, sample in samples:
+        assert sample.x.shape == (200, each.columns)
+        assert np.isfinite(sample.x).all()
+        assert set(sample.y) == set(range(each.classes))
+
+
+def test_a_seed_fixes_the_points_and_a_larger_sample_adds_to_them(world):
+    few, many, other = points(world, count=10), points(world), points(world, count=10, seed=1)
+    assert np.array_equal(few.x, many.x[:10])
+    assert np.array_equal(few.y, many.y[:10])
+    assert not np.allclose(few.x, other.x)
+
+
+def test_one_step_of_a_slider_moves_most_points_only_a_little(world):
+    before = points(world).x
+    for path, slider in world.no_shift.sliders().items():
+        after = points(world, {path: world.no_shift.get(path) + slider.step}).x
+        assert np.median(np.abs(after - before).max(1)) < 0.25 * before.std(0).max(), path
+
+
+def test_a_shift_has_a_type_exactly_when_a_slider_has_moved(world):
+    assert not any(world.no_shift.types().values())
+    for change in ends(world.no_shift):
+        shift = world.no_shift.changed(change)
+        assert any(shift.types().values()) == (shift != world.no_shift), change
+
+
+def test_the_density_integrates_to_one_and_gives_the_points_mean(world):
+    """By importance sampling from a broad Gaussian."""
+    rng = np.random.default_rng(0)
+    for change in [{}, *ends(world.no_shift)]:
+        x = points(world, change, 20_000).x
+        centre, sd, z = x.mean(0), 1.5 * x.std(0), rng.standard_normal((60_000, world.columns))
+        proposal = -(z**2).sum(1) / 2 - np.log(sd * np.sqrt(2 * np.pi)).sum()
+        density = world.log_density(centre + sd * z, world.no_shift.changed(change))
+        weights = np.exp(density - proposal)
+        assert weights.mean() == pytest.approx(1, abs=0.04), change
+        assert (weights @ z / len(z)) == pytest.approx(0, abs=0.04), change
+
+
+def test_both_classes_are_equally_common_around_the_boundary(world):
+    sample = points(world, count=20_000)
+    places, (x, y) = np.c_[world.across(sample.x), sample.x[:, -1]], world.boundary(world.no_shift)
+    between = np.linspace(0, len(x) - 1, 2000)
+    line = np.column_stack([np.interp(between, np.arange(len(x)), each) for each in (x, y)])
+    model = KNeighborsClassifier(200).fit(places, sample.y)
+    crowded = np.argsort(model.kneighbors(line)[0][:, -1])[:50]
+    assert model.predict_proba(line[crowded]).mean(0) == pytest.approx(0.5, abs=0.1)
+
+
+def test_the_harmful_course_hurts_and_the_harmless_one_does_not(world):
+    training = points(world, seed=1)
+    model = KNeighborsClassifier(15).fit(training.x, training.y)
+
+    def error(course=None):
+        sample = points(world, course and {course.slider: course.ladder[-1]})
+        return 1 - model.score(sample.x, sample.y)
+
+    assert error(world.harmless) <= error() < error(world.harmful) - 0.05
+
+
+def test_the_picture_holds_both_courses(world):
+    for course in (world.harmful, world.harmless):
+        for value in (*course.curve, *course.grid, *course.ladder):
+            x = points(world, {course.slider: value}, 500).x
+            for span, at in zip(world.spans(), (world.across(x), x[:, -1]), strict=True):
+                assert np.mean((span.low < at) & (at < span.high)) > 0.8, (course.name, value)
+
+
+def test_a_drag_carries_the_cloud_along(world):
+    moved = points(world, world.dragged(world.no_shift, 1.0, 0.0))
+    distance = world.across(moved.x).mean() - world.across(points(world).x).mean()
+    assert distance == pytest.approx(1, abs=0.1)
