@@ -29,6 +29,7 @@ class AnimationDialog(Dialog):
         self.confirm = button("Save as GIF…", self.accept, primary=True)
         buttons = row(None, button("Cancel", self.reject), self.confirm)
         self.fill(self.plot, self.slider, self._range, self.frames, buttons)
+        self.plot.box.setMinimumContentsLength(48)
         for editor in (self.slider, self.plot):
             editor.box.setCurrentIndex(0)
         self.slider.edited.connect(self._offer_range)

@@ -64,8 +64,8 @@ class _Varying(Holder):
     ) -> None:
         super().__init__()
         self._current, self._build = key, build
+        session.changed.connect(self._follow)  # Before its controls, which may no longer apply.
         self._follow()
-        session.changed.connect(self._follow)
 
     def _follow(self) -> None:
         self.hold(self._current(), self._build)

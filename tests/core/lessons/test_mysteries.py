@@ -3,7 +3,6 @@ import json
 import pytest
 
 from core.cli import run_command
-from core.detect.settings import Shift
 from core.errors import InputError
 from core.lessons import adapt_measures, detect_measures
 from core.lessons.answer_key import parse_numbers
@@ -25,7 +24,7 @@ def test_detect_answers_follow_from_the_hidden_scenario():
     for number in NUMBERS:
         mystery = finish(MYSTERIES["detect"](number))
         settings, (shifted, harmful, _) = mystery.scenario.detect, answers(mystery)
-        points_moved = settings.shift.changed({"rule": 0.0}) != Shift()
+        points_moved = settings.shift.changed({"rule": 0.0}) != settings.data.no_shift
         rise = finish(detect_measures.error(settings)) - finish(
             detect_measures.training_error(settings)
         )
@@ -56,7 +55,7 @@ def test_adapt_answers_follow_from_the_hidden_scenario():
 def test_the_answer_key_is_what_students_get(capsys, tmp_path):
     assert run_command(["lessons", "--answer-key", "20481234", "--json"]) == 0
     for row in json.loads(capsys.readouterr().out):
-        mystery = finish(pose(row["page"].lower(), 20481234))
+        mystery = finish(MYSTERIES[row["page"].lower()](20481234))
         assert [row["shifted"], row["harmful"], row["where"]] == answers(mystery)
     assert (
         run_command(["lessons", "--answer-key", "20481234", "--out", str(tmp_path / "key.html")])
