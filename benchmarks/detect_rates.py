@@ -1,19 +1,22 @@
-"""Alarm rates on the sine data, beside their targets.
+"""Alarm rates in the simulated worlds, beside their targets.
 
-python -m benchmarks.detect_rates [power] [level] [table]
+python -m benchmarks.detect_rates [power] [level] [table] [kinds]
 """
 
 import sys
+from itertools import product
 
 import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
+from core.classifiers import CLASSIFIERS
 from core.classifiers.rivals import RIVALS
 from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.monitoring import DPDDM, LABELS
 from core.progress import finish
+from core.worlds import WORLDS
 from core.worlds.sine import SineShift
 
 ALPHA, LEVEL = 0.05, 0.06
@@ -113,7 +116,23 @@ def table() -> bool:
     return True
 
 
+def kinds() -> bool:
+    """Each world with each classifier, at m = 50: 2,000 batches over 20 seeds."""
+    rows = []
+    for world, classifier in product(WORLDS.values(), CLASSIFIERS):
+        chosen = {"data.kind": world().kind, "classifier.kind": classifier}
+        harmful, harmless = world.harmful, world.harmless
+        shifts = [(harmful, 0.0), (harmful, harmful.ladder[-1]), (harmless, harmless.ladder[-1])]
+        surveys = measure(20, [chosen | {c.path: at} for c, at in shifts], [DPDDM], 100)
+        still, hurt, eased = rates(surveys, DPDDM).mean(0)
+        before, after, _ = np.mean([found.errors for found in surveys], axis=0)
+        met = stats.binomtest(round(2000 * still), 2000, LEVEL, "greater").pvalue > 0.001
+        rows.append((world.label, classifier, before, after, still, hurt, eased, met))
+    header = ["world", "classifier", "error", "harmed", "no shift", "harmful", "harmless"]
+    return report(header, rows)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (power, level, table)}
+    parts = {part.__name__: part for part in (power, level, table, kinds)}
     results = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(results))
