@@ -5,7 +5,10 @@ from scipy import stats
 
 from core.classifiers.logistic import Logistic
 from core.classifiers.model import LinearRivals
+from core.detect.settings import Experiment
+from core.detect.study import study
 from core.progress import finish
+from core.worlds.sine import SineShift
 
 
 @pytest.fixture(params=[2, 3])
@@ -41,3 +44,19 @@ def test_a_rival_is_the_model_with_other_weights(fit, rng):
     change = rng.normal(size=(model.weights.size, 1))
     other = type(model)(model.mean, model.scale, model.weights + change.reshape(4, -1))
     assert LinearRivals(model, change, np.eye(1)).logits(x)[:, 0] == pytest.approx(other.logits(x))
+
+
+@pytest.mark.parametrize("zeta", [0.0, 3.0, 5.0])
+def test_the_strongest_rival_is_as_strong_as_any_line_within_the_tolerance(zeta):
+    fitted = finish(study(Experiment(classifier=Logistic())))
+    known, x = fitted.deployment.known, fitted.sampler.population(SineShift(zeta=zeta)).x
+    lines = np.mgrid[-3:1:90j, -1.5:1.5:90j].reshape(2, -1)
+
+    def above(x, lines):
+        return x[:, 1:] > lines[0] * (x[:, :1] - np.pi) + lines[1]
+
+    limit = np.mean(fitted.model.predict(known.x) != known.y) + 0.1
+    lines = lines[:, (above(known.x, lines) != known.y[:, None]).mean(0) <= limit]
+    best = (above(x, lines) != fitted.model.predict(x)[:, None]).mean(0).max()
+    found = finish(fitted.deployment.dpddm.rivals.disagreement(x)).mean(0).max()
+    assert found == pytest.approx(best, abs=0.02)
