@@ -31,7 +31,7 @@ from tabulate import tabulate
 
 from core.adapt.formats import read_network
 from core.adapt.network import shipped, shipped_names
-from core.adapt.result import infer
+from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
 from core.figures.adapt import layout, stage
 from core.figures.adapt.compact_boxes import TYPE
