@@ -20,13 +20,17 @@ COMPONENTS = 64
 class Density:
     """A mixture of Gaussians. Each array is (components,)."""
 
-    weight: np.ndarray
+    log_weight: np.ndarray
     mean: np.ndarray
     variance: np.ndarray
 
     @classmethod
     def of(cls, mixture: Mixture, trial: int) -> "Density":
-        return cls(mixture.weight[:, trial], mixture.mean[:, trial], mixture.variance[:, trial])
+        return cls(mixture.log_weight[:, trial], mixture.mean[:, trial], mixture.variance[:, trial])
+
+    @property
+    def weight(self) -> np.ndarray:
+        return np.exp(self.log_weight)
 
     @property
     def centre(self) -> float:
@@ -38,12 +42,13 @@ class Density:
 
     def log_at(self, x: np.ndarray) -> np.ndarray:
         """Up to a constant. A long mixture is resampled to a few components first."""
-        weight, kept = self.weight, np.flatnonzero(self.weight)
+        log_weight, kept = self.log_weight, np.flatnonzero(self.log_weight > -np.inf)
         if len(kept) > COMPONENTS:
-            marks = (np.arange(COMPONENTS) + 0.5) / COMPONENTS * weight.sum()
-            kept, weight = np.searchsorted(weight.cumsum(), marks), np.ones(len(weight))
+            running = self.weight.cumsum()
+            marks = (np.arange(COMPONENTS) + 0.5) / COMPONENTS * running[-1]
+            kept, log_weight = np.searchsorted(running, marks), np.zeros(len(running))
         mean, variance = self.mean[kept, None], self.variance[kept, None]
-        terms = np.log(weight[kept, None]) - 0.5 * (np.log(variance) + (x - mean) ** 2 / variance)
+        terms = log_weight[kept, None] - 0.5 * (np.log(variance) + (x - mean) ** 2 / variance)
         top = terms.max(axis=0)
         return top + np.log(np.exp(terms - top).sum(axis=0))
 

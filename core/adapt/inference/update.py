@@ -40,12 +40,12 @@ class Beliefs:
 class Mixture:
     """A Gaussian node's posterior in each of T trials. All are (components, T)."""
 
-    weight: np.ndarray
+    log_weight: np.ndarray
     mean: np.ndarray
     variance: np.ndarray
 
     def expected(self) -> np.ndarray:
-        return (self.weight * self.mean).sum(axis=0)
+        return (np.exp(self.log_weight) * self.mean).sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +98,7 @@ class Update:
         self.prediction: Prediction = view.predict(beliefs.mean, beliefs.cov, beliefs.log_noise)
         log_density = self.prediction.log_density(self.readings).reshape(-1, self.trials, 1, each)
         link, scale = switch_likelihood(parts, log_density, self.states)
+        self._relative_log_density = log_density.reshape(len(link), -1) - scale
         cells = beliefs.cells.reshape(len(beliefs.cells), self.trials, each)
         self.products, log_evidence = plan.eliminate(cells, self.states, link)
 
@@ -128,9 +129,15 @@ class Update:
     def gaussian(self, node: int) -> Mixture:
         """The posterior of a wanted node."""
         mean, variance = (values[:, self.unseen.index(node)] for values in self._rest)
-        parts = self._marginals[1] * self.weight, mean + self.parts.linear.centre[node], variance
+        with np.errstate(divide="ignore"):
+            log_weight = np.log(self._marginals[1] * self.weight)
+        # Undo the floor on likelihoods, which would dominate the tails of the density.
+        log_weight = log_weight + np.minimum(self._relative_log_density - LEAST_LIKELIHOOD, 0)
+        parts = log_weight, mean + self.parts.linear.centre[node], variance
         by_trial = (p.reshape(-1, self.trials, self.each).swapaxes(1, 2) for p in parts)
-        return Mixture(*(p.reshape(-1, self.trials) for p in by_trial))
+        log_weight, mean, variance = (p.reshape(-1, self.trials) for p in by_trial)
+        log_total = np.where(self.possible, np.logaddexp.reduce(log_weight), 0)
+        return Mixture(log_weight - log_total, mean, variance)
 
     def forecast(self) -> Forecast:
         return Forecast(

@@ -102,7 +102,7 @@ def node_content(
 
 def density_hump(belief: Density, span: Range, slot: Slot) -> Band:
     step = (span[1] - span[0]) / BINS
-    blurred = Density(belief.weight, belief.mean.clip(*span), belief.variance + (2 * step) ** 2)
+    blurred = Density(belief.log_weight, belief.mean.clip(*span), belief.variance + (2 * step) ** 2)
     return slot.hump(0.85 * peaked(blurred.log_at(np.linspace(*span, BINS))), Ink.INFERENCE, 0.75)
 
 

@@ -1,6 +1,7 @@
 """Posteriors of a network's own nodes, against pgmpy and closed forms."""
 
 import tracemalloc
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -18,9 +19,10 @@ from core.adapt.inference.queries import marginals_in, two_sides
 from core.adapt.inference.ridges import null_directions
 from core.adapt.network import Network, shipped
 from core.adapt.playback.result import infer
-from core.adapt.settings import AdaptSettings, Assumptions
+from core.adapt.settings import AdaptSettings, Assumptions, Recording
 from core.adapt.simulation.sampling import sample
 from core.errors import InputError
+from core.figures.adapt.conflict import conflict_plot
 from core.progress import finish
 from tests.core.adapt.engine import discrete, filtered, gaussian
 
@@ -147,3 +149,28 @@ def test_sampling_takes_no_memory_for_each_event_and_table_cell():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 8 * 1000 * 100 * 100 / 4
+
+
+def oven(reading):
+    """Two narrow modes far apart, and one event with this reading of the sensor."""
+    nodes = [
+        discrete("power", [[0.7, 0.3]]),
+        gaussian("heat", [20, 180], [0.6, 3], ["power"]),
+        gaussian("sensor", [0], [1], ["heat"], [[1]], observed=True),
+    ]
+    network = Network.parse({"name": "oven", "nodes": nodes, "target": "power"})
+    cells = b64encode(np.array([reading], "<f8").tobytes())
+    recording = Recording(source="oven.csv", nodes=("sensor",), cells=cells)
+    chosen = AdaptSettings().opened(network).recorded(recording, ["sensor"])
+    return finish(infer(chosen.changed({"assumptions.prior": "none"})))
+
+
+@pytest.mark.parametrize("reading", [21.0, 50.0, 100.0, 182.0])
+def test_the_likelihood_from_a_sensor_is_exact_however_unlikely_a_mode_is(reading):
+    result, x = oven(reading), np.linspace(-100, 300, 401)
+    for sides in two_sides(result.run.model.parts, result.sure_models, result.event, "heat"):
+        likelihood = sides.both.log_at(x) - sides.causes.log_at(x)
+        assert np.ptp(likelihood - norm.logpdf(reading, x, 1)) < 1e-6
+    curves = {mark.label: mark for mark in conflict_plot(result, "heat").marks}
+    for curve in (curves["raw effects"], curves["corrected"]):
+        assert curve.high.argmax() == np.abs(curve.x - reading).argmin()
