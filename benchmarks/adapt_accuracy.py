@@ -87,7 +87,7 @@ def _covered(
 
 
 def _large_offsets(rng: np.random.Generator, spread: np.ndarray | float) -> np.ndarray:
-    """(BATCH,): from the prior, given that they exceed 3."""
+    """Offsets (BATCH,) drawn from the prior, given that they exceed 3."""
     draws = np.reshape(spread, (-1, 1)) * rng.standard_normal((BATCH, 50))
     return draws[np.arange(BATCH), (np.abs(draws) > 3).argmax(axis=1)]
 

@@ -1,1 +1,1 @@
-"""Bayesian networks with shift variables: where is the shift, and how is it corrected?"""
+"""Bayesian networks extended with shift variables, to locate a shift and correct for it."""

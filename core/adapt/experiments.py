@@ -48,7 +48,7 @@ class MistakeCounts:
     prior: str
     trials: int
     mistakes: np.ndarray
-    """Of the fixed model, the adapting one after each of `EVENTS`, and the knowing one."""
+    """Counts for the fixed model, the adapting one after each of `EVENTS`, and the oracle."""
 
     @property
     def errors(self) -> np.ndarray:
@@ -62,7 +62,10 @@ class MistakeCounts:
 def paper_tables(
     total: int, particles: int, priors: tuple[str, ...], seed: int
 ) -> Job[tuple[MistakeCounts, ...]]:
-    """All four tables fill in together. Every column and prior classifies the same last events."""
+    """Mistake counts for each prior and table, from `total` trials. Progress holds them so far.
+
+    Within a table, every column and prior is scored on the same test events.
+    """
     network, batch = shipped(), max(1, BATCH // particles)
     outcomes = [
         MistakeCounts(e, prior, 0, np.zeros(len(EVENTS) + 2))
@@ -102,7 +105,7 @@ def trial_events(
     length: int,
     rng: np.random.Generator,
 ) -> tuple[ShiftValues, np.ndarray]:
-    """Each trial's world at its last event, and its complete events (trials, length, nodes)."""
+    """Each trial's true shifts, and its complete events (trials, length, nodes)."""
     shifts = unfixed(network).shifts
     on = np.array([s.node in experiment.shifted and s.name not in network.fixed for s in shifts])
     true_shifts = random_shifts(network, np.repeat(on[:, None], trials, axis=1), length, rng)
@@ -133,7 +136,7 @@ def _mistakes(
         for n in range(1, length):
             state, _ = step(model, state, recent[:, :n], rng)
             yield Progress(_RUNNING, 0)
-        # The last event is only classified: nothing comes after it to learn for.
+        # Only the forecast is needed from the last event, so resampling and moves are skipped.
         last = Update(model.parts, model.plan, state.beliefs(model), recent[:, -1], [])
         forecasts.append(last.forecast())
     forecasts.append(forecast_knowing(network, true_shifts, events[:, -1], model.observability))

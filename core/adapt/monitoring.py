@@ -27,15 +27,17 @@ MOST_TESTS = 120
 
 @dataclass(frozen=True, eq=False)
 class Watch:
+    """D-PDDM's results on successive windows of a stream."""
+
     ends: np.ndarray
     """The last event of each batch."""
     p_values: np.ndarray
     errors: np.ndarray
-    """The classifier's, in each batch. NaN without labels, or for a continuous target."""
+    """The classifier's error rate in each batch. NaN without labels, or for a continuous target."""
 
 
 def watch(stream: Stream, stop: int) -> Job[Watch]:
-    """Tests on sliding windows. A long stream is tested less often."""
+    """D-PDDM's tests of sliding windows up to event `stop`, at most `MOST_TESTS` of them."""
     yield from stage(_deployment(stream.network, stream.recording, stream.seed), 0, 0.7)
     stride = 5
     while stop > stride * MOST_TESTS:
@@ -82,7 +84,7 @@ def _deployment(network: Network, recording: Recording | None, seed: int) -> Job
 
 
 def _features(network: Network, recording: Recording | None, complete: np.ndarray) -> np.ndarray:
-    """States one-hot and readings standardised. A blank is all zeros."""
+    """The classifier's inputs: states one-hot, readings standardised, and missing values 0."""
     shown, found = observability_of(network, recording).ever - {network.target}, []
     for node, values in zip(network.nodes, conceal(network, complete).T, strict=True):
         if node.name not in shown:

@@ -16,7 +16,7 @@ TRAINING_EVENTS = 2000
 
 
 def open_network(path: Path, settings: AdaptSettings) -> Job[Network]:
-    """A network that the engine cannot run is refused here, before it replaces the current one."""
+    """The network in a file. Raises `InputError` if it is too large for the filter."""
     network = yield from reading_network(path)
     extend(network, settings.assumptions, Observability.of(network))
     return network
@@ -29,7 +29,10 @@ def save_network(settings: AdaptSettings, path: Path) -> Job[Path]:
 
 
 def relearn(settings: AdaptSettings) -> Job[tuple[Network, str]]:
-    """From the user's table, or from scratch on unshifted events that show every state."""
+    """The network refitted by EM, and a message for the user.
+
+    Without a recording, EM starts at random on simulated events with every discrete node observed.
+    """
     network, recording = settings.network, settings.recording
     if recording:
         events = recorded(network, recording)

@@ -1,4 +1,4 @@
-"""Everything that decides the Adapt page's picture."""
+"""The Adapt page's settings."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -17,9 +17,9 @@ from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
 
 MAX_EVENTS = 200_000
 FEW_EVENTS = 30
-"""What the paper's tables end on. Another network starts with as many, to be quick."""
+"""The largest N in the paper's tables. A newly opened network starts here, to be quick."""
 MOST_NODES_WITH_SHIFTS = 10
-"""In a network with more, the Δ nodes fold to badges."""
+"""A network with more nodes draws its Δ nodes as badges."""
 MOST_FULL_BOXES = 16
 """A network with more nodes opens with compact boxes."""
 
@@ -92,7 +92,7 @@ class Intervention(Settings):
 
 
 class Recording(Settings):
-    """A user's events, kept whole so that a scenario opens anywhere."""
+    """A user's events, stored in the scenario so that it opens without their file."""
 
     source: str
     nodes: Annotated[tuple[str, ...], Field(min_length=1)]
@@ -103,7 +103,7 @@ class Recording(Settings):
 
     @property
     def left_out(self) -> bool:
-        """Whether this is an exported figure's, which holds none of the events."""
+        """Whether the events were removed, as they are from an exported figure's scenario."""
         return not self.cells
 
     @property
@@ -138,7 +138,7 @@ class AdaptView(Settings):
     chosen: str = ""
     """The node or shift to look at. By default, the likeliest shift."""
     pair: tuple[str, str] = ("", "")
-    """The shifts of the joint view. By default, the two most entangled."""
+    """The shifts of the joint view. By default, `pair_of` chooses them."""
     places: tuple[tuple[str, float, float], ...] = ()
     """Where boxes of the graph were dragged to."""
 
@@ -149,7 +149,7 @@ class AdaptView(Settings):
 
 @dataclass(frozen=True)
 class Stream:
-    """The settings that decide what happens, whatever the model assumes."""
+    """The settings that determine the events and interventions, without the filter's own."""
 
     network: Network
     recording: Recording | None
@@ -157,7 +157,7 @@ class Stream:
     seed: int
 
     def until(self, event: int) -> "Stream":
-        """Without the changes that have had no effect after this many events."""
+        """The stream with only the changes that have taken effect after `event` events."""
         past = (c for c in self.timeline if c.at < event + isinstance(c, Intervention))
         return replace(self, timeline=tuple(past))
 
@@ -176,9 +176,9 @@ class AdaptSettings(Settings):
         int,
         Number("Events seen", 0, MAX_EVENTS, symbol="N", help="How many events the model has seen"),
     ] = 150
-    """With fewer, chance often makes an innocent node look guilty, or the fault look harmless."""
+    """With a lower default, sampling noise often blames the wrong node or hides the added error."""
     evidence: tuple[tuple[str, str | None], ...] = ()
-    """What if, in the last event, this node were in this state, or (None) unobserved?"""
+    """(node, state) pairs that override the last event. A state of None hides the node."""
     assumptions: Annotated[Assumptions, Group("What the model assumes")] = Assumptions()
     pace: Annotated[Pace, Group("How shifts arrive")] = Pace()
     speed: Annotated[
@@ -195,7 +195,7 @@ class AdaptSettings(Settings):
         return values.get(name, dials(self.network)[name].rest)
 
     def moved(self, shifts: dict[str, Value], *, playing: bool = False) -> Self:
-        """Playing, sliders add a change at the current event. Paused, they edit the latest one."""
+        """A copy with these dials set: in a new `Move` if playing, or else in the latest one."""
         past = [c for c in self.timeline if isinstance(c, Move) and c.at <= self.events]
         latest = past[-1] if past else Move()
         if playing and latest.at < self.events:
@@ -205,7 +205,7 @@ class AdaptSettings(Settings):
         return self._with([*(c for c in self.timeline if c is not latest), move])
 
     def remedied(self, kind: str, node: str) -> Self:
-        """Repair or switch off a node now."""
+        """A copy in which the node is repaired or switched off at the current event."""
         remedy = Intervention.parse({"kind": kind, "at": self.events, "node": node})
         return self._with([*(change for change in self.timeline if change != remedy), remedy])
 
@@ -213,7 +213,7 @@ class AdaptSettings(Settings):
         return self._with([change for change in self.timeline if change != remedy])
 
     def remedies(self) -> list[Intervention]:
-        """Those made up to the current event."""
+        """The interventions made up to the current event."""
         return [c for c in self.timeline if isinstance(c, Intervention) and c.at <= self.events]
 
     @property
@@ -221,13 +221,13 @@ class AdaptSettings(Settings):
         return Stream(self.network, self.recording, self.timeline, self.seed)
 
     def opened(self, network: Network) -> Self:
-        """A clean start on another network."""
+        """A copy with another network, and the recording, timeline, evidence and view reset."""
         fresh = {"recording": None, "timeline": (), "evidence": (), "view": AdaptView()}
         clean = self.changed({"network": network, "events": FEW_EVENTS, **fresh})
         return clean.changed({"view.compact": len(clean.network.nodes) > MOST_FULL_BOXES})
 
     def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:
-        """A start on a user's events, all of them seen."""
+        """A copy that uses the recording in place of the simulator, at its last event."""
         fresh = {"timeline": (), "evidence": (), "events": recording.length}
         network = self.network.observing(observed)
         return self.changed({"network": network, "recording": recording, **fresh})
@@ -240,7 +240,7 @@ class AdaptSettings(Settings):
         )
 
     def resumed(self, recording: Recording) -> Self:
-        """The same view, on these events in place of the ones that it was made from."""
+        """A copy with only the recording replaced. Raises if it lacks needed nodes or events."""
         nodes = self.recording.nodes if self.recording else ()
         if absent := [name for name in nodes if name not in recording.nodes]:
             raise InputError(f"{recording.source} has no column for {listed(absent)}.")

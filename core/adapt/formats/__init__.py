@@ -24,7 +24,7 @@ LARGEST_FILE = 5_000_000
 
 
 def holds_network(path: Path) -> bool:
-    """Scenarios are JSON too. Whoever opens an unreadable file will report it."""
+    """Whether a file looks like a network. JSON is told from a scenario by its content."""
     if path.suffix.lower() != ".json":
         return path.suffix.lower() in READABLE
     try:

@@ -1,4 +1,4 @@
-"""Builds a network from what a file declares. No node is dropped: it loads, or is named."""
+"""Builds a network from what a file declares. A node that cannot be loaded is an error."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
@@ -12,13 +12,13 @@ from core.errors import InputError
 T = TypeVar("T")
 
 MAX_ENTRIES = 500_000
-"""In all the tables of a network."""
+"""The limit on the entries of all a network's tables together."""
 FADING = 0.7
-"""How much less an observation is taken to say about a node with each arrow between them."""
+"""In choosing a target, a leaf k arrows below a node adds this to the power k to its score."""
 
 
 def keyed(pairs: Iterable[tuple[str, T]], what: str) -> dict[str, T]:
-    """A dictionary by node name, in which nothing is overwritten."""
+    """The pairs as a dictionary. Raises if a name repeats."""
     found: dict[str, T] = {}
     for name, value in pairs:
         if name in found:
@@ -30,7 +30,7 @@ def keyed(pairs: Iterable[tuple[str, T]], what: str) -> dict[str, T]:
 def check_structure(
     states: Mapping[str, Sequence[str]], parents: Mapping[str, Sequence[str]]
 ) -> None:
-    """Each declared node has a table and the reverse, and all fit the limits.
+    """Raises unless declared nodes and tables match one to one, and fit the size limits.
 
     A continuous node has no states.
     """
@@ -81,7 +81,7 @@ def node(kind: type[Discrete] | type[Gaussian], name: str, **fields: Any) -> Nod
 def gaussian(
     name: str, rows: Sequence[tuple[float, Sequence[float], float]], **fields: Any
 ) -> Node:
-    """Each row is an intercept, the weights of the continuous parents, and a variance."""
+    """A Gaussian node from rows of (intercept, weights of continuous parents, variance)."""
     if any(variance <= 0 for *_, variance in rows):
         raise InputError(f"The variance of {name} must be above 0.")
     return node(
@@ -102,7 +102,7 @@ def unsupported(name: str, kind: str) -> InputError:
 
 
 def assemble(name: str, nodes: Sequence[Node], story: str = "", target: str = "") -> Network:
-    """Without a target, observe the leaves and predict the node that they say most about."""
+    """The network. Without a target, the leaves are observed and an ancestor becomes the target."""
     values = {"name": name, "story": story, "nodes": nodes, "target": target or nodes[0].name}
     network = Network.parse(values)
     if target:

@@ -1,4 +1,4 @@
-"""The Bayesian Interchange Format. Properties of variables hold titles, the target and observed."""
+"""The Bayesian Interchange Format. A variable's `property` holds title, target or observed."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -72,7 +72,7 @@ def _text(phrase: Any) -> str:
 
 
 def _names(phrases: Any, *, several: bool) -> list[str]:
-    """Commas part names, which may hold spaces. Where several have no comma, spaces part them."""
+    """The names, split at commas, or at spaces if `several` are expected and there is no comma."""
     if several and len(phrases.children) == 1:
         return [word.strip('"') for word in phrases.children[0].children]
     return [_text(phrase) for phrase in phrases.children]
@@ -157,7 +157,7 @@ def write(network: Network) -> bytes:
 
 
 def _label(text: str) -> str:
-    """A title, less what BIF cannot hold. Unlike a name, nothing refers to it."""
+    """A title, quoted if need be, without the characters that BIF cannot hold."""
     return _listed(["".join(c for c in re.sub(r'["\s]+', " ", text) if c.isprintable())])
 
 

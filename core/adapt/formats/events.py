@@ -49,7 +49,10 @@ def read_events(path: Path, network: Network, encoding: str = "") -> Job[Recordi
 
 
 def _spelling(network: Network) -> Spelling:
-    """A column is of its node's kind. The reader ignores case, so X and x may leave that open."""
+    """Reader settings that make each column categorical or numeric, as its node is.
+
+    The reader ignores case, so if nodes X and x differ in kind, it is left to guess.
+    """
     kinds: dict[str, set[str]] = {}
     for node in network.nodes:
         for header in (node.name, node.called):
@@ -103,13 +106,13 @@ def _nodes_named(network: Network, header: str) -> list[str]:
 
 
 def _first_of(column: Column, table: Table) -> str:
-    """The table reader numbers a repeated header: "A (2)"."""
+    """The column's header without the number that the reader adds to a repeat: "A (2)" -> "A"."""
     first = re.sub(r" \(\d+\)$", "", column.name)
     return first if first in table.names else column.name
 
 
 def _state_key(text: str) -> str:
-    """Programs differ in whether they write an interval as (0, 50] or (0,50]."""
+    """A state's name for matching, so that the intervals (0, 50] and (0,50] are equal."""
     return category_key(text).replace(", ", ",")
 
 

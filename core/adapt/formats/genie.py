@@ -39,13 +39,13 @@ def read(content: bytes, name: str) -> Network:
 
 
 def _listed(element: Element, tag: str, known: Collection[str]) -> list[str]:
-    """The names in a list that spaces part, although a name may hold spaces itself."""
+    """A space-separated list split into `known` names, which may contain spaces themselves."""
     words = element.findtext(tag, "").split()
     names = {tuple(name.split()): name for name in known if name.strip()}
     lengths = set(map(len, names))
     if lengths <= {1}:
         return [names.get((word,), word) for word in words]
-    # At each place, the names that can start there and leave a rest that is all names too.
+    # fitting[i]: the names that start at word i and are followed only by whole names.
     fitting: dict[int, list[tuple[str, ...]]] = {len(words): [()]}
     for start in reversed(range(len(words))):
         spans = (tuple(words[start : start + n]) for n in lengths if fitting.get(start + n))
@@ -67,7 +67,10 @@ def _listed(element: Element, tag: str, known: Collection[str]) -> list[str]:
 
 
 def _refuse_agrums_order(root: Element, parents: dict[str, list[str]]) -> None:
-    """aGrUM 3.3 runs the first parent fastest, GeNIe the last. Its other versions may do either."""
+    """Raises for a file saved by aGrUM in which a node has several parents.
+
+    aGrUM 3.3 varies the first parent fastest and GeNIe the last. Other versions may do either.
+    """
     agrum = any(e.get("app", "").startswith("aGrUM") for e in root.findall("extensions/genie"))
     if agrum and (doubtful := [key for key, given in parents.items() if len(given) > 1]):
         raise InputError(

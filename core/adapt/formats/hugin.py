@@ -107,7 +107,7 @@ def _potential(block: Any) -> tuple[str, tuple[list[str], list[str]]]:
 
 
 def _table(key: str, data: list[str], width: int) -> list:
-    """Hugin's rows are weights, which need not sum to 1."""
+    """The table with each row normalised, since Hugin's rows need not sum to 1."""
     rows = assembly.in_rows(assembly.numbers(" ".join(_words(data)), key), width)
     totals = [sum(row) if min(row) >= 0 and sum(row) > 0 else 1 for row in rows]
     return [[value / total for value in row] for row, total in zip(rows, totals, strict=True)]

@@ -11,7 +11,7 @@ from core.progress import Job, Progress
 
 TOKENS_A_STEP = 2000
 MOST_WORDS = 1000
-"""In a row. No list of nodes or states is as long."""
+"""More consecutive words than this are taken for prose: no list of names is as long."""
 
 
 def decoded(content: bytes) -> str:

@@ -1,4 +1,4 @@
-"""The moves in which offsets and tables are integrated out, and the evidence that they use."""
+"""Collapsed MCMC moves, with offsets and tables integrated out, and their marginal likelihoods."""
 
 from dataclasses import dataclass, replace
 
@@ -67,7 +67,11 @@ def information(model: ExtendedNetwork, scatter: np.ndarray, noise: Noise) -> np
 
 
 def log_evidence(system: np.ndarray, on: np.ndarray) -> np.ndarray:
-    """(..., M): of the readings, with the offsets that are `on` (..., X, M) integrated out."""
+    """The readings' log marginal likelihood (..., M), up to a constant.
+
+    It is ½ (hᵀ (I + J)⁻¹ h − log det (I + J) − q), over the offsets that are `on` (..., X, M).
+    `system` is from `information`.
+    """
     rows = system[..., :-1, :, :] * on[..., None, :]
     precision = rows[..., :-1, :] * on[..., None, :, :]
     diagonal(precision)[:] += ~on
@@ -78,7 +82,10 @@ def log_evidence(system: np.ndarray, on: np.ndarray) -> np.ndarray:
 def choose_offsets(
     system: np.ndarray, on: np.ndarray, log_odds: np.ndarray | None, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Gibbs on each offset's flag, if it has prior odds. Returns the flags, mean and covariance."""
+    """The offsets' flags after a Gibbs sweep, and the offsets' posterior mean and covariance.
+
+    Without `log_odds`, the prior log odds of a shift, the flags are left as they are.
+    """
     system, on = system.copy(), on.copy()
     for j, flags in enumerate(on):
         sweep(system, j, flags)
@@ -94,10 +101,10 @@ def choose_offsets(
 def leap(
     model: ExtendedNetwork, particles: Particles, noise: Noise, rng: np.random.Generator
 ) -> tuple[Particles, np.ndarray, np.ndarray]:
-    """Metropolis between explanations that small steps cannot join.
+    """A Metropolis move between posterior modes that single-site updates rarely connect.
 
     A particle either relabels a hidden node's states, or flips all the flags along a ridge:
-    "the sensors moved" becomes "the world moved". Also returns the particles' `information`, and
+    "the sensors moved" becomes "the world moved". Returns the particles, their `information`, and
     the log Bayes factor for a shift of each free table.
     """
     parts, count = model.parts, len(particles.age)
@@ -157,7 +164,7 @@ def _shuffled_labels(states: int, chosen: np.ndarray, rng: np.random.Generator) 
 def _relabelled(
     model: ExtendedNetwork, particles: Particles, node: int, labels: np.ndarray
 ) -> Particles:
-    """The statistics when each state of `node` takes over the events of the state in `labels`."""
+    """The particles with state i of `node` given the sufficient statistics of state labels[i]."""
     tables, linear, count = model.parts.tables, model.parts.linear, len(particles.age)
     jump = labels - np.arange(len(labels))[:, None]
 

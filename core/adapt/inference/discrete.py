@@ -18,7 +18,7 @@ FEW_GROUPS = 64
 
 
 def strides(sizes: Sequence[int]) -> np.ndarray:
-    """What each variable adds to a flat index, the last changing fastest."""
+    """The row-major strides of an array of this shape, in elements."""
     return np.cumprod([1, *sizes[:0:-1]])[::-1][: len(sizes)]
 
 
@@ -50,7 +50,7 @@ class Tables:
         self.shifts = [tables[i] for i in self.free]
 
     def span(self, name: str) -> slice:
-        """Where a node's cells are."""
+        """The slice of the flat array that holds a node's table."""
         i = self.index[name]
         return slice(
             self.first_cell[i], self.first_cell[i] + len(self.nodes[i].table) * self.sizes[i]
@@ -72,7 +72,10 @@ class Tables:
         return self._blend(weights, on)
 
     def log_likelihoods(self, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Of each table's counts (D, M) if it has not shifted, and if it has."""
+        """The log likelihood (D, M) of each table's counts n, unshifted and shifted.
+
+        Unshifted it is Σ n log p. Shifted it is Σ log B(α + n) − log B(α) over the rows.
+        """
         alpha, total, log_nominal = self._constants
         kept = self.row_sums(counts * log_nominal)
         moved = self.row_sums(_log_rising(alpha, counts)) - _log_rising(
@@ -102,7 +105,7 @@ class Tables:
 
 
 def _adder(groups: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """Sums runs of consecutive rows. For a few, a matrix product is much the faster way."""
+    """A function that sums the rows of each group. With few groups a matrix product is faster."""
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     if len(starts) > FEW_GROUPS:
         return partial(np.add.reduceat, indices=starts)

@@ -20,7 +20,7 @@ MAX_CELLS = 200_000
 
 @dataclass
 class Bucket:
-    """The factors that meet when `scope[0]` is summed out. Scopes are in elimination order."""
+    """The factors multiplied to sum out `scope[0]`. Scopes are in elimination order."""
 
     scope: tuple[int, ...]
     shape: tuple[int, ...]
@@ -35,7 +35,10 @@ class Bucket:
 
 
 class Plan:
-    """How to sum out `hidden`, ending with `last`. Those in `findings` may still be observed."""
+    """An elimination order for `hidden`, ending with `last`, and its buckets.
+
+    `findings` are the nodes of `hidden` that some events observe.
+    """
 
     def __init__(
         self,
@@ -142,7 +145,7 @@ class Plan:
     def expected_counts(
         self, products: list[np.ndarray], states: np.ndarray, weights: np.ndarray
     ) -> np.ndarray:
-        """(cells,): each cell's use by events `states` (D, batch) that count `weights` times."""
+        """Each cell's expected count (cells,), over events `states` (D, batch) with `weights`."""
         beliefs, shares = self._beliefs(products), np.ones((len(self._cells), len(weights)))
         for i, bucket in enumerate(self.buckets):
             for at, shape in bucket.tables:
@@ -168,7 +171,7 @@ class Plan:
         return tuple(sorted(scope, key=self.rank.__getitem__))
 
     def _flat(self, scope: Sequence[int], family: Sequence[int]) -> np.ndarray:
-        """Where the joint states of `scope` lie in a table over `family`."""
+        """The flat index of each joint state of `scope` in a table over `family`."""
         steps = dict(zip(family, strides([self.tables.sizes[v] for v in family]), strict=True))
         index = np.zeros(1, int)
         for v in scope:
@@ -199,7 +202,7 @@ def categorical(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _cliques(scopes: list[set[int]], sizes: np.ndarray, last: int | None) -> dict[int, set[int]]:
-    """Each variable, in a greedy order of least fill-in, with those it meets when summed out."""
+    """Variable -> its elimination clique, in greedy min-fill order with `last` at the end."""
     near: dict[int, set[int]] = {}
     for scope in scopes:
         for v in scope:

@@ -26,22 +26,22 @@ PATTERN_CELLS = 2048
 MAX_WORK = 2**23
 """For one event and all particles. A large network gets fewer, so that no step takes long."""
 GAUSSIAN_DISCOUNT = 80
-"""Matrix arithmetic is about this much cheaper than a cell of elimination."""
+"""About this many matrix operations cost as much as one cell of elimination."""
 TABLE_SURCHARGE = 8
-"""And a cell of a table, which every move draws and scores, this much dearer."""
+"""The extra cost of a table's cell, which every MCMC move samples and scores."""
 FEWEST_PARTICLES = 8
 
 
 @dataclass(frozen=True)
 class Observability:
-    """Which nodes a stream's events show."""
+    """Which nodes are observed in a stream's events."""
 
     patterns: tuple[frozenset[str], ...]
     """The sets of nodes observed together, commonest first."""
 
     @classmethod
     def of(cls, network: Network, events: np.ndarray | None = None) -> "Observability":
-        """That of some events (n, nodes), or else of the network's observed nodes."""
+        """The patterns in `events` (n, nodes), or without any, the network's observed nodes."""
         if events is None or not len(events):
             return cls((frozenset(node.name for node in network.nodes if node.observed),))
         names = np.array([node.name for node in network.nodes], object)
@@ -61,7 +61,7 @@ class Observability:
 
 
 class Compiled:
-    """What depends on the network alone."""
+    """A network as arrays: its discrete `tables`, its Gaussian part `linear`, and its shifts."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -96,7 +96,7 @@ compiled = lru_cache(maxsize=8)(Compiled)
 
 
 class ExtendedNetwork:
-    """All that stays the same from event to event."""
+    """The filter's model: a compiled network, the prior over shifts, and an elimination plan."""
 
     def __init__(
         self, network: Network, assumptions: Assumptions, observability: Observability
@@ -132,12 +132,15 @@ class ExtendedNetwork:
 
     @cached_property
     def ridges(self) -> np.ndarray:
-        """(ridges, X): the directions of the offsets that no event can reveal."""
+        """(ridges, X): the unidentifiable directions, in which offsets change no observed node."""
         effect = self.parts.linear.effect[:, self.visible]
         return null_directions(np.concatenate(list(effect)))
 
     def log_prior(self, on: np.ndarray, rate: tuple[float, float] = SHIFT_RATE) -> np.ndarray:
-        """The sparse prior of each column of flags, with any other flags summed out."""
+        """log B(a + k, b + n − k) − log B(a, b) for each column of n flags, of which k are on.
+
+        That is the sparse prior, with its rate ~ Beta(a, b) and any other flags summed out.
+        """
         a, b = rate
         count = np.arange(len(on) + 1)
         return (betaln(a + count, b + len(on) - count) - betaln(a, b))[on.sum(axis=0)]

@@ -16,7 +16,7 @@ FEWEST_SURVIVORS = 3
 MEMORY = 4096
 """The hidden states of at most this many recent events can be redrawn."""
 HISTORY_BYTES = 2**21
-"""Per trial. Networks with many hidden nodes remember fewer events."""
+"""The memory for past hidden states in one trial. More hidden nodes mean fewer events."""
 
 
 class ImpossibleEvidence(InputError):
@@ -29,12 +29,15 @@ class ImpossibleEvidence(InputError):
 class State:
     particles: Particles
     fresh: Particles
-    """From the prior: offered at every event, as "the shifts have just changed"."""
+    """Draws from the prior. At every event they represent a change point just before it."""
     fresh_beliefs: Beliefs
     seen: int = 0
 
     def beliefs(self, model: ExtendedNetwork) -> Beliefs:
-        """What the filter expects of the next event: in each trial, old particles then fresh."""
+        """The shifts' prior for the next event: (1 − hazard) × posterior + hazard × prior.
+
+        In each trial the current particles come first, then the fresh ones.
+        """
         if not self.seen:
             return self.fresh_beliefs
         count = len(self.particles.age)
@@ -68,7 +71,7 @@ def step(
     rng: np.random.Generator,
     move_every: int = MOVE_EVERY,
 ) -> tuple[State, Forecast]:
-    """Take in the last of `events` (T, n, nodes), which end with all those that are remembered.
+    """Filter the last of `events` (T, n, nodes). The MCMC moves need the earlier ones.
 
     Returns the new state and the target's forecast, P(Class_N | ε_1:N) of equation 7.
     """
@@ -91,16 +94,16 @@ def step(
 
 
 def _has_collapsed(update: Update, count: int) -> bool:
-    """Whether a few beliefs hold all the weight. Their quirks would then pass for certainty."""
+    """Whether the effective sample size, 1 / Σ w², is so low that a move is needed at once."""
     return update.trials / (update.weight @ update.weight) < min(FEWEST_SURVIVORS, count / 16)
 
 
 def _resample(
     update: Update, count: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Systematic resampling of beliefs, jointly with the state of the node summed out last.
+    """Systematic resampling: the chosen beliefs' indices, and states of the node summed out last.
 
-    The state changes slowest along the line. Otherwise alike particles would all get the same one.
+    Pairs are ordered by state first. Otherwise similar particles would all get the same state.
     """
     trials = np.arange(update.trials)[:, None]
     by_trial = update.joint.reshape(-1, update.trials, update.each).swapaxes(0, 1)
@@ -114,7 +117,7 @@ def _resample(
 def _offspring(
     model: ExtendedNetwork, state: State, beliefs: Beliefs, members: np.ndarray, hidden: np.ndarray
 ) -> Particles:
-    """Copies of the chosen particles, with the new event's hidden states on record."""
+    """Copies of the chosen particles, with the new hidden states added to their history."""
     old, count = state.particles, model.particles
     trial, within = np.divmod(members, len(beliefs.log_weight) * count // len(old.age))
     parents = trial * count + within % count
@@ -142,7 +145,7 @@ def _observe(
     pattern: np.ndarray,
     rng: np.random.Generator,
 ) -> None:
-    """Add the event to the statistics of particles that nothing else refers to yet."""
+    """Add the event to the new particles' sufficient statistics, in place."""
     parts, count = model.parts, len(members)
     states = np.repeat(update.states[..., 0], model.particles, axis=1)
     states[model.plan.order] = hidden

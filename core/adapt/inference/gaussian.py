@@ -53,7 +53,7 @@ class Linear:
                 weights[:, g, inputs] = np.array(node.weights)[rows[:, g]]
 
         self.mix = np.linalg.inv(np.eye(size) - weights)
-        """(C, G, G): how each node's own term reaches every node."""
+        """(C, G, G): (I − W)⁻¹, which maps intercepts and noise terms to the nodes' values."""
         self.base = np.einsum("cij,cj->ci", self.mix, intercept) - self.centre
         applies = rows[:, shifted] == [shift.row for shift in self.offsets]
         self.effect = self.mix[:, :, shifted] * (applies * self.offset_sd)[:, None]
@@ -71,7 +71,7 @@ class Linear:
         self.switch_states = np.indices(sizes).reshape(len(sizes), prod(sizes))
 
     def view(self, rows: Sequence[int], masks: np.ndarray | None = None) -> "Selection":
-        """Some of the nodes. With `masks` (Q, rows), one copy of each c per pattern of blanks."""
+        """The model of the nodes `rows`, for each c and each pattern in `masks` (Q, rows)."""
         keep = np.ones((1, len(rows))) if masks is None else masks
 
         def masked(values: np.ndarray) -> np.ndarray:
@@ -134,6 +134,8 @@ class Selection:
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
+    """The joint Gaussian of d nodes, with the offsets integrated out."""
+
     mean: np.ndarray
     """(..., d, M)"""
     cov: np.ndarray
@@ -142,7 +144,7 @@ class Prediction:
     """(..., d, X, M): the covariance with the offsets."""
 
     def log_density(self, readings: np.ndarray) -> np.ndarray:
-        """Of readings (n, M) of the first n nodes, up to a constant: (..., M)."""
+        """log N(readings; mean, cov) (..., M) for the first n nodes (n, M), up to a constant."""
         n = len(readings)
         residual = readings - self.mean[..., :n, :]
         white, log_det = whiten(self.cov[..., :n, :n, :], residual[..., None, :])
@@ -155,11 +157,15 @@ class Prediction:
         return self.mean[..., n:, :] + shift, self.cov[..., n:, n:, :] - shrink
 
     def learn(self, readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """What readings of the first n nodes add to the offsets' mean and take from their cov."""
+        """The Kalman update of the offsets, given readings y of the first n nodes.
+
+        Returns crossᵀ cov⁻¹ (y − mean), to add to their mean, and crossᵀ cov⁻¹ cross, to
+        subtract from their covariance.
+        """
         return self._gain(readings, self.cross[..., : len(readings), :, :])
 
     def chosen(self, contexts: np.ndarray, members: np.ndarray) -> "Prediction":
-        """One context (n,) for each of some particles (n,)."""
+        """The prediction of particle members[i] in context contexts[i], for each i."""
 
         def pick(values: np.ndarray) -> np.ndarray:
             inner, count = values.shape[1:-1], values.shape[-1]

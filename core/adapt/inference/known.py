@@ -1,4 +1,4 @@
-"""Models that are sure of their shifts, and how any model's forecasts are scored."""
+"""Inference with the shifts at known values, and the loss of a forecast."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -35,7 +35,7 @@ class ShiftValues:
 
     @classmethod
     def describing(cls, network: Network, courses: Courses, count: int) -> "ShiftValues":
-        """The values that these faults amount to. One that no variable describes is left out."""
+        """The shift values equal to these faults. A fault without a shift variable is ignored."""
         found = cls.at_rest(network, count)
         for name, course in courses.items():
             kind, stored = found._stored(network, name)
@@ -58,7 +58,7 @@ class ShiftValues:
         return Beliefs.certain(offsets, self.log_noise[:, events], self.cells[:, events])
 
     def _stored(self, network: Network, name: str) -> tuple[str, np.ndarray]:
-        """The kind of variable that has a dial's name, or "", and a view (n, k) of its values."""
+        """The kind of a dial's shift variable ("" if none), and a writable view of its values."""
         dial, parts, variables = dials(network)[name], unfixed(network), all_shifts(network)
         if (variable := variables.get(name) or variables.get(dial.group)) is None:
             return "", np.empty(0)
@@ -80,7 +80,7 @@ def unfixed(network: Network) -> Compiled:
 def forecast_knowing(
     network: Network, values: ShiftValues, events: np.ndarray, observability: Observability
 ) -> Forecast:
-    """The forecast at each of some events (n, nodes), by a model that is sure of these values."""
+    """P(target | event, shifts = values) for each of the events (n, nodes)."""
     parts = unfixed(network)
     groups: dict[bytes, list[int]] = {}
     for i, blanks in enumerate(np.isnan(events[:, parts.linear.columns])):

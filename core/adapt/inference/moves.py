@@ -18,7 +18,7 @@ REDRAWN_CELLS = 12_000
 def rejuvenate(
     model: ExtendedNetwork, particles: Particles, events: np.ndarray, rng: np.random.Generator
 ) -> Particles:
-    """One round of every move. `events` (T, n, nodes) end with those in the particles' history.
+    """The particles after every move once. `events` (T, n, nodes) end with their history's events.
 
     The history is large, so it is changed in place.
     """
@@ -44,7 +44,7 @@ def rejuvenate(
 def _log_odds(
     model: ExtendedNetwork, on: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray | None:
-    """(M,): the prior odds of any one shift, given a draw of their shared rate."""
+    """log(r / (1 − r)) (M,) for a draw r of the shared shift rate. None unless sparse."""
     if not model.sparse:
         return None
     rate = draw_rate(on, rng)

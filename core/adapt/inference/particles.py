@@ -1,4 +1,4 @@
-"""The particles: each is one guess at the hidden states, noise factors and on/off flags.
+"""The particles: each is one sample of the hidden states, noise factors and on/off flags.
 
 Offsets and tables are integrated out, so a particle holds their exact posterior instead.
 """
@@ -28,7 +28,7 @@ class Particles:
     scatter: np.ndarray
     """(Z, d + 1, d + 1, M): Σ (y, 1)(y, 1)ᵀ for each pattern and switch state."""
     age: np.ndarray
-    """(M,): the events since, by this particle's account, the shifts last changed."""
+    """(M,): the run length, which is the number of events since the last change point."""
     history: np.ndarray
     """(M, recent events, hidden discrete nodes)"""
 
@@ -42,20 +42,24 @@ class Particles:
 
 
 def draw_rate(on: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """(M,): the sparse prior's shared rate, given some flags."""
+    """A draw (M,) of the shared shift rate from Beta(a + flags on, b + flags off)."""
     count = on.sum(axis=0)
     return rng.beta(SHIFT_RATE[0] + count, SHIFT_RATE[1] + len(on) - count).clip(1e-300, 1 - 1e-16)
 
 
 def from_prior(model: ExtendedNetwork, trials: int, rng: np.random.Generator) -> Particles:
-    """Particles that have seen nothing."""
+    """Equally weighted draws from the prior."""
     return _completed(model, np.zeros((0, trials * model.particles), bool), rng)
 
 
 def spread_out(
     model: ExtendedNetwork, trials: int, rng: np.random.Generator
 ) -> tuple[Particles, np.ndarray]:
-    """The prior again, with log weights (M,), spread so that no pattern of offsets is missed."""
+    """An importance sample of the prior, and its log weights (M,).
+
+    It covers every combination of offset flags if there are enough particles, and otherwise
+    oversamples those with many flags on.
+    """
     size, count = len(model.parts.linear.offsets), model.particles
     if not model.sparse:
         return from_prior(model, trials, rng), np.full(trials * count, -np.log(count))
@@ -64,7 +68,7 @@ def spread_out(
         on = (codes >> np.arange(size)[:, None]) & 1 > 0
         log_weight = model.log_prior(on) - np.log(np.bincount(codes)[codes])
     else:
-        # Half come from the prior itself, and half have any number of offsets alike.
+        # The proposal is half the prior, and half uniform over the number of flags that are on.
         rates = np.stack([rng.beta(*SHIFT_RATE, trials * count), rng.random(trials * count)])
         on = rng.random((size, trials * count)) < np.where(np.arange(trials * count) % 2, *rates)
         log_prior = model.log_prior(on)
@@ -75,7 +79,7 @@ def spread_out(
 
 
 def _completed(model: ExtendedNetwork, first: np.ndarray, rng: np.random.Generator) -> Particles:
-    """Draw all else from the prior, given the first flags."""
+    """Particles drawn from the prior, given the values `first` of their leading flags."""
     parts, count = model.parts, first.shape[1]
     rate = draw_rate(first, rng) if model.sparse else 1.0
     on = np.vstack([first, rng.random((len(parts.shifts) - len(first), count)) < rate])

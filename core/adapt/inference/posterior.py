@@ -1,4 +1,4 @@
-"""What the model believes about the shifts: the paper's equation 9."""
+"""Summaries of the posterior over the shifts: the paper's equation 9."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +13,7 @@ from core.adapt.settings import Assumptions
 
 DRAWS = 2048
 CERTAIN = 0.9
-"""A culprit is named only above this probability."""
+"""A shift is reported as found, a "culprit", only above this posterior probability."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Estimate:
     shift: ShiftVariable
     p_shifted: float
     draws: np.ndarray
-    """Of its size. Those of all estimates are joint draws."""
+    """Posterior draws of its size. The same index in every estimate is one joint draw."""
     tentative: bool
     """It is a table that involves hidden states, so the estimate may rest on the prior."""
     mean: float
@@ -29,7 +29,7 @@ class Estimate:
     high: float
     """The 90% interval."""
     relevant: float
-    """The least size that matters."""
+    """The size above which it counts as relevant: see `sizes.relevant`."""
 
     def reported(self) -> list[float]:
         """The mean and the interval as users give them: a noise factor, not its logarithm."""
@@ -45,7 +45,7 @@ class Ridge:
     up: tuple[ShiftVariable, ...]
     down: tuple[ShiftVariable, ...]
     simplest: tuple[tuple[ShiftVariable, float], ...]
-    """The explanation along it with the fewest offsets."""
+    """The nonzero offsets, and their sizes, at the sparsest point of the ridge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,9 @@ class Posterior:
     cells: np.ndarray
     """(cells, K): draws of the tables."""
     p_any: float
-    """That at least one shift is large enough to matter."""
+    """The probability that at least one shift exceeds its relevant size."""
     ridge: Ridge | None
-    """The ridge on which the verdict rests, if it rests on the prior."""
+    """A ridge along which only the prior decides which offsets shifted, if there is one."""
 
     def ranked(self) -> list[Estimate]:
         return sorted(
@@ -100,7 +100,7 @@ def prior_if_shifted(model: ExtendedNetwork) -> Posterior:
 
 
 def ridges_of(model: ExtendedNetwork) -> list[dict[ShiftVariable, float]]:
-    """Each ridge's step in the offsets that lie on it, in their nodes' own units."""
+    """Each ridge's direction, as offset -> nonzero component in its node's units."""
     linear = model.parts.linear
     directions = (model.ridges * linear.offset_sd).tolist()
     return [
@@ -111,7 +111,7 @@ def ridges_of(model: ExtendedNetwork) -> list[dict[ShiftVariable, float]]:
 def _deciding_ridge(
     model: ExtendedNetwork, offsets: np.ndarray, p_shifted: np.ndarray
 ) -> Ridge | None:
-    """A ridge along which some other explanation is about as simple as the model's own."""
+    """A ridge on which, in most draws, another point has at most one more relevant offset."""
     shifts = model.parts.linear.offsets
     least = sizes.relevant(model.parts)[model.parts.offset_flags, None]
     found: list[tuple[float, Ridge]] = []

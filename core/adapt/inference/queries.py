@@ -41,7 +41,7 @@ class Density:
         return float(np.sqrt(self.weight @ (self.variance + (self.mean - self.centre) ** 2)))
 
     def log_at(self, x: np.ndarray) -> np.ndarray:
-        """Up to a constant. A long mixture is resampled to a few components first."""
+        """The log density at x, up to a constant. A long mixture is resampled to `COMPONENTS`."""
         log_weight, kept = self.log_weight, np.flatnonzero(self.log_weight > -np.inf)
         if len(kept) > COMPONENTS:
             running = self.weight.cumsum()
@@ -67,7 +67,7 @@ def marginals_in(
 ) -> list[dict[str, Marginal]]:
     """The unobserved nodes' posteriors, averaged over the beliefs or, if `apart`, under each.
 
-    Beliefs that are kept apart and find the event impossible get no posteriors.
+    If `apart`, a belief that gives the event probability 0 gets an empty dictionary.
     """
     network, trials = parts.network, len(beliefs.log_weight) if apart else 1
     seen = {name for name, value in zip(network.by_name, event, strict=True) if not np.isnan(value)}
@@ -102,7 +102,7 @@ def with_evidence(
 
 
 def fixed_and_corrected(model: ExtendedNetwork, particles: Particles) -> Beliefs:
-    """Two sure models: one with no shifts, and one with their posterior means."""
+    """Two point estimates of the shifts: no shift, and the posterior mean."""
     parts = model.parts
     cells = parts.tables.mean(particles.counts, particles.on[parts.table_flags])
     offsets, log_noise = (
@@ -127,7 +127,10 @@ class Sides:
 def two_sides(
     parts: Compiled, beliefs: Beliefs, event: np.ndarray, name: str
 ) -> list[Sides | None]:
-    """Under each of the beliefs, or None where the event is impossible. The node is left unseen."""
+    """The node's `Sides` under each belief, or None if that gives the event probability 0.
+
+    The node's own value in the event is ignored.
+    """
     network = parts.network
     below = {name}
     for node in network.ordered:

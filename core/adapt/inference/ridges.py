@@ -1,4 +1,4 @@
-"""The directions of the offsets that no event can reveal."""
+"""Ridges of the likelihood: the null space of the offsets' effect on the observed nodes."""
 
 from itertools import permutations
 
@@ -26,7 +26,7 @@ def _cleaned(directions: np.ndarray) -> np.ndarray:
 
 
 def _shortened(basis: np.ndarray) -> np.ndarray:
-    """Subtract ridges from each other while that leaves fewer offsets on one."""
+    """The basis made sparser, by subtracting its vectors from each other while that adds zeros."""
     improved = True
     while improved:
         improved = False
@@ -37,7 +37,7 @@ def _shortened(basis: np.ndarray) -> np.ndarray:
 
 
 def _less(ridge: np.ndarray, other: np.ndarray) -> np.ndarray | None:
-    """`ridge` less the multiple of `other` that cancels most of it, if that makes it shorter."""
+    """`ridge` less the multiple of `other` that cancels most of it, or None if no sparser."""
     shared = np.flatnonzero(ridge * other)
     if not len(shared):
         return None

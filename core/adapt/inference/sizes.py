@@ -25,7 +25,7 @@ TRACED = 64
 
 @lru_cache(maxsize=8)
 def relevant(parts: Compiled) -> np.ndarray:
-    """(shifts,): the least size that matters."""
+    """(shifts,): the size above which each shift counts as relevant."""
     linear = parts.linear
     offsets = [linear.nodes[linear.index[shift.node]].sd[shift.row] for shift in linear.offsets]
     noises = [np.log(RELEVANT_NOISE)] * len(linear.noises)
@@ -34,7 +34,7 @@ def relevant(parts: Compiled) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def _row_use(network: Network) -> np.ndarray:
-    """(D, cells): how often each cell's row is used, in the row of its node."""
+    """(D, cells): P(parent states) for each cell of node i's table in row i, and 0 elsewhere."""
     parts = unfixed(network)
     tables, states = parts.tables, parts.states(sample(network, 4096, 0)[None])[:, 0]
     use = np.bincount(
@@ -45,13 +45,16 @@ def _row_use(network: Network) -> np.ndarray:
 
 
 def moved_share(parts: Compiled, cells: np.ndarray) -> np.ndarray:
-    """(cells, n) -> (free tables, n)"""
+    """Each free table's total variation from the network's: (cells, n) -> (free tables, n).
+
+    It is Σ P(parent states) × ½ Σ |shifted − nominal|, over rows and then states.
+    """
     moved = _row_use(parts.network) @ np.abs(cells - parts.tables.nominal[:, None])
     return moved[parts.tables.free] / 2
 
 
 def trace(model: ExtendedNetwork, particles: Particles, rng: np.random.Generator) -> np.ndarray:
-    """(shifts, TRACED): a quick draw from each shift's own posterior."""
+    """(shifts, TRACED): cheap draws from each shift's marginal posterior. They are not joint."""
     parts, few = model.parts, np.arange(TRACED) * len(particles.age) // TRACED
     spread = np.sqrt(np.maximum(diagonal(particles.cov)[:, few], 0))
     offsets = (particles.mean[:, few] + spread * _SCORES) * parts.linear.offset_sd[:, None]
@@ -72,12 +75,12 @@ def joint_draws(
 
 
 def shifted(model: ExtendedNetwork, on: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """(..., shifts): the probability of each shift. Under the paper's prior, that it matters."""
+    """(..., shifts): P(flag is on) under the sparse prior, or else P(|size| > `relevant`)."""
     return (on if model.sparse else np.abs(sizes) > relevant(model.parts)[:, None]).mean(axis=-1)
 
 
 def true_sizes(network: Network, true_shifts: ShiftValues, parts: Compiled) -> np.ndarray:
-    """(free shifts, n): how far the world of `network` is from a model, which may be repaired."""
+    """(free shifts, n): the true shifts of `network`, less what repairs folded into `parts`."""
     given, linear = unfixed(network).linear, parts.linear
     rows = []
     for shift in (*linear.offsets, *linear.noises):

@@ -1,4 +1,4 @@
-"""What one event says, under each of many beliefs about the shifts. It is exact for each."""
+"""Exact inference on one event, under each component of a mixture over the shifts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +12,15 @@ from core.adapt.inference.gaussian import Prediction
 from core.adapt.inference.linalg import diagonal
 
 LEAST_LIKELIHOOD = -300.0
-"""Relative to the best switch state, which the discrete evidence may yet rule out."""
+"""The floor on a switch state's log likelihood, relative to the best state's.
+
+Without it the others could underflow to 0, and discrete evidence may yet rule out the best.
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class Beliefs:
-    """M = T trials × K beliefs, along the last axis."""
+    """A weighted mixture over the shifts, with M = T × K components along the last axis."""
 
     mean: np.ndarray
     """(X, M): the offsets, in prior sds."""
@@ -53,7 +56,7 @@ class Forecast:
     target: np.ndarray
     """Its probabilities (T, states), or a Gaussian one's mean (T, 1). NaN if impossible."""
     log_evidence: np.ndarray
-    """(T,): how well the event was predicted, up to a constant."""
+    """(T,): the event's log predictive probability, up to a constant."""
 
     @classmethod
     def joined(cls, parts: list["Forecast"], order: np.ndarray | slice = slice(None)) -> "Forecast":
@@ -78,9 +81,9 @@ def switch_likelihood(
 
 
 class Update:
-    """One event per trial (T, nodes), all with the same readings blank, weighed against beliefs.
+    """The posterior given one event per trial (T, nodes), with `beliefs` as the shifts' prior.
 
-    `wanted` are Gaussian nodes whose posteriors will be asked for.
+    The events must lack the same readings. `wanted` are the nodes that `gaussian` may be asked for.
     """
 
     def __init__(
@@ -165,6 +168,6 @@ class Update:
 
 
 def target_rows(parts: Compiled) -> list[int]:
-    """What `Update.forecast` needs to be wanted."""
+    """The `wanted` that `Update.forecast` needs: the target's index if it is Gaussian."""
     index = parts.linear.index
     return [index[parts.network.target]] if parts.network.target in index else []

@@ -55,7 +55,7 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
 
 
 def _most_promising(starts: list[Network], given: Network, data: TrainingEvents) -> Job[Network]:
-    """EM finds only a local maximum, so take a few steps from each start and keep the best."""
+    """The likeliest network after a few EM steps from each start. EM finds only local maxima."""
     trials = []
     for i, start in enumerate(starts):
         share = i / len(starts), (i + 1) / len(starts)

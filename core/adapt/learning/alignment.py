@@ -1,4 +1,4 @@
-"""Gives learned hidden nodes their old meaning, which events alone leave open.
+"""Matches the labels and scales of learned hidden nodes to those of the original network.
 
 Relabelling a hidden node's states, or rescaling a hidden Gaussian, changes no likelihood.
 """
@@ -15,7 +15,7 @@ from core.progress import Job, Progress
 
 
 def aligned(learned: Network, given: Network, data: TrainingEvents) -> Job[Network]:
-    """Choose the labels and signs with which both networks' posteriors agree most."""
+    """`learned`, relabelled and rescaled so that its posteriors agree best with `given`'s."""
     old, new = Compiled(given), Compiled(learned)
     hidden = [node for node in given.nodes if node.name in data.hidden]
     agreement = {node.name: np.zeros(1) for node in hidden}
@@ -47,7 +47,7 @@ def _belief(parts: Compiled, posterior: BatchPosterior, name: str) -> np.ndarray
 
 
 def _relabelled(network: Network, name: str, order: np.ndarray) -> Changes:
-    """State i becomes what state order[i] was."""
+    """The parameter changes that make the node's state i what state order[i] was."""
     changes: Changes = {}
     for node in network.nodes:
         if isinstance(node, Discrete) and node.name == name:
@@ -65,7 +65,7 @@ def _relabelled(network: Network, name: str, order: np.ndarray) -> Changes:
 
 
 def _rescaled(network: Network, name: str, factor: float, offset: float) -> Changes:
-    """The node's value x becomes factor × x + offset."""
+    """The parameter changes that replace the node's value x by factor × x + offset."""
     changes: Changes = {}
     for node in (node for node in network.nodes if isinstance(node, Gaussian)):
         intercept, weights, sd = regression(node)

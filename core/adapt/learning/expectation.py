@@ -1,4 +1,4 @@
-"""The E step: exact posteriors of all that events leave out, summed into sufficient statistics."""
+"""The E step: expected sufficient statistics, from exact posteriors of the unobserved nodes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class TrainingEvents:
         )
         self.plan = parts.plan(observability)
         self.informed = network.ancestry(observability.ever)
-        """The nodes that the events say something about."""
+        """The observed nodes and their ancestors. The likelihood depends on no others."""
         self.hidden = self.informed - observability.ever
         self.scales = dict(marginals(network))
         """Each Gaussian node's mean and sd: those of its readings, if they vary."""
@@ -63,7 +63,7 @@ class EventBatch:
 
 @dataclass(frozen=True, eq=False)
 class BatchPosterior:
-    """Of one batch, with C switch states and G Gaussian nodes measured from their centres."""
+    """One batch's posterior, with C switch states and G Gaussian nodes less their means."""
 
     batch: EventBatch
     log_evidence: np.ndarray
@@ -125,7 +125,7 @@ def _conditioned(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """In each switch state: the readings' log density, and all nodes' mean and covariance.
 
-    A blank reading stands in as a 0 of variance 1, unrelated to the rest.
+    A missing reading is replaced by 0 from an independent N(0, 1), so that shapes stay the same.
     """
     prior = ((linear.mix * linear.variance[:, None]) @ linear.mix.swapaxes(1, 2))[:, None]
     seen, of = batch.patterns, batch.pattern_of
@@ -144,7 +144,7 @@ def _conditioned(
 
 
 def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sorting rows of bytes as whole records is far quicker than `np.unique(axis=0)`."""
+    """The distinct rows, their first indices and counts. Far quicker than `np.unique(axis=0)`."""
     records = np.ascontiguousarray(rows).view(f"V{rows.shape[1]}").ravel()
     return np.unique(records, return_index=True, return_counts=True)
 

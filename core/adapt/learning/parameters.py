@@ -15,7 +15,7 @@ LEAST_SD = 1e-3
 """Relative to the node's marginal sd. Without a floor, equal readings are infinitely likely."""
 FREED = 0.01
 PRIOR_EVENTS = 1.0
-"""What a row of the given table counts for in the end, so that unseen states stay possible."""
+"""The pseudo-count of each original row in the last M step, so unseen states stay possible."""
 
 
 def revised(network: Network, changes: Mapping[str, Mapping[str, Any]]) -> Network:
@@ -37,7 +37,7 @@ def fields(intercept: np.ndarray, weights: np.ndarray, sd: np.ndarray) -> dict[s
 
 
 def without_zeros(network: Network, data: TrainingEvents) -> Network:
-    """For events that the network calls impossible."""
+    """The network with each table mixed with a uniform one, so that no event is impossible."""
     tables = {n.name: np.array(n.table) for n in _informed(network, data, Discrete)}
     freed = {name: {"table": (1 - FREED) * t + FREED / t.shape[1]} for name, t in tables.items()}
     return revised(network, freed)
@@ -61,7 +61,7 @@ def scrambled(network: Network, data: TrainingEvents, rng: np.random.Generator) 
 
 
 def maximised(network: Network, expected: Expected, data: TrainingEvents) -> Network:
-    """The likeliest parameters. A row with too few events to fit keeps those that it has."""
+    """The M step: the maximum-likelihood network. A row with too few events is unchanged."""
     changes: Changes = {}
     for node in _informed(network, data, Discrete):
         counts = _counts(node, expected)
@@ -74,7 +74,7 @@ def maximised(network: Network, expected: Expected, data: TrainingEvents) -> Net
 
 
 def settled(given: Network, expected: Expected, data: TrainingEvents) -> Network:
-    """A last M step, in which the given network fills in where events are scarce."""
+    """The last M step, smoothed: a table's row is ∝ counts + `PRIOR_EVENTS` × the given row."""
     changes: Changes = {}
     for node in _informed(given, data, Discrete):
         counts = _counts(node, expected) + PRIOR_EVENTS * np.array(node.table)

@@ -30,7 +30,7 @@ Real = Annotated[float, Field(ge=-1e12, le=1e12)]
 
 
 def normalised(row: tuple[float, ...], owner: str) -> tuple[float, ...]:
-    """Probabilities that sum to 1. Only rounding is forgiven."""
+    """The row scaled to sum to 1. Raises for a negative entry or a sum off by over `ROUNDING`."""
     total = fsum(row)
     if min(row, default=0) < 0 or abs(total - 1) > ROUNDING:
         listed = ", ".join(f"{p:g}" for p in row)
@@ -39,14 +39,14 @@ def normalised(row: tuple[float, ...], owner: str) -> tuple[float, ...]:
 
 
 def row_suffix(states: tuple[str, ...]) -> str:
-    """How a name picks out the row of these parent states: "[a,b]", or "" without parents."""
+    """The suffix that names the row of these parent states: "[a,b]", or "" without parents."""
     return f"[{','.join(states)}]" if states else ""
 
 
 class BaseNode(Settings):
     name: Name
     title: str = ""
-    """What sentences call it, such as "Sensor A"."""
+    """Its display name, such as "Sensor A"."""
     parents: tuple[str, ...] = ()
     observed: bool = False
     slice: Annotated[int, Field(ge=0, le=MAX_NODES)] = 0

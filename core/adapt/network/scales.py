@@ -27,7 +27,7 @@ def marginals(network: Network) -> dict[str, tuple[float, float]]:
     """The mean and sd of each Gaussian node, which set the scale of its priors and its axes.
 
     A node's rows are weighted equally and taken as independent of its continuous parents. That is
-    exact without discrete parents, and otherwise gives a rare state's values their due room.
+    exact without discrete parents, and otherwise keeps a rare state's values within range.
     """
     mean: dict[str, float] = {}
     cov: dict[str, dict[str, float]] = {}

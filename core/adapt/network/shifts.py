@@ -56,7 +56,7 @@ def free_shifts(network: Network) -> list[ShiftVariable]:
 
 
 def first_shift(network: Network) -> ShiftVariable:
-    """The one to offer first: a sensor's offset, or else an observed table with room to move."""
+    """The shift to show by default: a sensor's offset, or else an observed, uncertain table."""
 
     def drawbacks(shift: ShiftVariable) -> tuple[bool, ...]:
         node = network[shift.node]

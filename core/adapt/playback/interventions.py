@@ -35,7 +35,7 @@ def repaired(
 
 
 def switched_off(network: Network, name: str) -> Network:
-    """The network in which this node says nothing about its parents, and cannot shift."""
+    """The network with this node independent of its parents, and its shifts held at zero."""
     node = network[name]
     if isinstance(node, Discrete):
         changes: dict[str, object] = {
@@ -53,7 +53,7 @@ def switched_off(network: Network, name: str) -> Network:
 
 
 def _edited(network: Network, changes: dict[str, dict[str, object]]) -> Network:
-    """Priors that follow a node's spread are pinned first, so that a remedy leaves them alone."""
+    """The network with these changes. Each `offset_sd` is made explicit, so no prior changes."""
     nodes = [
         dict(node)
         | ({"offset_sd": offset_sd(network, node)} if isinstance(node, Gaussian) else {})

@@ -10,17 +10,22 @@ _BLOCK = 512
 
 class Score(IntEnum):
     FIXED = 0
+    """The loss of the network without shift variables."""
     ADAPTING = 1
+    """The filter's loss."""
     KNOWING = 2
+    """The loss of the oracle: the network with the true shifts."""
     REMEDIED = 3
-    """These four are losses. The last is the fixed model's after repairs and switch-offs."""
+    """The fixed model's loss after repairs and switch-offs."""
     DISAGREEMENT = 4
-    """Between the fixed and the adapting model's guesses. It needs no labels."""
+    """The fixed model's loss, with the filter's prediction as the label."""
     SURPRISE = 5
-    """How much better, in nats, the event was predicted with shifts than without."""
+    """log P(event | earlier events) under the filter − log P(event) under the remedied model."""
 
 
 class Track(IntEnum):
+    """What is logged of a shift: P(shifted), and its size's mean, 90% interval and true value."""
+
     SHIFTED = 0
     MEAN = 1
     LOW = 2
@@ -35,7 +40,7 @@ class Log:
     blocks: tuple[np.ndarray, ...] = ()
 
     def extended(self, scores: np.ndarray, tracks: np.ndarray) -> "Log":
-        """With more events' scores (n, Score) and tracks (n, all shifts, Track)."""
+        """The log followed by more events' scores (n, Score) and tracks (n, all shifts, Track)."""
         rows = np.hstack([scores, tracks.reshape(len(scores), -1)], dtype=np.float32)
         if self.blocks and len(self.blocks[-1]) < _BLOCK:
             return Log((*self.blocks[:-1], np.vstack([self.blocks[-1], rows])))
@@ -45,7 +50,7 @@ class Log:
         return self._column(score)
 
     def track(self, shift: int, track: Track) -> np.ndarray:
-        """`shift` counts among all the network's, including those held at zero."""
+        """One value an event. `shift` indexes `unfixed(network).shifts`."""
         return self._column(len(Score) + shift * len(Track) + track)
 
     def _column(self, index: int) -> np.ndarray:

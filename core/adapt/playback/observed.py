@@ -1,4 +1,4 @@
-"""A stream as the filter meets it: which nodes it shows, and the true shifts behind it."""
+"""Which nodes a stream observes, and its faults as values of the filter's shift variables."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Runs the filter along a stream. Checkpoints make playing and replaying one computation.
+"""Runs the filter along a stream. It resumes from the latest checkpoint that applies.
 
 Each event has its own random stream, so the result never depends on where a run was resumed.
 """
@@ -24,7 +24,7 @@ from core.progress import Job, Progress, stage
 STRIDE = 32
 """Events between checkpoints."""
 RELEARNED = 50
-"""After a remedy, the model goes over at most this many events again."""
+"""After a remedy, at most this many recent events are filtered again."""
 BREATH = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
 _REPLAYING = "Replaying events"
@@ -60,7 +60,7 @@ def _begin(stream: Stream, options: FilterOptions) -> Run:
 
 
 def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
-    """Take in the events up to `end`, among which the model stays the same."""
+    """The run after filtering and logging up to event `end`. No remedy may fall before `end`."""
     true_shifts, complete = events_with_truth(stream, run.seen, end)
     run = replace(run, recent=np.vstack([run.recent[-MEMORY:], conceal(stream.network, complete)]))
     if run.model.parts.shifts:
@@ -78,7 +78,7 @@ def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
 
 
 def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.ndarray]]:
-    """Filter the last of `run.recent`. Also returns each event's forecast, flags and sizes."""
+    """The run after the last `count` of `run.recent`, and their forecasts, flags and size draws."""
     state, forecasts, flags, draws, reported = run.state, [], [], [], monotonic()
     for i in range(count):
         rng = np.random.default_rng([run.stream.seed, 2, run.seen + i])
@@ -98,7 +98,7 @@ def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.n
 
 
 def _remedied(run: Run, stream: Stream) -> Job[Run]:
-    """Apply the remedies that are due. The new model then relearns what else has shifted."""
+    """The run with the remedies at this event applied, and recent events filtered again."""
     for remedy in stream.timeline:
         if not (isinstance(remedy, Intervention) and remedy.at == run.seen):
             continue

@@ -23,7 +23,7 @@ from core.progress import Job
 
 GAUGED_EVENTS = 30
 QUICK_EVENTS = 12
-"""A replay of no more events than this is never sketched first."""
+"""A replay of at most this many events is quick enough to need no `sketch`."""
 SKETCH_EVENTS = 40
 SKETCH_PARTICLES = 64
 SKETCH_MOVE_EVERY = 10
@@ -40,7 +40,7 @@ class Result:
 
     @property
     def posterior(self) -> Posterior:
-        """In slow motion, the shifts learn from the last event only in its last phase."""
+        """The shifts' posterior. The first two phases of slow motion leave out the last event."""
         return _posterior(self.run, self.settings.view.phase == "posterior")
 
     @cached_property
@@ -54,7 +54,7 @@ class Result:
 
     @cached_property
     def marginals(self) -> dict[str, Marginal]:
-        """Of the nodes that the last event leaves unobserved."""
+        """The posterior of each node that is unobserved in the last event."""
         updated = self.settings.view.phase == "posterior"
         event = self.event if updated else np.full(len(self.event), np.nan)
         return marginals_in(self.run.model.parts, self.run.before.beliefs(self.run.model), event)[0]
@@ -82,7 +82,7 @@ class Result:
         return {shift.name: size for shift, size in zip(parts.shifts, found, strict=True)}
 
     def observed_states(self) -> dict[str, str]:
-        """Those of the last event as it came, before the user's evidence."""
+        """Node -> observed state in the last event, ignoring the user's evidence."""
         last = (
             pair
             for event in self.run.recent[-1:]
@@ -91,7 +91,7 @@ class Result:
         return {n.name: n.states[int(v)] for n, v in last if isinstance(n, Discrete) and v >= 0}
 
     def true_values(self, reveal: bool) -> np.ndarray:
-        """(nodes,): those of the last event, or NaN where unknown or beside the point."""
+        """The last event's true values (nodes,). NaN unless revealed, with no what-if evidence."""
         shown = reveal and not self.settings.evidence and self.settings.view.phase == "posterior"
         return self.last[1] if shown else np.full(len(self.event), np.nan)
 
@@ -104,17 +104,17 @@ class Result:
         return max(0, max(times, default=0) - self.run.first)
 
     def error(self, score: Score) -> float:
-        """A model's mean loss since the world last changed. NaN if no answer is known."""
+        """A model's mean loss since the latest `Move`. NaN without labels."""
         losses = self.run.log.score(score)[self.since(Move) :]
         return np.nan if np.isnan(losses).all() else float(np.nanmean(losses))
 
     def repaired(self) -> Network:
-        """The model with its remedies, and with every shift that it is sure of folded in."""
+        """The remedied network, with every node repaired that has a shift above `CERTAIN`."""
         nodes = {estimate.shift.node for estimate in self.posterior.culprits()}
         return repaired(self.run.network, self.run.model, self.run.state.particles, nodes)
 
     def gauge(self) -> float | None:
-        """An estimate of KL(P* ‖ P) over what is observed, in nats an event, from recent events."""
+        """The recent mean of `Score.SURPRISE`: an estimate of KL(data ‖ model) in nats an event."""
         surprise = self.run.log.score(Score.SURPRISE)[self.since(Intervention) :][-GAUGED_EVENTS:]
         return (
             max(0.0, float(surprise.mean())) if len(surprise) and self.posterior.estimates else None

@@ -42,7 +42,7 @@ def scores_of(
 def tracks_of(
     run: Run, true_shifts: ShiftValues | None, flags: np.ndarray, draws: np.ndarray
 ) -> np.ndarray:
-    """From flags (n, free shifts, K) and sizes (n, free shifts, draws)."""
+    """Log entries (n, all shifts, Track), from flags (n, free, K) and sizes (n, free, draws)."""
     given, parts = run.stream.network, run.model.parts
     place = {shift: i for i, shift in enumerate(unfixed(given).shifts)}
     free = [place[shift] for shift in parts.shifts]

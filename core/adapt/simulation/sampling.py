@@ -11,16 +11,19 @@ from core.adapt.simulation.faults import FAULTS, dials
 from core.adapt.simulation.faults.fault import Chances, Readings
 
 BLOCK = 256
-"""Random draws come in blocks of this many events, so any event can be had without its past."""
+"""Random draws come in blocks of this many events, so a run can start at any event."""
 
 Courses: TypeAlias = Mapping[str, np.ndarray]
-"""By dial, where it stands in each of n events: (n, its numbers). Other dials are at rest."""
+"""Dial name -> its values in n events, (n, 1) or (n, states). Other dials are at rest."""
 
 
 def simulate(
     network: Network, courses: Courses, count: int, seed: int, first: int = 0
 ) -> np.ndarray:
-    """Complete events (count, nodes), numbered from `first`. The random draws ignore the faults."""
+    """Complete events (count, nodes), numbered from `first`, by ancestral sampling.
+
+    The random numbers depend only on the seed and the event's number, not on the faults.
+    """
     uniform, normal = _draws(seed, first, count, len(network.nodes))
     places = {name: place for place, name in enumerate(network.by_name)}
     values: dict[str, np.ndarray] = {}
@@ -82,7 +85,7 @@ def column(network: Network, name: str) -> int:
 
 
 def _draws(seed: int, first: int, count: int, nodes: int) -> np.ndarray:
-    """(2, nodes, count): uniform and normal."""
+    """Uniform and standard normal random numbers, stacked: (2, nodes, count)."""
     blocks = range(first // BLOCK, (first + count) // BLOCK + 1)
     drawn = np.concatenate([_block(seed, block, nodes) for block in blocks], axis=-1)
     return drawn[..., first % BLOCK :][..., :count]

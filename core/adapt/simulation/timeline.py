@@ -14,7 +14,7 @@ LARGEST_READING = 1e15
 
 
 def events_of(stream: Stream, first: int, stop: int) -> tuple[Courses | None, np.ndarray]:
-    """The faults, if simulated, and all that is known of events first to stop − 1."""
+    """The dials' values (None for a recording) and events first to stop − 1, hidden nodes too."""
     if stream.recording:
         return None, recorded(stream.network, stream.recording)[first:stop]
     courses = courses_of(stream, first, stop)
@@ -22,7 +22,7 @@ def events_of(stream: Stream, first: int, stop: int) -> tuple[Courses | None, np
 
 
 def courses_of(stream: Stream, first: int, stop: int) -> Courses:
-    """Where each dial that the timeline moves stands in events first to stop − 1."""
+    """The values, in events first to stop − 1, of each dial that the timeline moves."""
     moves: dict[str, list[tuple[Move, np.ndarray]]] = {}
     for move in (change for change in stream.timeline if isinstance(change, Move)):
         for name, value in move.shifts:
@@ -32,7 +32,7 @@ def courses_of(stream: Stream, first: int, stop: int) -> Courses:
 
 
 def _course(rest: np.ndarray, history: list[tuple[Move, np.ndarray]], at: np.ndarray) -> np.ndarray:
-    """(events, values): one dial over time. Each move starts from where the last had got to."""
+    """One dial's values at the events `at`. Each move starts from the value reached before it."""
     values, origin = np.tile(rest, (len(at), 1)), rest
     ends = [move.at for move, _ in history[1:]] + [at[-1] + 1]
     for (move, goal), end in zip(history, ends, strict=True):
@@ -58,7 +58,7 @@ def _towards(
 
 @lru_cache(maxsize=2)
 def recorded(network: Network, recording: Recording) -> np.ndarray:
-    """(events, nodes)"""
+    """The recording as an array (events, nodes) in the network's order, NaN where missing."""
     if recording.left_out:
         raise InputError("The table of events has not been chosen yet.")
     cells = np.frombuffer(recording.cells, "<f8").reshape(-1, len(recording.nodes))

@@ -1,4 +1,4 @@
-"""One Δ node, large."""
+"""The Close-up tab for a shift: its prior, posterior and true value."""
 
 from math import ceil
 
@@ -114,5 +114,5 @@ def _table(result: Result, node: Discrete, reveal: bool) -> tuple[Axis, Axis, li
 
 
 def named_rows(names: list[str]) -> Axis:
-    """Of many rows, only some are named."""
+    """An axis with a row for each name, and at most `MOST_NAMED` labels."""
     return row_axis((clipped(name, 320, 12) for name in names), ceil(len(names) / MOST_NAMED))

@@ -1,4 +1,4 @@
-"""A large network's boxes: a name that can be read from afar, over a strip for the posterior."""
+"""A large network's boxes: a name in large type, over a strip for the posterior."""
 
 from dataclasses import replace
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The paper's Fig. 2: what a node's causes say about it, against what its effects say."""
+"""The paper's Fig. 2: a node's prior given its causes, against the likelihood of its effects."""
 
 from math import ceil
 
@@ -17,7 +17,7 @@ VISIBLE_CHANGE = 0.25
 
 
 def meeting_point(network: Network, near: str) -> str:
-    """The hidden node with effects that lies closest above `near`, or else the target."""
+    """The first of `near` and its parents that is hidden and has children, or else the target."""
     parents = {parent for node in network.nodes for parent in node.parents}
     found = (name for name in (near, *network[near].parents) if name in parents)
     return next((name for name in found if not network[name].observed), network.target)
@@ -83,6 +83,7 @@ def _causes(sides: Sides, x: np.ndarray) -> np.ndarray:
 
 
 def _effects(sides: Sides, x: np.ndarray) -> np.ndarray:
+    """The likelihood P(ε_ch | v) ∝ P(v | ε) / P(v | ε_pa) at v = x, scaled to a peak of 1."""
     ruled_out = isinstance(sides.causes, np.ndarray) and sides.causes == 0
     heights = peaked(np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x)))
     # With no evidence downstream it is flat, and would only hide the rest.

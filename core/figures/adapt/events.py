@@ -24,7 +24,7 @@ MARGIN = 16
 
 
 def events_plot(result: Result, focus: str) -> Plot:
-    """A large network shows only the nodes around `focus`."""
+    """The last two events side by side, with at most `MOST_NODES` nodes around `focus`."""
     network, run = result.settings.network, result.run
     names = _neighbourhood(network, focus)
     size = {name: node_size(network[name]) for name in names}
@@ -103,7 +103,7 @@ def _nodes(result: Result, event: np.ndarray, slots: dict[str, Slot]) -> list[Ma
 def _shared_shifts(
     result: Result, slots: list[dict[str, Slot]], above: Slot, focus: str
 ) -> tuple[list[Mark], list[Mark], list[Slot]]:
-    """The arrows to every event, the Δ nodes, and the plate on which these stand."""
+    """The background and arrows, the Δ boxes' marks, and the slot that encloses those boxes."""
     network, estimates = result.settings.network, result.posterior.estimates
     shifts = [estimate.shift for estimate in estimates.values() if estimate.shift.node in slots[0]]
     groups = list(

@@ -1,4 +1,4 @@
-"""The extended network, as in the paper's Fig. 3, with every posterior live."""
+"""The extended network, as in the paper's Fig. 3, with each posterior in its box."""
 
 from functools import lru_cache
 
@@ -79,7 +79,7 @@ def network_plot(result: Result, reveal: bool) -> Plot:
 
 
 def _tags(settings: AdaptSettings, stage: Stage) -> list[Mark]:
-    """What was done to each node, beside its name if there is room, or else at its foot."""
+    """The "repaired", "off" and "what if" labels: beside a node's name, or else below its box."""
     words: dict[str, dict[str, None]] = {}
     done = [(r.node, "repaired" if r.kind == "repair" else "off") for r in settings.remedies()]
     for name, word in [*done, *((name, "what if") for name, _ in settings.evidence)]:

@@ -1,4 +1,4 @@
-"""The joint posterior of two shifts, with any ridge that the data cannot narrow."""
+"""The joint posterior of two shifts, with any unidentifiable direction (ridge) drawn in."""
 
 import numpy as np
 
@@ -18,7 +18,10 @@ Pair = tuple[Estimate, Estimate]
 
 
 def pair_of(result: Result) -> Pair | None:
-    """The chosen shifts. By default the likeliest, with a rival on its ridge or the runner-up."""
+    """The two chosen shifts, or None if fewer are free.
+
+    By default the likeliest, and one that trades off against it on a ridge or else the next.
+    """
     estimates, ranked = result.posterior.estimates, result.posterior.ranked()
     if len(ranked) < 2:
         return None
@@ -80,6 +83,6 @@ def _of_a_correlation(first: Estimate, second: Estimate) -> tuple[str, str]:
 
 
 def _ridge_through(result: Result, first: Estimate, second: Estimate) -> dict[ShiftVariable, float]:
-    """The step of each offset on a ridge that both lie on. Empty if there is none."""
+    """The direction of a ridge that involves both shifts. Empty if there is none."""
     ridges = ridges_of(result.run.model) if first is not second else []
     return next((ridge for ridge in ridges if {first.shift, second.shift} <= ridge.keys()), {})

@@ -1,4 +1,4 @@
-"""Both papers on one timeline: D-PDDM's alarm, the located culprit and the recovered error."""
+"""One timeline of D-PDDM's p-values, the shifts' probabilities and the models' errors."""
 
 from collections.abc import Callable
 
@@ -63,7 +63,7 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
 
 
 def _suspects(result: Result) -> list[ShiftVariable]:
-    """The shifts that were likeliest at any time."""
+    """The few shifts that were above `CERTAIN` longest, or else the one that peaked highest."""
     peak = {
         s: np.nanmax(result.track(s, Track.SHIFTED), initial=0)
         for s in free_shifts(result.settings.network)
@@ -157,7 +157,7 @@ def _error_lane(
 
 
 def _streak(events: np.ndarray, holds: np.ndarray) -> int | None:
-    """The event since which something has held without a break."""
+    """The event that starts the final run of True in `holds`, or None if it ends in False."""
     if not len(holds) or not holds[-1]:
         return None
     return int(events[np.flatnonzero(np.diff(holds, prepend=False))[-1]])

@@ -86,7 +86,7 @@ def state_handle(node: Discrete, state: int, x: Range, y: Range, note: str = "")
 def node_content(
     network: Network, node: Node, slot: Slot, belief: Marginal | float, truth: float = np.nan
 ) -> list[Mark]:
-    """`belief` is a posterior, or the observed value."""
+    """The marks inside a node's box. `belief` is its posterior, or its observed value."""
     inside = slot.inside
     if isinstance(node, Discrete) and not isinstance(belief, Density):
         return _state_content(node, slot, belief, truth)

@@ -1,4 +1,4 @@
-"""One node, large."""
+"""The Close-up tab for a node: its posterior under the fixed and the adapting model."""
 
 import numpy as np
 

@@ -23,14 +23,14 @@ MODELS: dict[Score, tuple[str, Ink, Dash]] = {
 
 
 def thinned(result: Result) -> tuple[np.ndarray, np.ndarray]:
-    """Some rows of the log, the last among them, and their events' numbers."""
+    """At most `POINTS` evenly spaced log rows, ending with the last, and their event numbers."""
     count = result.run.seen - result.run.first
     rows = np.arange(count - 1, -1, -1 - count // POINTS)[::-1]
     return rows, rows + result.run.first + 1.0
 
 
 def change_rules(result: Result, reveal: bool) -> list[Rule]:
-    """Where the world changed, if that is revealed, and where the model was remedied."""
+    """Vertical lines at each intervention and, if `reveal`, at each move of a dial."""
     rules = []
     last, gap = 0.0, 0.02 * event_axis(result.run.seen).range[1]
     for change in result.run.stream.timeline:
@@ -51,7 +51,7 @@ def change_rules(result: Result, reveal: bool) -> list[Rule]:
 def shift_over_time(
     result: Result, shift: ShiftVariable, reveal: bool, *, steady: bool = False
 ) -> Plot:
-    """The axis fits the curves, unless a drag needs it `steady`."""
+    """A shift's posterior mean and 90% interval by event. Unless `steady`, the axis fits them."""
     rows, events = thinned(result)
     mean, low, high, truth = (
         plotted(shift, result.track(shift, t)[rows])
@@ -62,7 +62,7 @@ def shift_over_time(
         Band(events, low, high, ink=Ink.SHIFT, opacity=0.3, label="posterior"),
         Curve(events, mean, ink=Ink.SHIFT, label="posterior"),
     ]
-    # The widest tenth of the band, from before the posterior locks on, may leave the plot.
+    # The widest tenth of the band, from before the posterior narrows, may leave the plot.
     widest = len(rows) // 10
     shown = [mean, np.sort(low)[widest:], np.sort(high)[::-1][widest:], low[-1:], high[-1:]]
     if reveal and not result.settings.recording:

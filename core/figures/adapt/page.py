@@ -31,9 +31,9 @@ class Picture:
     support: list[Plot]
     verdicts: Verdicts
     shift: ShiftVariable
-    """The one in view. Its node is the one to repair or switch off."""
+    """The shift in view. Its node is the one to repair or switch off."""
     undoable: dict[str, Intervention]
-    """That node's latest remedy of each kind, unless it is due for another repair."""
+    """That node's latest remedy of each kind, unless it has been found shifted since."""
     pair: tuple[str, ...]
     events: int
     """The events seen, or −1 for a rough picture."""
@@ -43,7 +43,10 @@ class Picture:
 
 
 def picture(settings: AdaptSettings, reveal: bool, dragging: bool = False) -> Job[Picture]:
-    """A rough picture comes first if the replay is long. While `dragging`, no axis moves."""
+    """All that the page shows. A long replay first yields a rough picture as progress.
+
+    While `dragging`, the axes keep fixed ranges.
+    """
     if rough := (yield from stage(sketch(settings), 0, 0)):
         yield Progress("Replaying events", 0, _picture(rough, reveal, dragging))
     return _picture((yield from infer(settings)), reveal, dragging)

@@ -23,7 +23,7 @@ def round_up(value: float) -> float:
 
 
 def shift_range(network: Network, shift: ShiftVariable) -> Range:
-    """A little more than its slider covers."""
+    """A shift's default axis range: a little more than its slider covers."""
     node = network[shift.node]
     if not isinstance(node, Gaussian):
         return -0.05, 0.6
@@ -32,12 +32,12 @@ def shift_range(network: Network, shift: ShiftVariable) -> Range:
 
 
 def plotted(shift: ShiftVariable, sizes: np.ndarray | float) -> np.ndarray:
-    """Where sizes lie on `shift_axis`. A log axis counts in powers of ten."""
+    """Sizes as coordinates on `shift_axis`: a noise factor's ln becomes its log₁₀."""
     return np.asarray(sizes) / (log(10) if shift.kind == "noise" else 1)
 
 
 def shift_axis(network: Network, shift: ShiftVariable, held: np.ndarray) -> Axis:
-    """The usual range, widened if it does not hold some sizes."""
+    """An axis over `shift_range`, widened to include the sizes `held`."""
     low, high = shift_range(network, shift)
     if (furthest := np.abs(held).max(initial=0)) > high:
         high = round_up(1.05 * furthest)
@@ -51,7 +51,7 @@ def shift_axis(network: Network, shift: ShiftVariable, held: np.ndarray) -> Axis
 
 
 def closed_in(axis: Axis, values: np.ndarray) -> Axis:
-    """An axis that just holds some values, in steps coarse enough to last a while."""
+    """The axis fitted to the values, with its ends rounded so that they seldom change."""
     (low, high), values = axis.range, values[np.isfinite(values)]
     if not len(values) or axis.log:
         return axis
@@ -80,6 +80,7 @@ def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2
 
 
 def peaked(log_values: np.ndarray) -> np.ndarray:
+    """exp(log_values), scaled to a maximum of 1."""
     return np.exp(log_values - log_values.max())
 
 

@@ -15,7 +15,7 @@ MOST_STACKED = 3
 
 
 def _strips(shifts: tuple[ShiftVariable, ...], slot: Slot) -> list[Slot]:
-    """A few offsets of one node stand above each other. More of them share one axis."""
+    """A slot for each shift: stacked if there are up to `MOST_STACKED`, or else overlaid."""
     inside = slot.inside
     if not 1 < len(shifts) <= MOST_STACKED:
         return [inside] * len(shifts)
@@ -87,7 +87,7 @@ def shift_content(
 
 
 def badge(estimates: list[Estimate], slot: Slot, *, compact: bool) -> list[Mark]:
-    """A node's Δ nodes folded into its corner. It fills as a shift grows likely."""
+    """A Δ badge in a node's corner, shaded by the probability of its likeliest shift."""
     likeliest = max(estimates, key=lambda estimate: estimate.p_shifted)
     sure, scale = likeliest.p_shifted > CERTAIN, 1.5 if compact else 1
     x, y = (slot.right - 13, slot.top + 3) if compact else (slot.right - 16, slot.top - 12)

@@ -1,4 +1,4 @@
-"""The place of one box in a diagram."""
+"""A slot: the rectangle that one box takes in a diagram."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ class Slot:
         return Text(self.left + PAD, self.top - 13, shown, size=14, bold=True, align="left")
 
     def hump(self, heights: np.ndarray, ink: Ink, opacity: float) -> Band:
-        """Heights from 0 to 1, across the slot. Flat tails are left out."""
+        """A filled curve across the slot, from heights of 0 to 1. Flat tails are left out."""
         x = np.linspace(self.left, self.right, len(heights))
         first, last = np.flatnonzero(heights >= 0.004 * heights.max())[[0, -1]]
         kept = slice(max(first - 1, 0), last + 2)

@@ -1,4 +1,4 @@
-"""Where the boxes and arrows of the extended network stand."""
+"""The positions of the extended network's boxes and arrows."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,11 +26,12 @@ Anchors = dict[str, tuple[str, float, float]]
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """Where all stands. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
+    """A laid-out network. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
 
     slots: dict[str, Slot]
     groups: dict[str, tuple[ShiftVariable, ...]]
     folded: bool
+    """Whether Δ nodes are badges on their nodes, with no boxes of their own."""
     compact: bool
     arrows: dict[tuple[str, str], Arrow]
     x: Axis

@@ -22,7 +22,7 @@ class PaperTables:
     plots: list[Plot]
 
     def marked(self, events: int) -> list[Plot]:
-        """With a rule at the number of events that the page has seen, if the tables reach it."""
+        """The plots with a vertical line at N = `events`, if their axis reaches it."""
         if events > COLUMNS[-1]:
             return self.plots
         at = float(np.interp(events, COLUMNS, range(len(COLUMNS))))

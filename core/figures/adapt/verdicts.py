@@ -28,7 +28,7 @@ class Suspect:
 class Verdicts:
     error_span: str
     errors: tuple[str, str, str]
-    """Of the fixed model, the adapting one and one that knows the shifts."""
+    """The errors of the fixed model, the adapting one and one that knows the shifts."""
     gauge: float
     """From 0 to 1, on a log scale."""
     gauge_reading: str

@@ -14,7 +14,7 @@ SHORTLIST = 0.5
 
 
 def number(value: float) -> str:
-    """About three figures, with a true minus sign."""
+    """The value to about three significant figures, with a Unicode minus sign."""
     size = abs(value)
     if size >= 1e6 or 0 < size < 1e-3:
         text = f"{value:.2g}"
@@ -29,7 +29,7 @@ def error_text(network: Network, error: float) -> str:
 
 
 def size_text(estimate: Estimate, size: float | None = None) -> str:
-    """A size of this shift, by default its posterior mean, without digits that cannot matter."""
+    """A shift's size as text, such as "+14.0", "×2.5" or "20%". By default its posterior mean."""
     size = estimate.mean if size is None else size
     if estimate.shift.kind == "table":
         return f"{size:.0%}"
@@ -45,7 +45,7 @@ def interval(estimate: Estimate) -> str:
 
 
 def headline(result: Result) -> tuple[str, str]:
-    """What is happening, and a sentence to go under it. Neither uses the truth."""
+    """The main plot's title and caption. Neither uses the true shifts."""
     settings, run = result.settings, result.run
     if settings.view.phase != "posterior":
         return _slow_motion(result)

@@ -1,4 +1,4 @@
-"""The sliders of the true shifts. They come from the network."""
+"""The sliders that set the simulator's faults, built from the network's dials."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -77,7 +77,7 @@ class Dials(QWidget):
         return holder(column(*parts, spacing=2))
 
     def _pick(self, network: Network, chosen: str) -> None:
-        """The node in view, if the user has chosen one."""
+        """Select the node whose sliders are shown: that of `chosen`, or else the default."""
         shift = all_shifts(network).get(chosen)
         name = shift.node if shift else chosen
         if name not in network.by_name:
@@ -159,7 +159,7 @@ class Dials(QWidget):
 
 
 def _rank(network: Network, dial: Dial) -> tuple[bool, ...]:
-    """Tables come last, sensors before hidden nodes, and single dials before those per state."""
+    """A sort key: tables last, sensors before hidden nodes, and dials for one row later."""
     is_table = isinstance(dial.rest, tuple)
     return is_table, not (is_table or network[dial.node].observed), bool(dial.given)
 
@@ -171,7 +171,7 @@ def _section(network: Network, dial: Dial) -> str:
 
 @lru_cache(maxsize=2)
 def _looks(network: Network) -> list[object]:
-    """All that the sliders are built from. Most edits of a network leave it alone."""
+    """All that the sliders depend on, so that they are rebuilt only when it changes."""
 
     def look(dial: Dial) -> object:
         node = network[dial.node]

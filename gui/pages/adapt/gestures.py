@@ -15,7 +15,7 @@ class Gestures:
     def __init__(self, page: Page[AdaptSettings], view: PlotView) -> None:
         self._page, self._grabbed = page, ("", 0.0, 0.0)
         self.picture: Picture | None = None
-        """The one on show."""
+        """The picture being displayed."""
         view.picked.connect(self._pick)
         view.grabbed.connect(self._grab)
         view.dragged.connect(self._drag)

@@ -1,4 +1,4 @@
-"""The network fold: choose, open, inspect, learn and save a network, and open events for it."""
+"""The "Network and events" section: open, inspect, learn and save a network, and open events."""
 
 from functools import partial
 from pathlib import Path
@@ -84,7 +84,7 @@ class NetworkFiles(QWidget):
         self.story.setText(network.story)
 
     def take(self, path: Path) -> bool:
-        """Open a network; or, while this page is on show, a table of events."""
+        """Open a network or, if this page is visible, a table of events. False for other files."""
         if path.suffix.lower() in TABLE_SUFFIXES and self._page.isVisible():
             self.open_events(path)
         elif holds_network(path):
@@ -112,7 +112,7 @@ class NetworkFiles(QWidget):
         self._opening.run(later.adapt.network_jobs.open_network, path, self._page.settings)
 
     def _stop_reading(self) -> None:
-        """What was started for one document must not land in the next."""
+        """Cancel pending jobs, so that their results do not reach a newly opened scenario."""
         for lane in (self._opening, self._reading, self._learning):
             lane.clear()
 
@@ -143,7 +143,7 @@ class NetworkFiles(QWidget):
         self._page.change(dict(self._page.settings.opened(network)))
 
     def _use_events(self, recording: Recording) -> None:
-        """A column for the target is kept back as labels, unless the target is observed."""
+        """Switch to the recording. A hidden target's column is used only as labels."""
         settings = self._page.settings
         self._page.session.sources["events"] = self._paths["events"]
         if settings.recording and settings.recording.left_out:

@@ -157,7 +157,7 @@ class AdaptPage(Page[AdaptSettings]):
         self._gestures.picture = picture
 
     def _follow_monitor(self) -> None:
-        """It finishes each request, or playing would restart its training for ever."""
+        """Request D-PDDM's plot only when idle: during play, restarts would never let it finish."""
         if self.settings.view.tab != MONITOR or needs_of(self.session.scenario):
             self.monitor.clear()
         elif not self.monitor.busy:
@@ -172,7 +172,7 @@ class AdaptPage(Page[AdaptSettings]):
         self.change({"timeline": moved.timeline})
 
     def _repace(self) -> None:
-        """Paused, the latest change takes the new pace at once."""
+        """If paused, apply the new pace to the latest move."""
         if not self.playback.playing:
             self.change({"timeline": self.settings.moved({}).timeline})
 

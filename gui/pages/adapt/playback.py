@@ -24,7 +24,7 @@ class Playback(QWidget):
         super().__init__()
         self._page, self._holder, self._end = page, Holder(), 0
         self.shown = 0
-        """The events in the picture. Playing waits for it, so a slow network plays slowly."""
+        """The event count of the picture on screen. Play waits until it catches up."""
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._due = 0.0
@@ -102,7 +102,7 @@ class Playback(QWidget):
             self._advance(count)
 
     def _advance(self, count: int) -> None:
-        """What-if evidence and slow motion belong to one event, so they end here."""
+        """Move on `count` events, and reset what-if evidence and slow motion."""
         events = min(self._page.settings.events + count, self._limit())
         changes = {"events": events, "evidence": (), "view.phase": "posterior"}
         self._page.change(changes, undoable=not self.playing)

@@ -1,4 +1,4 @@
-"""What every fault is: a change to how the simulator produces one node."""
+"""The interface of a fault: a change to how the simulator samples one node."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.settings import Number
 
 Value: TypeAlias = float | tuple[float, ...]
-"""Where a dial stands: one number, or a probability for each state."""
+"""A dial's value: one number, or a probability for each state."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +65,14 @@ class Fault(ABC):
 
     @abstractmethod
     def apply(self, healthy: Any, dial: Dial, values: np.ndarray) -> Readings | Chances:
-        """The faulty `Readings` or `Chances`, with the dial at `values` (n, its numbers)."""
+        """The faulty `Readings` or `Chances`, for dial values (n, 1) or (n, states)."""
 
     @abstractmethod
     def slider(self, network: Network, dial: Dial) -> Number:
-        """The control for each of the dial's numbers."""
+        """The slider's label and range. A dial of probabilities uses it once for each state."""
 
     def heading(self, node: Node) -> str:
-        """The folded section that holds the sliders, or "" for the open one."""
+        """The title of the collapsed section for the sliders, or "" for the main section."""
         return self.name.capitalize()
 
     def limits(self, network: Network, dial: Dial) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from core.adapt.simulation.faults.fault import Dial, Fault, Readings
 from core.settings import Number
 
 LIMIT = 1000
-"""In prior sds."""
+"""The largest offset accepted, in prior sds."""
 
 
 class Offset(Fault):

@@ -46,7 +46,10 @@ class TableRow(Fault):
 def with_share(
     row: tuple[float, ...], state: int, share: float, allowed: Sequence[bool]
 ) -> tuple[float, ...]:
-    """A row of probabilities with one of them set. The other allowed states share the rest."""
+    """The row with P(state) = share, and the other states rescaled so that it sums to 1.
+
+    If the others are all zero, those that are `allowed` get equal parts.
+    """
     others = [p * (i != state) for i, p in enumerate(row)]
     if sum(others) < 1e-12:
         others = [float(free and i != state) for i, free in enumerate(allowed)]

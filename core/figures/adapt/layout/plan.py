@@ -19,14 +19,14 @@ Layers: TypeAlias = list[list[str]]
 
 BOX_GAP = 14.0
 SIDE_GAP = 34.0
-"""Between a node and a satellite beside it."""
+"""Between a node and a satellite, one of its Δ boxes, beside it."""
 LAYER_GAP = 42.0
 LANE = 12.0
 """The width that an arrow takes in a layer that it passes."""
 SIDEWAYS_GAIN = 1.25
 """How much larger columns must make the boxes to be chosen over rows."""
 FOLD_GAIN = 1.12
-"""The same for splitting a layer in two, which lengthens arrows."""
+"""How much larger each added layer must make the boxes, since it lengthens arrows."""
 
 
 @dataclass(frozen=True)
