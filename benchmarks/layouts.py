@@ -33,7 +33,7 @@ from core.adapt.formats import read_network
 from core.adapt.network import shipped, shipped_names
 from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
-from core.figures.adapt import layout, stage
+from core.figures.adapt import diagram, layout
 from core.figures.adapt.compact_boxes import TYPE
 from core.figures.adapt.graph import network_plot
 from core.figures.adapt.layout import Drawing, Sizes
@@ -191,7 +191,7 @@ def contenders(has_deltas: bool) -> dict[str, list[Engine]]:
 @contextmanager
 def using(engine: Engine) -> Iterator[None]:
     layout.lay_out.cache_clear()
-    stage._stage.cache_clear()
+    diagram._diagram.cache_clear()
     with patch.object(layout, "_drawing", engine):
         yield
 
@@ -218,7 +218,7 @@ def crossings(paths: list[np.ndarray]) -> int:
 
 def score(engine: Engine, settings: AdaptSettings) -> Score:
     with using(engine):
-        drawn = stage.stage_of(settings.network, settings.view)
+        drawn = diagram.diagram_of(settings.network, settings.view)
     paths = {edge: np.array([a.start, *a.via, a.end]) for edge, a in drawn.arrows.items()}
     boxes = Obstacles(
         {key: (np.mean(slot.x), np.mean(slot.y)) for key, slot in drawn.slots.items()},
@@ -239,7 +239,7 @@ def milliseconds(engine: Engine, settings: AdaptSettings) -> float:
     for _ in range(7):
         with using(engine):
             started = time.perf_counter()
-            stage.stage_of(settings.network, settings.view)
+            diagram.diagram_of(settings.network, settings.view)
             times.append(time.perf_counter() - started)
     return 1000 * min(times)
 
@@ -270,7 +270,7 @@ def save_pictures(shown: dict[str, Score], settings: AdaptSettings, path: Path) 
 
 def best_drawings(settings: AdaptSettings) -> dict[str, Score]:
     best = {}
-    has_deltas = bool(stage.stage_of(settings.network, settings.view).groups)
+    has_deltas = bool(diagram.diagram_of(settings.network, settings.view).groups)
     for label, engines in contenders(has_deltas).items():
         if not (scores := [score(engine, settings) for engine in engines]):
             continue

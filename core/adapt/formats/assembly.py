@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 MAX_ENTRIES = 500_000
 """The limit on the entries of all a network's tables together."""
-FADING = 0.7
+DECAY_PER_ARC = 0.7
 """In choosing a target, a leaf k arrows below a node adds this to the power k to its score."""
 
 
@@ -113,7 +113,7 @@ def assemble(name: str, nodes: Sequence[Node], story: str = "", target: str = ""
     def merit(candidate: Node) -> tuple[bool, bool, bool, float]:
         classes = len(candidate.states) if isinstance(candidate, Discrete) else 0
         distance = nx.shortest_path_length(graph, candidate.name)
-        evidence = sum(sorted(FADING ** distance[leaf] for leaf in leaves & distance.keys()))
+        evidence = sum(sorted(DECAY_PER_ARC ** distance[leaf] for leaf in leaves & distance.keys()))
         return candidate.name not in leaves, classes != 1, classes > 1, evidence
 
     target = max(nodes, key=merit).name

@@ -10,7 +10,7 @@ from core.adapt.inference.particles import Particles
 
 
 @dataclass(frozen=True, eq=False)
-class Noise:
+class NoiseCovariance:
     """The readings' covariance R when the offsets are known, in each of Z contexts."""
 
     precision: np.ndarray
@@ -19,7 +19,7 @@ class Noise:
     """(Z, M)"""
 
     @classmethod
-    def of(cls, model: ExtendedNetwork, log_noise: np.ndarray) -> "Noise":
+    def of(cls, model: ExtendedNetwork, log_noise: np.ndarray) -> "NoiseCovariance":
         cov = model.contexts.noise(log_noise)
         root, log_det = whiten(cov, np.broadcast_to(np.eye(cov.shape[1])[..., None], cov.shape))
         return cls(gram(root, root), log_det)
@@ -41,7 +41,7 @@ def residual_scatter(scatter: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return scatter[:, :-1, :-1] - half - half.swapaxes(1, 2)
 
 
-def information(model: ExtendedNetwork, scatter: np.ndarray, noise: Noise) -> np.ndarray:
+def information(model: ExtendedNetwork, scatter: np.ndarray, noise: NoiseCovariance) -> np.ndarray:
     """[[I + J, h], [hᵀ, q]] (X + 1, X + 1, M), where −2 log likelihood = xᵀ J x − 2 hᵀ x + q."""
     view, count = model.contexts, scatter.shape[-1]
     contexts, d, size = view.effect.shape
@@ -79,7 +79,7 @@ def log_evidence(system: np.ndarray, on: np.ndarray) -> np.ndarray:
     return 0.5 * (np.einsum("...ikm,...ikm->...m", white, white) - log_det - system[..., -1, -1, :])
 
 
-def choose_offsets(
+def gibbs_offset_flags(
     system: np.ndarray, on: np.ndarray, log_odds: np.ndarray | None, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The offsets' flags after a Gibbs sweep, and the offsets' posterior mean and covariance.
@@ -90,16 +90,16 @@ def choose_offsets(
     for j, flags in enumerate(on):
         sweep(system, j, flags)
     if log_odds is not None:
-        for j, hurdle in enumerate(2 * (rng.logistic(size=on.shape) - log_odds)):
+        for j, threshold in enumerate(2 * (rng.logistic(size=on.shape) - log_odds)):
             pivot = np.abs(system[j, j])
-            wanted = system[j, -1] ** 2 / pivot + np.where(on[j], 1, -1) * np.log(pivot) > hurdle
+            wanted = system[j, -1] ** 2 / pivot + np.where(on[j], 1, -1) * np.log(pivot) > threshold
             sweep(system, j, wanted != on[j])
             on[j] = wanted
     return on, system[:-1, -1] * on, system[:-1, :-1] * (on[:, None] * -1.0 * on)
 
 
-def leap(
-    model: ExtendedNetwork, particles: Particles, noise: Noise, rng: np.random.Generator
+def jump_between_modes(
+    model: ExtendedNetwork, particles: Particles, noise: NoiseCovariance, rng: np.random.Generator
 ) -> tuple[Particles, np.ndarray, np.ndarray]:
     """A Metropolis move between posterior modes that single-site updates rarely connect.
 
@@ -144,8 +144,8 @@ def leap(
         counts=np.where(taken, other.counts, particles.counts),
         scatter=np.where(taken, other.scatter, particles.scatter),
     )
-    advantage = np.where(taken, other_moved - other_kept, moved - kept)[parts.tables.free]
-    return particles, np.where(taken, other_system, system), advantage
+    log_bayes_factor = np.where(taken, other_moved - other_kept, moved - kept)[parts.tables.free]
+    return particles, np.where(taken, other_system, system), log_bayes_factor
 
 
 def _shuffled_labels(states: int, chosen: np.ndarray, rng: np.random.Generator) -> np.ndarray:

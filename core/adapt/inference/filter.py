@@ -7,12 +7,12 @@ import numpy as np
 from core.adapt.inference.extended import ExtendedNetwork
 from core.adapt.inference.linalg import draw_normal
 from core.adapt.inference.moves import rejuvenate
-from core.adapt.inference.particles import Particles, from_prior, spread_out
+from core.adapt.inference.particles import Particles, from_prior, importance_sample_prior
 from core.adapt.inference.update import Beliefs, Forecast, Update, target_rows
 from core.errors import InputError
 
 MOVE_EVERY = 3
-FEWEST_SURVIVORS = 3
+MIN_EFFECTIVE_PARTICLES = 3
 MEMORY = 4096
 """The hidden states of at most this many recent events can be redrawn."""
 HISTORY_BYTES = 2**21
@@ -60,7 +60,7 @@ class State:
 
 
 def start(model: ExtendedNetwork, rng: np.random.Generator, trials: int = 1) -> State:
-    fresh, log_weight = spread_out(model, trials, rng)
+    fresh, log_weight = importance_sample_prior(model, trials, rng)
     return State(from_prior(model, trials, rng), fresh, fresh.beliefs(model, log_weight))
 
 
@@ -95,7 +95,9 @@ def step(
 
 def _has_collapsed(update: Update, count: int) -> bool:
     """Whether the effective sample size, 1 / Σ w², is so low that a move is needed at once."""
-    return update.trials / (update.weight @ update.weight) < min(FEWEST_SURVIVORS, count / 16)
+    return update.trials / (update.weight @ update.weight) < min(
+        MIN_EFFECTIVE_PARTICLES, count / 16
+    )
 
 
 def _resample(
@@ -121,12 +123,12 @@ def _offspring(
     old, count = state.particles, model.particles
     trial, within = np.divmod(members, len(beliefs.log_weight) * count // len(old.age))
     parents = trial * count + within % count
-    reborn = np.flatnonzero((within >= count) | (state.seen == 0))
+    restarted = np.flatnonzero((within >= count) | (state.seen == 0))
 
     on = old.on.take(parents, axis=-1)
-    on[:, reborn] = state.fresh.on[:, parents[reborn]]
+    on[:, restarted] = state.fresh.on[:, parents[restarted]]
     counts, scatter, age = (a.take(parents, axis=-1) for a in (old.counts, old.scatter, old.age))
-    counts[:, reborn] = scatter[..., reborn] = age[reborn] = 0
+    counts[:, restarted] = scatter[..., restarted] = age[restarted] = 0
 
     room = min(MEMORY, max(16, HISTORY_BYTES // (count * max(1, len(hidden)))))
     history = np.empty((len(members), min(old.history.shape[1] + 1, room), len(hidden)), np.int8)
@@ -138,7 +140,7 @@ def _offspring(
 
 def _observe(
     model: ExtendedNetwork,
-    newborn: Particles,
+    offspring: Particles,
     update: Update,
     members: np.ndarray,
     hidden: np.ndarray,
@@ -149,7 +151,7 @@ def _observe(
     parts, count = model.parts, len(members)
     states = np.repeat(update.states[..., 0], model.particles, axis=1)
     states[model.plan.order] = hidden
-    newborn.counts[parts.tables.cells(states), np.arange(count)] += model.learns[:, None]
+    offspring.counts[parts.tables.cells(states), np.arange(count)] += model.learns[:, None]
     if not model.visible:
         return
 
@@ -157,17 +159,17 @@ def _observe(
     prediction = update.prediction.chosen(switch, members)
     readings, rows = update.readings.take(members, axis=1), update.seen
     if not len(pattern):
-        mean, cov = prediction.rest(readings)
+        mean, cov = prediction.conditional(readings)
         guessed = draw_normal(mean, cov, rng.standard_normal(mean.shape))
         readings = np.vstack([readings, guessed])[: len(model.visible)]
         rows = [*rows, *update.unseen][: len(model.visible)]
-    shift, shrink = prediction.learn(readings)
-    newborn.mean[:] += shift
-    newborn.cov[:] -= shrink
+    shift, shrink = prediction.offset_update(readings)
+    offspring.mean[:] += shift
+    offspring.cov[:] -= shrink
 
     features = np.zeros((len(model.visible) + 1, count))
     features[[model.visible.index(g) for g in rows]], features[-1] = readings, 1
     size = len(parts.linear.base)
     first = size * pattern.sum()
     chosen = switch == np.arange(size)[:, None, None, None]
-    newborn.scatter[first : first + size] += chosen * (features[:, None] * features)
+    offspring.scatter[first : first + size] += chosen * (features[:, None] * features)

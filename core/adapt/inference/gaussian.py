@@ -150,13 +150,13 @@ class Prediction:
         white, log_det = whiten(self.cov[..., :n, :n, :], residual[..., None, :])
         return -0.5 * (log_det + np.einsum("...ikm,...ikm->...m", white, white))
 
-    def rest(self, readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def conditional(self, readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and covariance of the other nodes, given readings of the first n."""
         n = len(readings)
         shift, shrink = self._gain(readings, self.cov[..., :n, n:, :])
         return self.mean[..., n:, :] + shift, self.cov[..., n:, n:, :] - shrink
 
-    def learn(self, readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def offset_update(self, readings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The Kalman update of the offsets, given readings y of the first n nodes.
 
         Returns crossᵀ cov⁻¹ (y − mean), to add to their mean, and crossᵀ cov⁻¹ cross, to

@@ -4,7 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.adapt.inference.collapsed import Noise, choose_offsets, leap, residual_scatter
+from core.adapt.inference.collapsed import (
+    NoiseCovariance,
+    gibbs_offset_flags,
+    jump_between_modes,
+    residual_scatter,
+)
 from core.adapt.inference.extended import ExtendedNetwork
 from core.adapt.inference.linalg import draw_normal, times
 from core.adapt.inference.particles import Particles, draw_rate
@@ -25,17 +30,19 @@ def rejuvenate(
     parts = model.parts
     offsets = draw_normal(particles.mean, particles.cov, rng.standard_normal(particles.mean.shape))
     centre = model.contexts.mean(offsets)
-    noise = Noise.of(model, particles.log_noise)
+    noise = NoiseCovariance.of(model, particles.log_noise)
     if model.plan.order:
         particles = _redraw_hidden(model, particles, events, centre, noise, rng)
     particles, noise = _move_noise(model, particles, centre, noise, rng)
-    particles, system, advantage = leap(model, particles, noise, rng)
+    particles, system, log_bayes_factor = jump_between_modes(model, particles, noise, rng)
 
     on = particles.on.copy()
     log_odds = _log_odds(model, on, rng)
     if log_odds is not None:
-        on[parts.table_flags] = advantage + log_odds > rng.logistic(size=advantage.shape)
-    on[parts.offset_flags], mean, cov = choose_offsets(
+        on[parts.table_flags] = log_bayes_factor + log_odds > rng.logistic(
+            size=log_bayes_factor.shape
+        )
+    on[parts.offset_flags], mean, cov = gibbs_offset_flags(
         system, on[parts.offset_flags], log_odds, rng
     )
     return replace(particles, on=on, mean=mean, cov=cov)
@@ -56,7 +63,7 @@ def _redraw_hidden(
     particles: Particles,
     events: np.ndarray,
     centre: np.ndarray,
-    noise: Noise,
+    noise: NoiseCovariance,
     rng: np.random.Generator,
 ) -> Particles:
     """Gibbs: the hidden states of some past events, given drawn offsets and tables."""
@@ -116,9 +123,9 @@ def _move_noise(
     model: ExtendedNetwork,
     particles: Particles,
     centre: np.ndarray,
-    noise: Noise,
+    noise: NoiseCovariance,
     rng: np.random.Generator,
-) -> tuple[Particles, Noise]:
+) -> tuple[Particles, NoiseCovariance]:
     """Metropolis on each log noise factor: a random step, then a jump between on and off."""
     linear, contexts = model.parts.linear, model.contexts
     if not linear.noisy:
@@ -128,7 +135,7 @@ def _move_noise(
     log_odds = _log_odds(model, on, rng)
     precision, log_det = noise.precision.copy(), noise.log_det.copy()
     normal = rng.standard_normal((len(log_noise), 2, len(particles.age)))
-    hurdle = -rng.standard_exponential(normal.shape)
+    threshold = -rng.standard_exponential(normal.shape)
     steps = np.minimum(linear.noise_sd[:, None], 2 / np.sqrt(particles.age))
 
     for j, (g, prior_sd) in enumerate(zip(linear.noisy, linear.noise_sd, strict=True)):
@@ -145,10 +152,12 @@ def _move_noise(
         change = (np.exp(2 * proposals) - before)[:, None]
         growth = np.maximum(1 + change * share, 1e-12)
         gain = 0.5 * (change * misfit / growth - events * np.log(growth)).sum(axis=1)
-        walked = gain[0] + 0.5 * (u**2 - walk**2) / prior_sd**2 > hurdle[j, 0]
+        walked = gain[0] + 0.5 * (u**2 - walk**2) / prior_sd**2 > threshold[j, 0]
         np.copyto(u, walk, where=walked)
         if log_odds is not None:
-            jumped = gain[1] - walked * gain[0] + np.where(flag, -log_odds, log_odds) > hurdle[j, 1]
+            jumped = (
+                gain[1] - walked * gain[0] + np.where(flag, -log_odds, log_odds) > threshold[j, 1]
+            )
             np.copyto(u, proposals[1], where=jumped)
             flag ^= jumped
 
@@ -156,4 +165,4 @@ def _move_noise(
         growth = np.maximum(1 + change * share, 1e-12)
         precision -= pull[:, :, None] * (pull * (change / growth)[:, None])[:, None]
         log_det += np.log(growth)
-    return replace(particles, on=on, log_noise=log_noise), Noise(precision, log_det)
+    return replace(particles, on=on, log_noise=log_noise), NoiseCovariance(precision, log_det)

@@ -52,7 +52,7 @@ def from_prior(model: ExtendedNetwork, trials: int, rng: np.random.Generator) ->
     return _completed(model, np.zeros((0, trials * model.particles), bool), rng)
 
 
-def spread_out(
+def importance_sample_prior(
     model: ExtendedNetwork, trials: int, rng: np.random.Generator
 ) -> tuple[Particles, np.ndarray]:
     """An importance sample of the prior, and its log weights (M,).

@@ -57,7 +57,9 @@ def trace(model: ExtendedNetwork, particles: Particles, rng: np.random.Generator
     """(shifts, TRACED): cheap draws from each shift's marginal posterior. They are not joint."""
     parts, few = model.parts, np.arange(TRACED) * len(particles.age) // TRACED
     spread = np.sqrt(np.maximum(diagonal(particles.cov)[:, few], 0))
-    offsets = (particles.mean[:, few] + spread * _SCORES) * parts.linear.offset_sd[:, None]
+    offsets = (particles.mean[:, few] + spread * _NORMAL_QUANTILES) * parts.linear.offset_sd[
+        :, None
+    ]
     cells = parts.tables.draw(particles.counts[:, few], particles.on[parts.table_flags, few], rng)
     return np.concatenate([offsets, particles.log_noise[:, few], moved_share(parts, cells)])
 
@@ -94,4 +96,4 @@ def true_sizes(network: Network, true_shifts: ShiftValues, parts: Compiled) -> n
     return np.vstack([*rows, moved_share(parts, true_shifts.cells)])
 
 
-_SCORES = np.random.default_rng(0).permutation(ndtri((np.arange(TRACED) + 0.5) / TRACED))
+_NORMAL_QUANTILES = np.random.default_rng(0).permutation(ndtri((np.arange(TRACED) + 0.5) / TRACED))

@@ -131,7 +131,7 @@ class Update:
 
     def gaussian(self, node: int) -> Mixture:
         """The posterior of a wanted node."""
-        mean, variance = (values[:, self.unseen.index(node)] for values in self._rest)
+        mean, variance = (values[:, self.unseen.index(node)] for values in self._conditional)
         with np.errstate(divide="ignore"):
             log_weight = np.log(self._marginals[1] * self.weight)
         # Undo the floor on likelihoods, which would dominate the tails of the density.
@@ -160,8 +160,8 @@ class Update:
         return self.plan.marginals(self.products)
 
     @cached_property
-    def _rest(self) -> tuple[np.ndarray, np.ndarray]:
-        mean, cov = self.prediction.rest(self.readings)
+    def _conditional(self) -> tuple[np.ndarray, np.ndarray]:
+        mean, cov = self.prediction.conditional(self.readings)
         return mean, np.maximum(
             diagonal(cov), 1e-12 * diagonal(self.prediction.cov)[:, len(self.seen) :]
         )

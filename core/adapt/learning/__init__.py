@@ -6,7 +6,7 @@ import numpy as np
 
 from core.adapt.learning.alignment import aligned
 from core.adapt.learning.expectation import TrainingEvents, expect
-from core.adapt.learning.parameters import maximised, scrambled, settled, without_zeros
+from core.adapt.learning.parameters import maximised, random_start, smoothed, without_zeros
 from core.adapt.network import Network
 from core.errors import InputError
 from core.progress import Job, stage
@@ -45,13 +45,13 @@ def learn(network: Network, events: np.ndarray, seed: int, *, afresh: bool = Fal
     start = given
     if afresh or data.hidden:
         rng = np.random.default_rng(seed)
-        starts = [given] * (not afresh) + [scrambled(given, data, rng) for _ in range(STARTS)]
+        starts = [given] * (not afresh) + [random_start(given, data, rng) for _ in range(STARTS)]
         few = TrainingEvents(network, rng.permutation(events)[:TRIAL_EVENTS])
         start = yield from stage(_most_promising(starts, given, few), 0, 0.3)
-    end = yield from stage(climb(start, data, MOST_STEPS), 0.3, 1)
+    end = yield from stage(run_em(start, data, MOST_STEPS), 0.3, 1)
     fitted = yield from stage(aligned(end.network, given, data), 1, 1)
     expected = yield from stage(expect(fitted, data), 1, 1)
-    return replace(end, network=settled(given, expected, data))
+    return replace(end, network=smoothed(given, expected, data))
 
 
 def _most_promising(starts: list[Network], given: Network, data: TrainingEvents) -> Job[Network]:
@@ -59,13 +59,13 @@ def _most_promising(starts: list[Network], given: Network, data: TrainingEvents)
     trials = []
     for i, start in enumerate(starts):
         share = i / len(starts), (i + 1) / len(starts)
-        trial = yield from stage(climb(start, data, TRIAL_STEPS), *share)
+        trial = yield from stage(run_em(start, data, TRIAL_STEPS), *share)
         score = trial.log_likelihoods[-1] * data.weights.sum() + HEAD_START * (start is given)
         trials.append((score, trial.network))
     return max(trials, key=lambda trial: trial[0])[1]
 
 
-def climb(network: Network, data: TrainingEvents, steps: int) -> Job[Learned]:
+def run_em(network: Network, data: TrainingEvents, steps: int) -> Job[Learned]:
     """Plain EM from this network's parameters."""
     trace: list[float] = []
     while True:

@@ -43,7 +43,7 @@ def without_zeros(network: Network, data: TrainingEvents) -> Network:
     return revised(network, freed)
 
 
-def scrambled(network: Network, data: TrainingEvents, rng: np.random.Generator) -> Network:
+def random_start(network: Network, data: TrainingEvents, rng: np.random.Generator) -> Network:
     """Random parameters on the scale of the data. Only the tables' zeros are kept."""
     changes: Changes = {}
     for node in _informed(network, data, Discrete):
@@ -73,7 +73,7 @@ def maximised(network: Network, expected: Expected, data: TrainingEvents) -> Net
     return revised(network, changes)
 
 
-def settled(given: Network, expected: Expected, data: TrainingEvents) -> Network:
+def smoothed(given: Network, expected: Expected, data: TrainingEvents) -> Network:
     """The last M step, smoothed: a table's row is ∝ counts + `PRIOR_EVENTS` × the given row."""
     changes: Changes = {}
     for node in _informed(given, data, Discrete):

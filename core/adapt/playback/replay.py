@@ -23,9 +23,9 @@ from core.progress import Job, Progress, stage
 
 STRIDE = 32
 """Events between checkpoints."""
-RELEARNED = 50
+REFILTERED_EVENTS = 50
 """After a remedy, at most this many recent events are filtered again."""
-BREATH = 0.004
+PROGRESS_INTERVAL = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
 _REPLAYING = "Replaying events"
 
@@ -90,7 +90,7 @@ def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.n
         forecasts.append(forecast)
         flags.append(state.particles.on)
         draws.append(sizes.trace(run.model, state.particles, rng))
-        if monotonic() - reported > BREATH or i + 1 == count:
+        if monotonic() - reported > PROGRESS_INTERVAL or i + 1 == count:
             yield Progress(_REPLAYING, (i + 1) / count)
             reported = monotonic()
     run = replace(run, state=state, before=before)
@@ -109,7 +109,7 @@ def _remedied(run: Run, stream: Stream) -> Job[Run]:
         model = extend(network, run.options.assumptions, run.model.observability)
         rng = np.random.default_rng([stream.seed, 3, run.seen])
         before = state = start(model, rng)
-        again = min(RELEARNED, int(np.median(run.state.particles.age)))
+        again = min(REFILTERED_EVENTS, int(np.median(run.state.particles.age)))
         for left in reversed(range(again)):
             yield Progress("Applying the remedy", 1 - left / again)
             events = run.recent[None, : len(run.recent) - left]

@@ -60,7 +60,7 @@ class Result:
         return marginals_in(self.run.model.parts, self.run.before.beliefs(self.run.model), event)[0]
 
     @cached_property
-    def sure_models(self) -> Beliefs:
+    def point_estimates(self) -> Beliefs:
         return fixed_and_corrected(self.run.model, self.run.state.particles)
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 from core.adapt.inference.posterior import Estimate, prior_if_shifted
 from core.adapt.network import Discrete
 from core.adapt.playback.result import Result
-from core.figures.adapt.scales import clipped, plotted, shift_axis, silhouette
+from core.figures.adapt.scales import clipped, plotted, shift_axis, smoothed_histogram
 from core.figures.adapt.wording import interval, size_text
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot, Points, Rule
@@ -51,7 +51,7 @@ def shift_plot(result: Result, estimate: Estimate, reveal: bool) -> Plot:
         Band(
             x,
             floor,
-            silhouette(plotted(shift, estimate.draws), axis.range, POINTS, blur=0.6),
+            smoothed_histogram(plotted(shift, estimate.draws), axis.range, POINTS, blur=0.6),
             ink=Ink.SHIFT,
             opacity=0.85,
             label="posterior",

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.adapt.inference.queries import Density, Marginal
 from core.adapt.network import Discrete, Network, Node
-from core.figures.adapt.node_boxes import density_hump, outline, state_handle
+from core.figures.adapt.node_boxes import density_curve, outline, state_handle
 from core.figures.adapt.scales import LETTER, clipped, node_range
 from core.figures.adapt.slot import PAD, Slot
 from core.figures.palette import Ink
@@ -39,14 +39,14 @@ def compact_content(
     """A cell for each state, as dark as it is likely. `belief` is a posterior, or a value."""
     strip = Slot(slot.left + PAD, slot.right - PAD, slot.bottom + 4, slot.bottom + 4 + STRIP)
     if isinstance(belief, Density):
-        return [density_hump(belief, node_range(network, node.name), strip)]
+        return [density_curve(belief, node_range(network, node.name), strip)]
     if not isinstance(node, Discrete):
         at = np.interp([float(belief)], node_range(network, node.name), strip.x)
         return [Bars(at, np.array([STRIP]), 8, base=strip.bottom, ink=Ink.TRAINING)]
     ink = Ink.INFERENCE if isinstance(belief, np.ndarray) else Ink.TRAINING
     p = belief if isinstance(belief, np.ndarray) else 1.0 * (np.arange(len(node.states)) == belief)
     if len(p) > MOST_CELLS:
-        return [strip.hump(p / p.max(), ink, 0.75)]
+        return [strip.filled_curve(p / p.max(), ink, 0.75)]
     edges = np.linspace(*strip.x, len(p) + 1).tolist()
     marks = list[Mark]()
     for i, ((left, right), share) in enumerate(zip(pairwise(edges), p.tolist(), strict=True)):

@@ -7,7 +7,7 @@ import numpy as np
 from core.adapt.inference.queries import Density, Marginal, Sides, two_sides
 from core.adapt.network import Discrete, Network
 from core.adapt.playback.result import Result
-from core.figures.adapt.scales import clipped, node_range, peaked
+from core.figures.adapt.scales import clipped, node_range, scaled_to_peak
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot
 
@@ -16,7 +16,7 @@ MOST_NAMED = 8
 VISIBLE_CHANGE = 0.25
 
 
-def meeting_point(network: Network, near: str) -> str:
+def node_to_compare(network: Network, near: str) -> str:
     """The first of `near` and its parents that is hidden and has children, or else the target."""
     parents = {parent for node in network.nodes for parent in node.parents}
     found = (name for name in (near, *network[near].parents) if name in parents)
@@ -25,9 +25,9 @@ def meeting_point(network: Network, near: str) -> str:
 
 def conflict_plot(result: Result, near: str) -> Plot:
     network = result.settings.network
-    node = network[meeting_point(network, near)]
+    node = network[node_to_compare(network, near)]
     fixed, corrected = two_sides(
-        result.run.model.parts, result.sure_models, result.event, node.name
+        result.run.model.parts, result.point_estimates, result.event, node.name
     )
     if isinstance(node, Discrete):
         x = np.arange(len(node.states), dtype=float)
@@ -79,12 +79,14 @@ def _log(belief: Marginal, x: np.ndarray) -> np.ndarray:
 
 
 def _causes(sides: Sides, x: np.ndarray) -> np.ndarray:
-    return peaked(_log(sides.causes, x))
+    return scaled_to_peak(_log(sides.causes, x))
 
 
 def _effects(sides: Sides, x: np.ndarray) -> np.ndarray:
     """The likelihood P(ε_ch | v) ∝ P(v | ε) / P(v | ε_pa) at v = x, scaled to a peak of 1."""
     ruled_out = isinstance(sides.causes, np.ndarray) and sides.causes == 0
-    heights = peaked(np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x)))
+    heights = scaled_to_peak(
+        np.where(ruled_out, -np.inf, _log(sides.both, x) - _log(sides.causes, x))
+    )
     # With no evidence downstream it is flat, and would only hide the rest.
     return heights * (heights.min() < 0.999)

@@ -8,12 +8,12 @@ from core.adapt.inference.posterior import CERTAIN, prior_if_shifted
 from core.adapt.inference.queries import marginals_in
 from core.adapt.network import Network
 from core.adapt.playback.result import Result
+from core.figures.adapt.diagram import bounds, shift_groups
 from core.figures.adapt.graph import beliefs_table
 from core.figures.adapt.layout import lay_out
 from core.figures.adapt.node_boxes import node_content, node_frame, node_size
 from core.figures.adapt.shift_boxes import shift_content, shift_frame, shift_size
 from core.figures.adapt.slot import Slot
-from core.figures.adapt.stage import bounds, shift_groups
 from core.figures.palette import Ink
 from core.figures.plot import Arrow, Box, Mark, Plot, Text
 from core.phrases import counted
@@ -88,7 +88,7 @@ def _neighbourhood(network: Network, focus: str) -> list[str]:
 def _nodes(result: Result, event: np.ndarray, slots: dict[str, Slot]) -> list[Mark]:
     network, marks = result.settings.network, list[Mark]()
     _, beliefs = marginals_in(
-        result.run.model.parts, result.sure_models, event, apart=True, only=slots
+        result.run.model.parts, result.point_estimates, event, apart=True, only=slots
     )
     for node, value in zip(network.nodes, event.tolist(), strict=True):
         if slot := slots.get(node.name):

@@ -11,22 +11,22 @@ from core.adapt.network import Discrete
 from core.adapt.playback.result import Result
 from core.adapt.settings import AdaptSettings
 from core.figures.adapt.compact_boxes import compact_content, compact_frame
+from core.figures.adapt.diagram import Diagram, diagram_of
 from core.figures.adapt.node_boxes import node_content, node_frame
 from core.figures.adapt.scales import LETTER
 from core.figures.adapt.shift_boxes import badge, shift_content, shift_frame, shift_title
 from core.figures.adapt.slot import PAD, TITLE, Slot
-from core.figures.adapt.stage import Stage, stage_of
 from core.figures.adapt.wording import headline
 from core.figures.palette import Ink
 from core.figures.plot import Box, Mark, Plot, PlotData, Text
 
 
 @lru_cache(maxsize=4)
-def _backdrop(stage: Stage, model: ExtendedNetwork, seen: frozenset[str]) -> list[Mark]:
+def _backdrop(diagram: Diagram, model: ExtendedNetwork, seen: frozenset[str]) -> list[Mark]:
     network, prior = model.parts.network, prior_if_shifted(model)
-    marks: list[Mark] = list(stage.arrows.values())
-    for key, group in stage.groups.items():
-        slot = stage.slots[key]
+    marks: list[Mark] = list(diagram.arrows.values())
+    for key, group in diagram.groups.items():
+        slot = diagram.slots[key]
         if group[0].name in prior.estimates:
             marks += shift_frame(network, group, slot, prior)
         else:
@@ -34,43 +34,45 @@ def _backdrop(stage: Stage, model: ExtendedNetwork, seen: frozenset[str]) -> lis
             marks.append(Box(slot.x, slot.y, ink=Ink.FAINT, tint=0.2, width=1.1, key=key))
             marks += [slot.title(shift_title(group)), Text(*middle, "held at zero", ink=Ink.MUTED)]
     for node in network.nodes:
-        slot = stage.slots[f"node:{node.name}"]
-        if stage.compact:
+        slot = diagram.slots[f"node:{node.name}"]
+        if diagram.compact:
             marks += compact_frame(node, slot, seen=node.name in seen)
         else:
-            marks += node_frame(node, slot, seen=node.name in seen, badge=stage.folded)
+            marks += node_frame(node, slot, seen=node.name in seen, badge=diagram.folded)
     return marks
 
 
 def network_plot(result: Result, reveal: bool) -> Plot:
     settings, estimates = result.settings, result.posterior.estimates
-    network, stage = settings.network, stage_of(settings.network, settings.view)
+    network, diagram = settings.network, diagram_of(settings.network, settings.view)
     values = dict(zip(network.by_name, result.event.tolist(), strict=True))
     seen = frozenset(name for name, value in values.items() if not np.isnan(value))
-    marks = [*_backdrop(stage, result.run.model, seen)]
+    marks = [*_backdrop(diagram, result.run.model, seen)]
 
     for node, truth in zip(network.nodes, result.true_values(reveal), strict=True):
-        slot = stage.slots[f"node:{node.name}"]
+        slot = diagram.slots[f"node:{node.name}"]
         belief = values[node.name] if node.name in seen else result.marginals[node.name]
-        if stage.compact:
+        if diagram.compact:
             marks += compact_content(network, node, slot, belief)
         else:
             marks += node_content(network, node, slot, belief, truth)
-    if stage.folded:
+    if diagram.folded:
         for name in network.by_name:
             own = [estimate for estimate in estimates.values() if estimate.shift.node == name]
-            marks += badge(own, stage.slots[f"node:{name}"], compact=stage.compact) if own else []
-    for key, group in stage.groups.items():
+            marks += (
+                badge(own, diagram.slots[f"node:{name}"], compact=diagram.compact) if own else []
+            )
+    for key, group in diagram.groups.items():
         if group[0].name in estimates:
             own = [estimates[shift.name] for shift in group]
-            marks += shift_content(network, own, stage.slots[key], result.truth if reveal else {})
-    marks += _tags(settings, stage)
+            marks += shift_content(network, own, diagram.slots[key], result.truth if reveal else {})
+    marks += _tags(settings, diagram)
     title, caption = headline(result)
     return Plot(
         "network",
         title,
-        stage.x,
-        stage.y,
+        diagram.x,
+        diagram.y,
         marks,
         caption=caption,
         diagram=True,
@@ -78,19 +80,19 @@ def network_plot(result: Result, reveal: bool) -> Plot:
     )
 
 
-def _tags(settings: AdaptSettings, stage: Stage) -> list[Mark]:
+def _tags(settings: AdaptSettings, diagram: Diagram) -> list[Mark]:
     """The "repaired", "off" and "what if" labels: beside a node's name, or else below its box."""
     words: dict[str, dict[str, None]] = {}
     done = [(r.node, "repaired" if r.kind == "repair" else "off") for r in settings.remedies()]
     for name, word in [*done, *((name, "what if") for name, _ in settings.evidence)]:
         words.setdefault(name, {})[word] = None
-    marks, size = list[Mark](), 24 if stage.compact else 12
+    marks, size = list[Mark](), 24 if diagram.compact else 12
     for name, own in words.items():
-        slot, text = stage.slots[f"node:{name}"], ", ".join(own)
+        slot, text = diagram.slots[f"node:{name}"], ", ".join(own)
         half = size * (LETTER * len(text) + 1) / 2
         name_ends = slot.left + PAD + LETTER * 14 * len(name)
         centre = slot.right - half - 4, slot.top - TITLE / 2
-        if stage.folded or centre[0] - half < name_ends:
+        if diagram.folded or centre[0] - half < name_ends:
             centre = slot.left + half - size, slot.bottom - size / 3
         tag = Slot.around(centre, (2 * half, 1.3 * size))
         marks += [

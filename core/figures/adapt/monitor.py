@@ -50,7 +50,7 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
     y = Axis(
         "", (-0.08, 2 * PITCH + LANE + 0.45), ticks=tuple(t for _, ticks in lanes for t in ticks)
     )
-    title, caption = _story(result, watch, errors)
+    title, caption = _title_and_caption(result, watch, errors)
     return Plot(
         "both-papers",
         title,
@@ -163,7 +163,9 @@ def _streak(events: np.ndarray, holds: np.ndarray) -> int | None:
     return int(events[np.flatnonzero(np.diff(holds, prepend=False))[-1]])
 
 
-def _story(result: Result, watch: Watch, errors: dict[Score, np.ndarray]) -> tuple[str, str]:
+def _title_and_caption(
+    result: Result, watch: Watch, errors: dict[Score, np.ndarray]
+) -> tuple[str, str]:
     alarms = watch.p_values <= ALPHA
     if not len(alarms):
         alarm = f"D-PDDM waits for {WINDOW} events"

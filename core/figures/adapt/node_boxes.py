@@ -4,7 +4,7 @@ import numpy as np
 
 from core.adapt.inference.queries import Density, Marginal
 from core.adapt.network import Discrete, Network, Node
-from core.figures.adapt.scales import BINS, clipped, node_range, peaked
+from core.figures.adapt.scales import BINS, clipped, node_range, scaled_to_peak
 from core.figures.adapt.slot import HEIGHT, PAD, TITLE, WIDTH, Slot
 from core.figures.adapt.wording import number
 from core.figures.palette import Ink
@@ -94,16 +94,18 @@ def node_content(
         middle = sum(inside.x) / 2, sum(inside.y) / 2
         return [Text(*middle, number(float(belief)), size=20, bold=True, ink=Ink.TRAINING)]
     span = node_range(network, node.name)
-    marks: list[Mark] = [density_hump(belief, span, inside)]
+    marks: list[Mark] = [density_curve(belief, span, inside)]
     if len(node.name) < 6 and slot.top - slot.bottom >= HEIGHT:
         marks.append(slot.corner(number(belief.centre), Ink.INFERENCE))
     return marks if np.isnan(truth) else [inside.truth(truth, span), *marks]
 
 
-def density_hump(belief: Density, span: Range, slot: Slot) -> Band:
+def density_curve(belief: Density, span: Range, slot: Slot) -> Band:
     step = (span[1] - span[0]) / BINS
     blurred = Density(belief.log_weight, belief.mean.clip(*span), belief.variance + (2 * step) ** 2)
-    return slot.hump(0.85 * peaked(blurred.log_at(np.linspace(*span, BINS))), Ink.INFERENCE, 0.75)
+    return slot.filled_curve(
+        0.85 * scaled_to_peak(blurred.log_at(np.linspace(*span, BINS))), Ink.INFERENCE, 0.75
+    )
 
 
 def _state_content(

@@ -8,7 +8,7 @@ from core.adapt.playback.result import Result
 from core.adapt.simulation.sampling import column
 from core.figures.adapt.closeup import HEIGHT, NAME, POINTS, named_rows
 from core.figures.adapt.node_boxes import state_handle
-from core.figures.adapt.scales import node_range, peaked
+from core.figures.adapt.scales import node_range, scaled_to_peak
 from core.figures.adapt.wording import number
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Mark, Plot, Points, Rule
@@ -21,7 +21,9 @@ def node_plot(result: Result, name: str, reveal: bool) -> Plot:
     others = np.where(np.arange(len(result.event)) == place, np.nan, result.event)
     parts = run.model.parts
     adapting = marginals_in(parts, run.before.beliefs(run.model), others, only=[name])[0][name]
-    fixed = marginals_in(parts, result.sure_models, others, apart=True, only=[name])[0].get(name)
+    fixed = marginals_in(parts, result.point_estimates, others, apart=True, only=[name])[0].get(
+        name
+    )
     known = (value, Ink.TRAINING, "observed")
     if np.isnan(value):
         known = (result.true_values(reveal)[place], Ink.TRUTH, "truth")
@@ -92,6 +94,13 @@ def _densities(
     ):
         if isinstance(density, Density):
             marks.append(
-                Band(x, 0 * x, peaked(density.log_at(x)), ink=shade, opacity=0.55, label=label)
+                Band(
+                    x,
+                    0 * x,
+                    scaled_to_peak(density.log_at(x)),
+                    ink=shade,
+                    opacity=0.55,
+                    label=label,
+                )
             )
     return axis, HEIGHT, marks if np.isnan(known) else [*marks, Rule(known, ink=ink, label=word)]

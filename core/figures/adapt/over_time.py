@@ -8,7 +8,7 @@ from core.adapt.network.shifts import ShiftVariable
 from core.adapt.playback.log import Score, Track
 from core.adapt.playback.result import Result
 from core.adapt.settings import Move
-from core.figures.adapt.scales import closed_in, event_axis, plotted, round_up, shift_axis
+from core.figures.adapt.scales import event_axis, fitted_axis, plotted, round_up, shift_axis
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, Rule
 
@@ -76,7 +76,7 @@ def shift_over_time(
         "shift-over-time",
         f"{shift.symbol} is held at zero" if held else f"{shift.symbol} over time",
         event_axis(result.run.seen),
-        y if steady else closed_in(y, np.concatenate(shown)),
+        y if steady else fitted_axis(y, np.concatenate(shown)),
         marks,
         caption="The posterior mean and its 90% interval after each event."
         + " A table's shift is the share of its probability that has moved."

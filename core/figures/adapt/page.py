@@ -11,12 +11,12 @@ from core.adapt.tabs import TABLES, TABS
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
+from core.figures.adapt.diagram import Anchors, anchors, diagram_of
 from core.figures.adapt.events import events_plot
 from core.figures.adapt.graph import network_plot
 from core.figures.adapt.joint import joint_plot, pair_of
 from core.figures.adapt.node_closeup import node_plot
 from core.figures.adapt.over_time import mistakes_plot, shift_over_time
-from core.figures.adapt.stage import Anchors, anchors, stage_of
 from core.figures.adapt.verdicts import Verdicts, verdicts
 from core.figures.adapt.wording import SHORTLIST
 from core.figures.plot import Plot
@@ -91,7 +91,7 @@ def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
         pair=pair,
         events=-1 if result.rough else result.run.seen,
         observed=result.observed_states(),
-        anchors=anchors(network, stage_of(network, result.settings.view))
+        anchors=anchors(network, diagram_of(network, result.settings.view))
         if tab == "network"
         else {},
     )

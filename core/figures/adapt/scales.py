@@ -50,7 +50,7 @@ def shift_axis(network: Network, shift: ShiftVariable, held: np.ndarray) -> Axis
     return Axis(shift.symbol, (low / log(10), high / log(10)), log=True, ticks=ticks)
 
 
-def closed_in(axis: Axis, values: np.ndarray) -> Axis:
+def fitted_axis(axis: Axis, values: np.ndarray) -> Axis:
     """The axis fitted to the values, with its ends rounded so that they seldom change."""
     (low, high), values = axis.range, values[np.isfinite(values)]
     if not len(values) or axis.log:
@@ -69,7 +69,9 @@ def event_axis(seen: int) -> Axis:
     return Axis("event", (0, round_up(max(seen, 10))), whole=True)
 
 
-def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2.6) -> np.ndarray:
+def smoothed_histogram(
+    draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2.6
+) -> np.ndarray:
     """A smoothed histogram over `span`, with a peak of 1. Draws beyond it gather at its ends."""
     places = ((draws - span[0]) * ((bins - 1) / (span[1] - span[0]))).clip(0, bins - 1)
     width = max(blur, 0.3 * float(places[::8].std()) * (2 * np.count_nonzero(draws) > len(draws)))
@@ -79,7 +81,7 @@ def silhouette(draws: np.ndarray, span: Range, bins: int = BINS, blur: float = 2
     return smooth / smooth.max()
 
 
-def peaked(log_values: np.ndarray) -> np.ndarray:
+def scaled_to_peak(log_values: np.ndarray) -> np.ndarray:
     """exp(log_values), scaled to a maximum of 1."""
     return np.exp(log_values - log_values.max())
 

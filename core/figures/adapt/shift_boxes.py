@@ -5,7 +5,7 @@ import numpy as np
 from core.adapt.inference.posterior import CERTAIN, Estimate, Posterior
 from core.adapt.network import Network
 from core.adapt.network.shifts import ShiftVariable
-from core.figures.adapt.scales import shift_range, silhouette
+from core.figures.adapt.scales import shift_range, smoothed_histogram
 from core.figures.adapt.slot import HEIGHT, PAD, WIDTH, Slot
 from core.figures.adapt.wording import size_text
 from core.figures.palette import Ink
@@ -49,8 +49,8 @@ def shift_frame(
 
     marks: list[Mark] = [handle(shifts[0], slot, 1.1, 0.08), slot.title(shift_title(shifts))]
     for shift, strip in zip(shifts[:MOST_STACKED], _strips(shifts, slot), strict=False):
-        heights = silhouette(prior.estimates[shift.name].draws, shift_range(network, shift))
-        marks.append(strip.hump(0.35 * heights, Ink.MUTED, 0.22))
+        heights = smoothed_histogram(prior.estimates[shift.name].draws, shift_range(network, shift))
+        marks.append(strip.filled_curve(0.35 * heights, Ink.MUTED, 0.22))
         if 1 < len(shifts) <= MOST_STACKED:
             name = "".join(state[0] for state in shift.given[:2])
             marks.append(
@@ -81,8 +81,8 @@ def shift_content(
         span = shift_range(network, estimate.shift)
         if estimate.shift.name in truth:
             marks.append(strip.truth(truth[estimate.shift.name], span))
-        heights = silhouette(estimate.draws, span)
-        marks.append(strip.hump(0.78 * heights, Ink.SHIFT, 0.9))
+        heights = smoothed_histogram(estimate.draws, span)
+        marks.append(strip.filled_curve(0.78 * heights, Ink.SHIFT, 0.9))
     return marks
 
 

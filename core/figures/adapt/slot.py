@@ -44,7 +44,7 @@ class Slot:
         shown = clipped(text, self.right - self.left - 2 * PAD - reserved, 14)
         return Text(self.left + PAD, self.top - 13, shown, size=14, bold=True, align="left")
 
-    def hump(self, heights: np.ndarray, ink: Ink, opacity: float) -> Band:
+    def filled_curve(self, heights: np.ndarray, ink: Ink, opacity: float) -> Band:
         """A filled curve across the slot, from heights of 0 to 1. Flat tails are left out."""
         x = np.linspace(self.left, self.right, len(heights))
         first, last = np.flatnonzero(heights >= 0.004 * heights.max())[[0, -1]]

@@ -46,10 +46,10 @@ class Dials(QWidget):
         if settings.recording:
             self._content.hold(settings.recording.source, self._recorded)
         elif _fits(network):
-            self._content.hold(_looks(network), self._every_node)
+            self._content.hold(_rebuild_key(network), self._every_node)
         else:
             self._pick(network, settings.view.chosen)
-            self._content.hold((_looks(network), self._node, self._row), self._one_node)
+            self._content.hold((_rebuild_key(network), self._node, self._row), self._one_node)
         for follower in self._followers:
             follower()
 
@@ -170,7 +170,7 @@ def _section(network: Network, dial: Dial) -> str:
 
 
 @lru_cache(maxsize=2)
-def _looks(network: Network) -> list[object]:
+def _rebuild_key(network: Network) -> list[object]:
     """All that the sliders depend on, so that they are rebuilt only when it changes."""
 
     def look(dial: Dial) -> object:

@@ -58,7 +58,7 @@ class Inspector(Dialog):
         nodes = named(dropdown("Node", "The node to inspect", options), "inspector.node")
         nodes.set_value(name)
         nodes.edited.connect(lambda other: self._page.change({"view.chosen": other}))
-        target = self._tied(
+        target = self._bound(
             "target",
             dropdown("Target", "The node whose prediction is scored", options),
             lambda: self._network.target,
@@ -67,14 +67,14 @@ class Inspector(Dialog):
         observed = self._field(
             "observed", Toggle(Switch("Observed", help="Whether events show this node"))
         )
-        table = self._tied(
+        table = self._bound(
             "parameters",
             Parameters(network, node),
             lambda: self._network[name],
             lambda cell: self._network.with_node(name, **typed_into(self._network[name], *cell)),
         )
         free = [
-            self._freedom(shift.name, f"{shift.symbol} may shift")
+            self._shift_toggle(shift.name, f"{shift.symbol} may shift")
             for shift in shifts_of(network, node)
         ]
         priors = self._table_priors() if isinstance(node, Discrete) else self._gaussian_priors(node)
@@ -113,7 +113,7 @@ class Inspector(Dialog):
         number = Number(
             "Prior sd of an offset", scale / 10, scale * 100, step=scale / 100, log=True, help=help
         )
-        offsets = self._tied(
+        offsets = self._bound(
             "offset_sd",
             NumberSlider(number, spread()),
             spread,
@@ -125,24 +125,24 @@ class Inspector(Dialog):
         )
         return [offsets, self._field("noise_sd", noise)]
 
-    def _freedom(self, shift: str, label: str) -> Toggle:
+    def _shift_toggle(self, shift: str, label: str) -> Toggle:
         def with_freedom(free: bool) -> Network:
             others = [name for name in self._network.fixed if name != shift]
             return self._network.changed({"fixed": others + [shift] * (not free)})
 
         toggle = Toggle(Switch(label, help="Switch off to hold this shift at zero"), Ink.SHIFT)
-        return self._tied(shift, toggle, lambda: shift not in self._network.fixed, with_freedom)
+        return self._bound(shift, toggle, lambda: shift not in self._network.fixed, with_freedom)
 
     def _field(self, field: str, editor: E) -> E:
         name = self._name
-        return self._tied(
+        return self._bound(
             field,
             editor,
             lambda: getattr(self._network[name], field),
             lambda value: self._network.with_node(name, **{field: value}),
         )
 
-    def _tied(
+    def _bound(
         self, name: str, editor: E, read: Callable[[], object], write: Callable[..., Network]
     ) -> E:
         assert isinstance(editor, QWidget)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from core.adapt.network import shipped
 from core.adapt.settings import AdaptView
+from core.figures.adapt.diagram import diagram_of
 from core.figures.adapt.layout import lay_out, rearranged
-from core.figures.adapt.stage import stage_of
 
 
 def boxes(keys):
@@ -148,13 +148,13 @@ def test_an_arrow_makes_way_for_a_box_that_is_dropped_on_it():
 
 
 def test_a_box_cannot_be_dragged_out_of_the_picture():
-    stage = stage_of(shipped(), AdaptView(places=(("node:O", -5000, 5000),)))
-    box = stage.slots["node:O"]
-    assert (box.left, box.top) == pytest.approx((stage.x.range[0], stage.y.range[1]))
+    diagram = diagram_of(shipped(), AdaptView(places=(("node:O", -5000, 5000),)))
+    box = diagram.slots["node:O"]
+    assert (box.left, box.top) == pytest.approx((diagram.x.range[0], diagram.y.range[1]))
 
 
 def test_time_slices_stand_side_by_side():
-    slots = stage_of(shipped("road"), AdaptView()).slots
+    slots = diagram_of(shipped("road"), AdaptView()).slots
     first, second = ([slot for key, slot in slots.items() if time in key] for time in "12")
     assert max(slot.right for slot in first) < min(slot.left for slot in second)
     assert slots["node:Road1"].y == slots["node:Road2"].y

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
-from core.adapt.learning import climb, expectation, learn
+from core.adapt.learning import expectation, learn, run_em
 from core.adapt.learning.expectation import TrainingEvents, expect
-from core.adapt.learning.parameters import scrambled
+from core.adapt.learning.parameters import random_start
 from core.adapt.network import Network, shipped
 from core.adapt.simulation.sampling import conceal, sample
 from core.errors import InputError
@@ -78,8 +78,8 @@ def test_learning_follows_the_events_and_not_the_given_parameters():
 def test_the_likelihood_never_falls(name, count, blank, seed):
     network = shipped(name) if name else DIAMOND
     data = TrainingEvents(network, seen(network, count, seed, blank))
-    start = scrambled(network, data, np.random.default_rng(seed))
-    trace = finish(climb(start, data, 25)).log_likelihoods
+    start = random_start(network, data, np.random.default_rng(seed))
+    trace = finish(run_em(start, data, 25)).log_likelihoods
     assert np.diff(trace).min() > -1e-9
     assert trace[-1] > trace[0]
 
@@ -119,7 +119,7 @@ RARE = DIAMOND.with_node("H", table=((1, 0),))
 @pytest.mark.parametrize("network", [DIAMOND, CERTAIN, LONELY, DIAMOND.observing("HKXYZ")])
 def test_a_step_on_a_discrete_network_is_pgmpys(network):
     events = seen(network, 300)
-    ours = finish(climb(network, TrainingEvents(network, events), 1)).network
+    ours = finish(run_em(network, TrainingEvents(network, events), 1)).network
     for name, table in pgmpy_step(network, events).items():
         np.testing.assert_allclose(ours[name].table, table, atol=1e-8)
 

@@ -168,7 +168,7 @@ def oven(reading):
 @pytest.mark.parametrize("reading", [21.0, 50.0, 100.0, 182.0])
 def test_the_likelihood_from_a_sensor_is_exact_however_unlikely_a_mode_is(reading):
     result, x = oven(reading), np.linspace(-100, 300, 401)
-    for sides in two_sides(result.run.model.parts, result.sure_models, result.event, "heat"):
+    for sides in two_sides(result.run.model.parts, result.point_estimates, result.event, "heat"):
         likelihood = sides.both.log_at(x) - sides.causes.log_at(x)
         assert np.ptp(likelihood - norm.logpdf(reading, x, 1)) < 1e-6
     curves = {mark.label: mark for mark in conflict_plot(result, "heat").marks}

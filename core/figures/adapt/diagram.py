@@ -25,7 +25,7 @@ Anchors = dict[str, tuple[str, float, float]]
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Diagram:
     """A laid-out network. Boxes are keyed "node:NAME", or "shift:NAME" by their first shift."""
 
     slots: dict[str, Slot]
@@ -52,12 +52,12 @@ def bounds(
     return Axis("", (low[0], high[0])), Axis("", (low[1], high[1]))
 
 
-def stage_of(network: Network, view: AdaptView) -> Stage:
-    return _stage(network, view.places, view.compact)
+def diagram_of(network: Network, view: AdaptView) -> Diagram:
+    return _diagram(network, view.places, view.compact)
 
 
 @lru_cache(maxsize=4)
-def _stage(network: Network, places: Places, compact: bool) -> Stage:
+def _diagram(network: Network, places: Places, compact: bool) -> Diagram:
     groups = shift_groups(free_shifts(network))
     folded = (
         compact or len(network.nodes) > MOST_NODES_WITH_SHIFTS or len(groups) > MOST_SHIFT_BOXES
@@ -96,7 +96,7 @@ def _stage(network: Network, places: Places, compact: bool) -> Stage:
         for edge, path in routes.items()
     }
     slots = {key: Slot.around(centres[key], size[key]) for key in size}
-    return Stage(slots, groups, folded, compact, arrows, x, y)
+    return Diagram(slots, groups, folded, compact, arrows, x, y)
 
 
 def _within(axis: Axis, centre: float, length: float) -> float:
@@ -114,11 +114,11 @@ def _slices(network: Network, satellites: Iterable[tuple[str, str]]) -> tuple[fr
 
 
 @lru_cache(maxsize=4)
-def anchors(network: Network, stage: Stage) -> Anchors:
+def anchors(network: Network, diagram: Diagram) -> Anchors:
     owners = {f"shift:{shift.name}": f"node:{shift.node}" for shift in free_shifts(network)}
-    owners |= {f"shift:{s.name}": key for key, group in stage.groups.items() for s in group}
+    owners |= {f"shift:{s.name}": key for key, group in diagram.groups.items() for s in group}
     for node in network.nodes:
         states = (f"state:{i}:{node.name}" for i in range(len(getattr(node, "states", ()))))
         owners |= dict.fromkeys([f"node:{node.name}", *states], f"node:{node.name}")
-    slots = stage.slots
+    slots = diagram.slots
     return {key: (box, sum(slots[box].x) / 2, sum(slots[box].y) / 2) for key, box in owners.items()}
