@@ -1,4 +1,4 @@
-"""The moves in which offsets and tables are integrated out, and the evidence that they use."""
+"""Collapsed MCMC moves, with offsets and tables integrated out, and their marginal likelihoods."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,7 @@ from core.adapt.inference.particles import Particles
 
 
 @dataclass(frozen=True, eq=False)
-class Noise:
+class NoiseCovariance:
     """The readings' covariance R when the offsets are known, in each of Z contexts."""
 
     precision: np.ndarray
@@ -19,7 +19,7 @@ class Noise:
     """(Z, M)"""
 
     @classmethod
-    def of(cls, model: ExtendedNetwork, log_noise: np.ndarray) -> "Noise":
+    def of(cls, model: ExtendedNetwork, log_noise: np.ndarray) -> "NoiseCovariance":
         cov = model.contexts.noise(log_noise)
         root, log_det = whiten(cov, np.broadcast_to(np.eye(cov.shape[1])[..., None], cov.shape))
         return cls(gram(root, root), log_det)
@@ -41,7 +41,7 @@ def residual_scatter(scatter: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return scatter[:, :-1, :-1] - half - half.swapaxes(1, 2)
 
 
-def information(model: ExtendedNetwork, scatter: np.ndarray, noise: Noise) -> np.ndarray:
+def information(model: ExtendedNetwork, scatter: np.ndarray, noise: NoiseCovariance) -> np.ndarray:
     """[[I + J, h], [hᵀ, q]] (X + 1, X + 1, M), where −2 log likelihood = xᵀ J x − 2 hᵀ x + q."""
     view, count = model.contexts, scatter.shape[-1]
     contexts, d, size = view.effect.shape
@@ -67,7 +67,11 @@ def information(model: ExtendedNetwork, scatter: np.ndarray, noise: Noise) -> np
 
 
 def log_evidence(system: np.ndarray, on: np.ndarray) -> np.ndarray:
-    """(..., M): of the readings, with the offsets that are `on` (..., X, M) integrated out."""
+    """The readings' log marginal likelihood (..., M), up to a constant.
+
+    It is ½ (hᵀ (I + J)⁻¹ h − log det (I + J) − q), over the offsets that are `on` (..., X, M).
+    `system` is from `information`.
+    """
     rows = system[..., :-1, :, :] * on[..., None, :]
     precision = rows[..., :-1, :] * on[..., None, :, :]
     diagonal(precision)[:] += ~on
@@ -75,29 +79,32 @@ def log_evidence(system: np.ndarray, on: np.ndarray) -> np.ndarray:
     return 0.5 * (np.einsum("...ikm,...ikm->...m", white, white) - log_det - system[..., -1, -1, :])
 
 
-def choose_offsets(
+def gibbs_offset_flags(
     system: np.ndarray, on: np.ndarray, log_odds: np.ndarray | None, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Gibbs on each offset's flag, if it has prior odds. Returns the flags, mean and covariance."""
+    """The offsets' flags after a Gibbs sweep, and the offsets' posterior mean and covariance.
+
+    Without `log_odds`, the prior log odds of a shift, the flags are left as they are.
+    """
     system, on = system.copy(), on.copy()
     for j, flags in enumerate(on):
         sweep(system, j, flags)
     if log_odds is not None:
-        for j, hurdle in enumerate(2 * (rng.logistic(size=on.shape) - log_odds)):
+        for j, threshold in enumerate(2 * (rng.logistic(size=on.shape) - log_odds)):
             pivot = np.abs(system[j, j])
-            wanted = system[j, -1] ** 2 / pivot + np.where(on[j], 1, -1) * np.log(pivot) > hurdle
+            wanted = system[j, -1] ** 2 / pivot + np.where(on[j], 1, -1) * np.log(pivot) > threshold
             sweep(system, j, wanted != on[j])
             on[j] = wanted
     return on, system[:-1, -1] * on, system[:-1, :-1] * (on[:, None] * -1.0 * on)
 
 
-def leap(
-    model: ExtendedNetwork, particles: Particles, noise: Noise, rng: np.random.Generator
+def jump_between_modes(
+    model: ExtendedNetwork, particles: Particles, noise: NoiseCovariance, rng: np.random.Generator
 ) -> tuple[Particles, np.ndarray, np.ndarray]:
-    """Metropolis between explanations that small steps cannot join.
+    """A Metropolis move between posterior modes that single-site updates rarely connect.
 
     A particle either relabels a hidden node's states, or flips all the flags along a ridge:
-    "the sensors moved" becomes "the world moved". Also returns the particles' `information`, and
+    "the sensors moved" becomes "the world moved". Returns the particles, their `information`, and
     the log Bayes factor for a shift of each free table.
     """
     parts, count = model.parts, len(particles.age)
@@ -137,8 +144,8 @@ def leap(
         counts=np.where(taken, other.counts, particles.counts),
         scatter=np.where(taken, other.scatter, particles.scatter),
     )
-    advantage = np.where(taken, other_moved - other_kept, moved - kept)[parts.tables.free]
-    return particles, np.where(taken, other_system, system), advantage
+    log_bayes_factor = np.where(taken, other_moved - other_kept, moved - kept)[parts.tables.free]
+    return particles, np.where(taken, other_system, system), log_bayes_factor
 
 
 def _shuffled_labels(states: int, chosen: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -157,7 +164,7 @@ def _shuffled_labels(states: int, chosen: np.ndarray, rng: np.random.Generator) 
 def _relabelled(
     model: ExtendedNetwork, particles: Particles, node: int, labels: np.ndarray
 ) -> Particles:
-    """The statistics when each state of `node` takes over the events of the state in `labels`."""
+    """The particles with state i of `node` given the sufficient statistics of state labels[i]."""
     tables, linear, count = model.parts.tables, model.parts.linear, len(particles.age)
     jump = labels - np.arange(len(labels))[:, None]
 

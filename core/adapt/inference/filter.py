@@ -7,16 +7,16 @@ import numpy as np
 from core.adapt.inference.extended import ExtendedNetwork
 from core.adapt.inference.linalg import draw_normal
 from core.adapt.inference.moves import rejuvenate
-from core.adapt.inference.particles import Particles, from_prior, spread_out
+from core.adapt.inference.particles import Particles, from_prior, importance_sample_prior
 from core.adapt.inference.update import Beliefs, Forecast, Update, target_rows
 from core.errors import InputError
 
 MOVE_EVERY = 3
-FEWEST_SURVIVORS = 3
+MIN_EFFECTIVE_PARTICLES = 3
 MEMORY = 4096
 """The hidden states of at most this many recent events can be redrawn."""
 HISTORY_BYTES = 2**21
-"""Per trial. Networks with many hidden nodes remember fewer events."""
+"""The memory for past hidden states in one trial. More hidden nodes mean fewer events."""
 
 
 class ImpossibleEvidence(InputError):
@@ -29,12 +29,15 @@ class ImpossibleEvidence(InputError):
 class State:
     particles: Particles
     fresh: Particles
-    """From the prior: offered at every event, as "the shifts have just changed"."""
+    """Draws from the prior. At every event they represent a change point just before it."""
     fresh_beliefs: Beliefs
     seen: int = 0
 
     def beliefs(self, model: ExtendedNetwork) -> Beliefs:
-        """What the filter expects of the next event: in each trial, old particles then fresh."""
+        """The shifts' prior for the next event: (1 − hazard) × posterior + hazard × prior.
+
+        In each trial the current particles come first, then the fresh ones.
+        """
         if not self.seen:
             return self.fresh_beliefs
         count = len(self.particles.age)
@@ -57,7 +60,7 @@ class State:
 
 
 def start(model: ExtendedNetwork, rng: np.random.Generator, trials: int = 1) -> State:
-    fresh, log_weight = spread_out(model, trials, rng)
+    fresh, log_weight = importance_sample_prior(model, trials, rng)
     return State(from_prior(model, trials, rng), fresh, fresh.beliefs(model, log_weight))
 
 
@@ -68,7 +71,7 @@ def step(
     rng: np.random.Generator,
     move_every: int = MOVE_EVERY,
 ) -> tuple[State, Forecast]:
-    """Take in the last of `events` (T, n, nodes), which end with all those that are remembered.
+    """Filter the last of `events` (T, n, nodes). The MCMC moves need the earlier ones.
 
     Returns the new state and the target's forecast, P(Class_N | ε_1:N) of equation 7.
     """
@@ -91,16 +94,18 @@ def step(
 
 
 def _has_collapsed(update: Update, count: int) -> bool:
-    """Whether a few beliefs hold all the weight. Their quirks would then pass for certainty."""
-    return update.trials / (update.weight @ update.weight) < min(FEWEST_SURVIVORS, count / 16)
+    """Whether the effective sample size, 1 / Σ w², is so low that a move is needed at once."""
+    return update.trials / (update.weight @ update.weight) < min(
+        MIN_EFFECTIVE_PARTICLES, count / 16
+    )
 
 
 def _resample(
     update: Update, count: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Systematic resampling of beliefs, jointly with the state of the node summed out last.
+    """Systematic resampling: the chosen beliefs' indices, and states of the node summed out last.
 
-    The state changes slowest along the line. Otherwise alike particles would all get the same one.
+    Pairs are ordered by state first. Otherwise similar particles would all get the same state.
     """
     trials = np.arange(update.trials)[:, None]
     by_trial = update.joint.reshape(-1, update.trials, update.each).swapaxes(0, 1)
@@ -114,16 +119,16 @@ def _resample(
 def _offspring(
     model: ExtendedNetwork, state: State, beliefs: Beliefs, members: np.ndarray, hidden: np.ndarray
 ) -> Particles:
-    """Copies of the chosen particles, with the new event's hidden states on record."""
+    """Copies of the chosen particles, with the new hidden states added to their history."""
     old, count = state.particles, model.particles
     trial, within = np.divmod(members, len(beliefs.log_weight) * count // len(old.age))
     parents = trial * count + within % count
-    reborn = np.flatnonzero((within >= count) | (state.seen == 0))
+    restarted = np.flatnonzero((within >= count) | (state.seen == 0))
 
     on = old.on.take(parents, axis=-1)
-    on[:, reborn] = state.fresh.on[:, parents[reborn]]
+    on[:, restarted] = state.fresh.on[:, parents[restarted]]
     counts, scatter, age = (a.take(parents, axis=-1) for a in (old.counts, old.scatter, old.age))
-    counts[:, reborn] = scatter[..., reborn] = age[reborn] = 0
+    counts[:, restarted] = scatter[..., restarted] = age[restarted] = 0
 
     room = min(MEMORY, max(16, HISTORY_BYTES // (count * max(1, len(hidden)))))
     history = np.empty((len(members), min(old.history.shape[1] + 1, room), len(hidden)), np.int8)
@@ -135,18 +140,18 @@ def _offspring(
 
 def _observe(
     model: ExtendedNetwork,
-    newborn: Particles,
+    offspring: Particles,
     update: Update,
     members: np.ndarray,
     hidden: np.ndarray,
     pattern: np.ndarray,
     rng: np.random.Generator,
 ) -> None:
-    """Add the event to the statistics of particles that nothing else refers to yet."""
+    """Add the event to the new particles' sufficient statistics, in place."""
     parts, count = model.parts, len(members)
     states = np.repeat(update.states[..., 0], model.particles, axis=1)
     states[model.plan.order] = hidden
-    newborn.counts[parts.tables.cells(states), np.arange(count)] += model.learns[:, None]
+    offspring.counts[parts.tables.cells(states), np.arange(count)] += model.learns[:, None]
     if not model.visible:
         return
 
@@ -154,17 +159,17 @@ def _observe(
     prediction = update.prediction.chosen(switch, members)
     readings, rows = update.readings.take(members, axis=1), update.seen
     if not len(pattern):
-        mean, cov = prediction.rest(readings)
+        mean, cov = prediction.conditional(readings)
         guessed = draw_normal(mean, cov, rng.standard_normal(mean.shape))
         readings = np.vstack([readings, guessed])[: len(model.visible)]
         rows = [*rows, *update.unseen][: len(model.visible)]
-    shift, shrink = prediction.learn(readings)
-    newborn.mean[:] += shift
-    newborn.cov[:] -= shrink
+    shift, shrink = prediction.offset_update(readings)
+    offspring.mean[:] += shift
+    offspring.cov[:] -= shrink
 
     features = np.zeros((len(model.visible) + 1, count))
     features[[model.visible.index(g) for g in rows]], features[-1] = readings, 1
     size = len(parts.linear.base)
     first = size * pattern.sum()
     chosen = switch == np.arange(size)[:, None, None, None]
-    newborn.scatter[first : first + size] += chosen * (features[:, None] * features)
+    offspring.scatter[first : first + size] += chosen * (features[:, None] * features)

@@ -20,13 +20,17 @@ COMPONENTS = 64
 class Density:
     """A mixture of Gaussians. Each array is (components,)."""
 
-    weight: np.ndarray
+    log_weight: np.ndarray
     mean: np.ndarray
     variance: np.ndarray
 
     @classmethod
     def of(cls, mixture: Mixture, trial: int) -> "Density":
-        return cls(mixture.weight[:, trial], mixture.mean[:, trial], mixture.variance[:, trial])
+        return cls(mixture.log_weight[:, trial], mixture.mean[:, trial], mixture.variance[:, trial])
+
+    @property
+    def weight(self) -> np.ndarray:
+        return np.exp(self.log_weight)
 
     @property
     def centre(self) -> float:
@@ -37,13 +41,14 @@ class Density:
         return float(np.sqrt(self.weight @ (self.variance + (self.mean - self.centre) ** 2)))
 
     def log_at(self, x: np.ndarray) -> np.ndarray:
-        """Up to a constant. A long mixture is resampled to a few components first."""
-        weight, kept = self.weight, np.flatnonzero(self.weight)
+        """The log density at x, up to a constant. A long mixture is resampled to `COMPONENTS`."""
+        log_weight, kept = self.log_weight, np.flatnonzero(self.log_weight > -np.inf)
         if len(kept) > COMPONENTS:
-            marks = (np.arange(COMPONENTS) + 0.5) / COMPONENTS * weight.sum()
-            kept, weight = np.searchsorted(weight.cumsum(), marks), np.ones(len(weight))
+            running = self.weight.cumsum()
+            marks = (np.arange(COMPONENTS) + 0.5) / COMPONENTS * running[-1]
+            kept, log_weight = np.searchsorted(running, marks), np.zeros(len(running))
         mean, variance = self.mean[kept, None], self.variance[kept, None]
-        terms = np.log(weight[kept, None]) - 0.5 * (np.log(variance) + (x - mean) ** 2 / variance)
+        terms = log_weight[kept, None] - 0.5 * (np.log(variance) + (x - mean) ** 2 / variance)
         top = terms.max(axis=0)
         return top + np.log(np.exp(terms - top).sum(axis=0))
 
@@ -62,7 +67,7 @@ def marginals_in(
 ) -> list[dict[str, Marginal]]:
     """The unobserved nodes' posteriors, averaged over the beliefs or, if `apart`, under each.
 
-    Beliefs that are kept apart and find the event impossible get no posteriors.
+    If `apart`, a belief that gives the event probability 0 gets an empty dictionary.
     """
     network, trials = parts.network, len(beliefs.log_weight) if apart else 1
     seen = {name for name, value in zip(network.by_name, event, strict=True) if not np.isnan(value)}
@@ -97,7 +102,7 @@ def with_evidence(
 
 
 def fixed_and_corrected(model: ExtendedNetwork, particles: Particles) -> Beliefs:
-    """Two sure models: one with no shifts, and one with their posterior means."""
+    """Two point estimates of the shifts: no shift, and the posterior mean."""
     parts = model.parts
     cells = parts.tables.mean(particles.counts, particles.on[parts.table_flags])
     offsets, log_noise = (
@@ -122,7 +127,10 @@ class Sides:
 def two_sides(
     parts: Compiled, beliefs: Beliefs, event: np.ndarray, name: str
 ) -> list[Sides | None]:
-    """Under each of the beliefs, or None where the event is impossible. The node is left unseen."""
+    """The node's `Sides` under each belief, or None if that gives the event probability 0.
+
+    The node's own value in the event is ignored.
+    """
     network = parts.network
     below = {name}
     for node in network.ordered:

@@ -1,4 +1,4 @@
-"""What one event says, under each of many beliefs about the shifts. It is exact for each."""
+"""Exact inference on one event, under each component of a mixture over the shifts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +12,15 @@ from core.adapt.inference.gaussian import Prediction
 from core.adapt.inference.linalg import diagonal
 
 LEAST_LIKELIHOOD = -300.0
-"""Relative to the best switch state, which the discrete evidence may yet rule out."""
+"""The floor on a switch state's log likelihood, relative to the best state's.
+
+Without it the others could underflow to 0, and discrete evidence may yet rule out the best.
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class Beliefs:
-    """M = T trials × K beliefs, along the last axis."""
+    """A weighted mixture over the shifts, with M = T × K components along the last axis."""
 
     mean: np.ndarray
     """(X, M): the offsets, in prior sds."""
@@ -40,12 +43,12 @@ class Beliefs:
 class Mixture:
     """A Gaussian node's posterior in each of T trials. All are (components, T)."""
 
-    weight: np.ndarray
+    log_weight: np.ndarray
     mean: np.ndarray
     variance: np.ndarray
 
     def expected(self) -> np.ndarray:
-        return (self.weight * self.mean).sum(axis=0)
+        return (np.exp(self.log_weight) * self.mean).sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Forecast:
     target: np.ndarray
     """Its probabilities (T, states), or a Gaussian one's mean (T, 1). NaN if impossible."""
     log_evidence: np.ndarray
-    """(T,): how well the event was predicted, up to a constant."""
+    """(T,): the event's log predictive probability, up to a constant."""
 
     @classmethod
     def joined(cls, parts: list["Forecast"], order: np.ndarray | slice = slice(None)) -> "Forecast":
@@ -78,9 +81,9 @@ def switch_likelihood(
 
 
 class Update:
-    """One event per trial (T, nodes), all with the same readings blank, weighed against beliefs.
+    """The posterior given one event per trial (T, nodes), with `beliefs` as the shifts' prior.
 
-    `wanted` are Gaussian nodes whose posteriors will be asked for.
+    The events must lack the same readings. `wanted` are the nodes that `gaussian` may be asked for.
     """
 
     def __init__(
@@ -98,6 +101,7 @@ class Update:
         self.prediction: Prediction = view.predict(beliefs.mean, beliefs.cov, beliefs.log_noise)
         log_density = self.prediction.log_density(self.readings).reshape(-1, self.trials, 1, each)
         link, scale = switch_likelihood(parts, log_density, self.states)
+        self._relative_log_density = log_density.reshape(len(link), -1) - scale
         cells = beliefs.cells.reshape(len(beliefs.cells), self.trials, each)
         self.products, log_evidence = plan.eliminate(cells, self.states, link)
 
@@ -127,10 +131,16 @@ class Update:
 
     def gaussian(self, node: int) -> Mixture:
         """The posterior of a wanted node."""
-        mean, variance = (values[:, self.unseen.index(node)] for values in self._rest)
-        parts = self._marginals[1] * self.weight, mean + self.parts.linear.centre[node], variance
+        mean, variance = (values[:, self.unseen.index(node)] for values in self._conditional)
+        with np.errstate(divide="ignore"):
+            log_weight = np.log(self._marginals[1] * self.weight)
+        # Undo the floor on likelihoods, which would dominate the tails of the density.
+        log_weight = log_weight + np.minimum(self._relative_log_density - LEAST_LIKELIHOOD, 0)
+        parts = log_weight, mean + self.parts.linear.centre[node], variance
         by_trial = (p.reshape(-1, self.trials, self.each).swapaxes(1, 2) for p in parts)
-        return Mixture(*(p.reshape(-1, self.trials) for p in by_trial))
+        log_weight, mean, variance = (p.reshape(-1, self.trials) for p in by_trial)
+        log_total = np.where(self.possible, np.logaddexp.reduce(log_weight), 0)
+        return Mixture(log_weight - log_total, mean, variance)
 
     def forecast(self) -> Forecast:
         return Forecast(
@@ -150,14 +160,14 @@ class Update:
         return self.plan.marginals(self.products)
 
     @cached_property
-    def _rest(self) -> tuple[np.ndarray, np.ndarray]:
-        mean, cov = self.prediction.rest(self.readings)
+    def _conditional(self) -> tuple[np.ndarray, np.ndarray]:
+        mean, cov = self.prediction.conditional(self.readings)
         return mean, np.maximum(
             diagonal(cov), 1e-12 * diagonal(self.prediction.cov)[:, len(self.seen) :]
         )
 
 
 def target_rows(parts: Compiled) -> list[int]:
-    """What `Update.forecast` needs to be wanted."""
+    """The `wanted` that `Update.forecast` needs: the target's index if it is Gaussian."""
     index = parts.linear.index
     return [index[parts.network.target]] if parts.network.target in index else []

@@ -1,4 +1,4 @@
-"""Both papers on one timeline: D-PDDM's alarm, the located culprit and the recovered error."""
+"""One timeline of D-PDDM's p-values, the shifts' probabilities and the models' errors."""
 
 from collections.abc import Callable
 
@@ -50,7 +50,7 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
     y = Axis(
         "", (-0.08, 2 * PITCH + LANE + 0.45), ticks=tuple(t for _, ticks in lanes for t in ticks)
     )
-    title, caption = _story(result, watch, errors)
+    title, caption = _title_and_caption(result, watch, errors)
     return Plot(
         "both-papers",
         title,
@@ -63,7 +63,7 @@ def monitor_plot(result: Result, watch: Watch, reveal: bool) -> Plot:
 
 
 def _suspects(result: Result) -> list[ShiftVariable]:
-    """The shifts that were likeliest at any time."""
+    """The few shifts that were above `CERTAIN` longest, or else the one that peaked highest."""
     peak = {
         s: np.nanmax(result.track(s, Track.SHIFTED), initial=0)
         for s in free_shifts(result.settings.network)
@@ -157,13 +157,15 @@ def _error_lane(
 
 
 def _streak(events: np.ndarray, holds: np.ndarray) -> int | None:
-    """The event since which something has held without a break."""
+    """The event that starts the final run of True in `holds`, or None if it ends in False."""
     if not len(holds) or not holds[-1]:
         return None
     return int(events[np.flatnonzero(np.diff(holds, prepend=False))[-1]])
 
 
-def _story(result: Result, watch: Watch, errors: dict[Score, np.ndarray]) -> tuple[str, str]:
+def _title_and_caption(
+    result: Result, watch: Watch, errors: dict[Score, np.ndarray]
+) -> tuple[str, str]:
     alarms = watch.p_values <= ALPHA
     if not len(alarms):
         alarm = f"D-PDDM waits for {WINDOW} events"

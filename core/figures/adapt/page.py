@@ -11,12 +11,12 @@ from core.adapt.tabs import TABLES, TABS
 from core.figures.adapt import tables
 from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
+from core.figures.adapt.diagram import Anchors, anchors, diagram_of
 from core.figures.adapt.events import events_plot
 from core.figures.adapt.graph import network_plot
 from core.figures.adapt.joint import joint_plot, pair_of
 from core.figures.adapt.node_closeup import node_plot
 from core.figures.adapt.over_time import mistakes_plot, shift_over_time
-from core.figures.adapt.stage import Anchors, anchors, stage_of
 from core.figures.adapt.verdicts import Verdicts, verdicts
 from core.figures.adapt.wording import SHORTLIST
 from core.figures.plot import Plot
@@ -31,9 +31,9 @@ class Picture:
     support: list[Plot]
     verdicts: Verdicts
     shift: ShiftVariable
-    """The one in view. Its node is the one to repair or switch off."""
+    """The shift in view. Its node is the one to repair or switch off."""
     undoable: dict[str, Intervention]
-    """That node's latest remedy of each kind, unless it is due for another repair."""
+    """That node's latest remedy of each kind, unless it has been found shifted since."""
     pair: tuple[str, ...]
     events: int
     """The events seen, or −1 for a rough picture."""
@@ -43,7 +43,10 @@ class Picture:
 
 
 def picture(settings: AdaptSettings, reveal: bool, dragging: bool = False) -> Job[Picture]:
-    """A rough picture comes first if the replay is long. While `dragging`, no axis moves."""
+    """All that the page shows. A long replay first yields a rough picture as progress.
+
+    While `dragging`, the axes keep fixed ranges.
+    """
     if rough := (yield from stage(sketch(settings), 0, 0)):
         yield Progress("Replaying events", 0, _picture(rough, reveal, dragging))
     return _picture((yield from infer(settings)), reveal, dragging)
@@ -88,7 +91,7 @@ def _picture(result: Result, reveal: bool, dragging: bool = False) -> Picture:
         pair=pair,
         events=-1 if result.rough else result.run.seen,
         observed=result.observed_states(),
-        anchors=anchors(network, stage_of(network, result.settings.view))
+        anchors=anchors(network, diagram_of(network, result.settings.view))
         if tab == "network"
         else {},
     )

@@ -5,7 +5,7 @@ import numpy as np
 from core.adapt.inference.posterior import CERTAIN, Estimate, Posterior
 from core.adapt.network import Network
 from core.adapt.network.shifts import ShiftVariable
-from core.figures.adapt.scales import shift_range, silhouette
+from core.figures.adapt.scales import shift_range, smoothed_histogram
 from core.figures.adapt.slot import HEIGHT, PAD, WIDTH, Slot
 from core.figures.adapt.wording import size_text
 from core.figures.palette import Ink
@@ -15,7 +15,7 @@ MOST_STACKED = 3
 
 
 def _strips(shifts: tuple[ShiftVariable, ...], slot: Slot) -> list[Slot]:
-    """A few offsets of one node stand above each other. More of them share one axis."""
+    """A slot for each shift: stacked if there are up to `MOST_STACKED`, or else overlaid."""
     inside = slot.inside
     if not 1 < len(shifts) <= MOST_STACKED:
         return [inside] * len(shifts)
@@ -49,8 +49,8 @@ def shift_frame(
 
     marks: list[Mark] = [handle(shifts[0], slot, 1.1, 0.08), slot.title(shift_title(shifts))]
     for shift, strip in zip(shifts[:MOST_STACKED], _strips(shifts, slot), strict=False):
-        heights = silhouette(prior.estimates[shift.name].draws, shift_range(network, shift))
-        marks.append(strip.hump(0.35 * heights, Ink.MUTED, 0.22))
+        heights = smoothed_histogram(prior.estimates[shift.name].draws, shift_range(network, shift))
+        marks.append(strip.filled_curve(0.35 * heights, Ink.MUTED, 0.22))
         if 1 < len(shifts) <= MOST_STACKED:
             name = "".join(state[0] for state in shift.given[:2])
             marks.append(
@@ -81,13 +81,13 @@ def shift_content(
         span = shift_range(network, estimate.shift)
         if estimate.shift.name in truth:
             marks.append(strip.truth(truth[estimate.shift.name], span))
-        heights = silhouette(estimate.draws, span)
-        marks.append(strip.hump(0.78 * heights, Ink.SHIFT, 0.9))
+        heights = smoothed_histogram(estimate.draws, span)
+        marks.append(strip.filled_curve(0.78 * heights, Ink.SHIFT, 0.9))
     return marks
 
 
 def badge(estimates: list[Estimate], slot: Slot, *, compact: bool) -> list[Mark]:
-    """A node's Δ nodes folded into its corner. It fills as a shift grows likely."""
+    """A Δ badge in a node's corner, shaded by the probability of its likeliest shift."""
     likeliest = max(estimates, key=lambda estimate: estimate.p_shifted)
     sure, scale = likeliest.p_shifted > CERTAIN, 1.5 if compact else 1
     x, y = (slot.right - 13, slot.top + 3) if compact else (slot.right - 16, slot.top - 12)
