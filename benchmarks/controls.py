@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 from benchmarks.driving import Pulse, each_view, foreground
 from core.commands.common import table
-from core.lessons.files import shipped_files
+from core.lessons.shipped import shipped_files
 from core.scenario import PAGES, Scenario
 from gui.lessons.glossary import show_glossary
 from gui.widgets.parts import lineage_of

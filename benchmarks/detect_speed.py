@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from tabulate import tabulate
 
+from core.classifiers import CLASSIFIERS
 from core.classifiers.mlp import Mlp
 from core.classifiers.rivals import RIVALS
 from core.detect.settings import DetectSettings
@@ -60,6 +61,8 @@ def fit(rows: int, columns: int, classes: int) -> Job[None]:
 
 
 if __name__ == "__main__":
+    for kind in CLASSIFIERS.values():  # Imports are not timed.
+        finish(kind().fit(np.eye(2), np.arange(2), 2, 0))
     print(tabulate(drags(), ["view", "first (ms)", "a drag step, p95 (ms)"], floatfmt=".1f"))
     print(tabulate(tests(), ["one test", "m = 50 (ms)", "m = 500 (ms)"], floatfmt=".1f"))
     shapes = [(2000, 20, 2), (2000, 64, 10), (16_000, 900, 2)]

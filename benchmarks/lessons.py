@@ -3,7 +3,8 @@
 import sys
 
 from core.lessons.checking import check_claims
-from core.lessons.files import find_lesson, shipped_files
+from core.lessons.files import find_lesson
+from core.lessons.shipped import shipped_files
 from core.progress import finish
 
 SEEDS, NEEDED = 20, 18

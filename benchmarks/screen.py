@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from core.commands.common import table
-from core.lessons.files import shipped_files
+from core.lessons.shipped import shipped_files
 from tests.screen import actions
 from tests.screen.desktop import App, desktop
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.lessons.files import SUFFIX as LESSON_SUFFIX
+from core.lessons.shipped import SUFFIX as LESSON_SUFFIX
 from gui import dialogs
 from gui.lessons.classroom import Classroom
 from gui.lessons.glossary import show_glossary

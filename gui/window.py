@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWhatsThis
 
 from core.adapt.formats import holds_network
 from core.figures.palette import Ink
-from core.lessons.files import SUFFIX as LESSON_SUFFIX
+from core.lessons.shipped import SUFFIX as LESSON_SUFFIX
 from core.scenario import PAGES, Scenario
 from core.settings import Choice
 from gui import dialogs

@@ -1,16 +1,11 @@
 """What all commands share: flags from declared settings, and a report as a table or as JSON."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from core.errors import InputError
-from core.figures.options import ExportOptions
-from core.links import trust_everything, trust_nothing
-from core.needs import Reason, needs_of
-from core.scenario import Scenario
 from core.settings import Number, Settings
 
 T = TypeVar("T")
@@ -77,22 +72,6 @@ def setting_help(defaults: Settings, path: str) -> str:
     return f"{control.help} ({allowed}; default {shown})".replace("%", "%%")
 
 
-def add_export_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
-    add_setting(parser, "--format", ExportOptions(), "formats")
-    add_setting(parser, "--size", ExportOptions(), "size")
-    parser.add_argument("--no-titles", action="store_true", help="leave out titles and captions")
-
-
-def export_options(arguments: argparse.Namespace) -> ExportOptions:
-    if arguments.out.is_file():
-        raise InputError(f"--out should be a folder, and {arguments.out} is a file.")
-    formats = [kind.lower() for kind in arguments.format]
-    return ExportOptions.parse(
-        {"formats": formats, "size": arguments.size, "titles": not arguments.no_titles}
-    )
-
-
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     help = "of text tables, such as cp1251 or shift_jis (default: Unicode or Windows-1252)"
     parser.add_argument("--encoding", default="", metavar="NAME", help=help)
@@ -101,19 +80,9 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 def add_trust(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trust",
-        action="store_const",
-        const=trust_everything,
-        default=trust_nothing,
+        action="store_true",
         help="let a scenario or lesson read files outside its own folder",
     )
-
-
-def require_files(scenarios: Iterable[Scenario], otherwise: str) -> None:
-    """Raise if one lacks a file. `otherwise` says how to supply it where --trust would not."""
-    if needs := list(dict.fromkeys(need for each in scenarios for need in needs_of(each))):
-        outside = [need.reason is Reason.OUTSIDE for need in needs]
-        advice = ["Add --trust to allow that."] * any(outside) + [otherwise] * (not all(outside))
-        raise InputError(" ".join([*(need.sentence for need in needs), *advice]))
 
 
 def files_report(paths: Sequence[Path]) -> Report:

@@ -4,21 +4,16 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from core.commands.common import (
-    Report,
-    add_export_options,
-    add_trust,
-    export_options,
-    files_report,
-    require_files,
-    typed,
-)
+from core.commands.common import Report, add_trust, files_report, typed
+from core.commands.export_flags import add_export_options, export_options
+from core.commands.linked_files import require_files, trust_of
 from core.data.settings import is_monitor
 from core.errors import InputError
 from core.figures.options import Animation, file_for, files_for
 from core.figures.pages import plots_of
 from core.files import refuse_overwriting
-from core.lessons.files import SUFFIX, find_lesson, shipped_files
+from core.lessons.files import find_lesson
+from core.lessons.shipped import SUFFIX, shipped_files
 from core.needs import NOUNS, files_of, needs_of, supplied
 from core.phrases import counted, listed
 from core.progress import Job, stage
@@ -94,7 +89,7 @@ def _lesson(arguments: argparse.Namespace) -> Job[list[Path]]:
     """Each step's plots, as they stand after its move."""
     if arguments.animate or arguments.plot or arguments.data:
         raise InputError("--animate, --plot and --data need a scenario or a page, not a lesson.")
-    lesson, options = find_lesson(arguments.source, arguments.trust), export_options(arguments)
+    lesson, options = find_lesson(arguments.source, trust_of(arguments)), export_options(arguments)
     require_files(lesson.scenarios(), "Correct the lesson file.")
     from core.figures.export import export_plots
 
@@ -115,7 +110,7 @@ def _scenario(arguments: argparse.Namespace) -> tuple[Scenario, Path | None]:
     if not Path(source).exists():
         raise InputError(f'"{source}" is not a file, a lesson\'s id or one of: {", ".join(PAGES)}.')
     try:
-        return open_with_network(Path(source), arguments.trust)
+        return open_with_network(Path(source), trust_of(arguments))
     except NetworkOutOfReach as error:
         raise InputError(f"{error} Put it beside the scenario, or add --trust.") from None
 

@@ -4,11 +4,10 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from core.commands.common import Report, add_trust, files_report, require_files, table, typed
+from core.commands.common import Report, add_trust, files_report, table, typed
 from core.errors import InputError
 from core.files import refuse_overwriting
-from core.lessons.files import find_lesson, lesson_file, outline, shipped_files
-from core.lessons.lesson import Lesson
+from core.lessons.shipped import shipped_titles
 from core.progress import Job
 
 MAX_SEEDS = 1000
@@ -33,18 +32,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
     if arguments.check:
-        return (yield from _check(find_lesson(arguments.check, arguments.trust), arguments.seeds))
+        return (yield from _check(arguments))
     if arguments.answer_key:
         return (yield from _answer_key(arguments.answer_key, arguments.out))
     if arguments.handout:
         return files_report([(yield from _handout(arguments))])
-    listed = [{"id": name, "title": outline(path).title} for name, path in shipped_files().items()]
+    listed = [{"id": name, "title": title} for name, title in shipped_titles().items()]
     rows = [(number, *lesson.values()) for number, lesson in enumerate(listed, 1)]
     return Report(listed, table(("", "id", "title"), rows))
 
 
 def _handout(arguments: argparse.Namespace) -> Job[Path]:
-    lesson = find_lesson(arguments.handout, arguments.trust)
+    from core.commands.linked_files import require_files, trust_of
+    from core.lessons.files import find_lesson, lesson_file
+
+    lesson = find_lesson(arguments.handout, trust_of(arguments))
     path = arguments.out or Path(f"{lesson.id}{'-answers' * arguments.answers}.html")
     refuse_overwriting([path], [lesson_file(arguments.handout), *lesson.paths()])
     require_files(lesson.scenarios(), "Correct the lesson file.")
@@ -53,9 +55,12 @@ def _handout(arguments: argparse.Namespace) -> Job[Path]:
     return write_handout(lesson, path, arguments.answers)
 
 
-def _check(lesson: Lesson, seeds: int) -> Job[Report]:
+def _check(arguments: argparse.Namespace) -> Job[Report]:
+    from core.commands.linked_files import trust_of
     from core.lessons.checking import check_claims
+    from core.lessons.files import find_lesson
 
+    lesson, seeds = find_lesson(arguments.check, trust_of(arguments)), arguments.seeds
     if not 0 <= seeds <= MAX_SEEDS:
         raise InputError(f"--seeds should be from 0 to {MAX_SEEDS}, not {seeds}.")
     findings = yield from check_claims(lesson, seeds)

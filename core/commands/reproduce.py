@@ -4,15 +4,8 @@ import argparse
 from typing import Any
 
 from core.adapt.settings import AdaptSettings
-from core.commands.common import (
-    Report,
-    add_export_options,
-    add_setting,
-    export_options,
-    files_report,
-    table,
-    typed,
-)
+from core.commands.common import Report, add_setting, files_report, table, typed
+from core.commands.export_flags import add_export_options, export_options
 from core.progress import Job, stage
 
 

@@ -1,15 +1,15 @@
-"""Lesson files: the shipped ones, teachers' own, and adding a step to one."""
+"""Lesson files: opening one, and adding a step to it."""
 
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from core.documents import DEEPEST, Fields, Format, opening, read_bytes
 from core.errors import InputError
-from core.files import ASSETS, legible, write_atomically
+from core.files import legible, write_atomically
 from core.lessons.lesson import Lesson, LessonFields, build_lesson
+from core.lessons.shipped import shipped_files
 from core.links import Trust, trust_nothing
 from core.scenario import VERSION_1_EVENTS, Scenario
 from core.settings import KIND
@@ -28,14 +28,6 @@ def _from_version_1(fields: Fields) -> Fields:
 
 
 FORMAT = Format("lesson", (_from_version_1,))
-SUFFIX = ".toml"
-
-
-@cache
-def shipped_files() -> dict[str, Path]:
-    """By id, in teaching order. A file is named by its number and its id."""
-    files = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))
-    return {file.stem.partition("-")[2]: file for file in files}
 
 
 def outline(path: Path) -> LessonFields:

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError, explain
-from core.lessons.files import open_lesson, shipped_files
+from core.lessons.files import open_lesson
+from core.lessons.shipped import shipped_files
 from core.scenario import PAGES, Scenario
 from gui.jobs import Lane
 from gui.lessons.guide import Guide

@@ -7,8 +7,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.figures.palette import Ink
-from core.lessons.files import outline, shipped_files
+from core.lessons.files import outline
 from core.lessons.mysteries import MYSTERIES
+from core.lessons.shipped import shipped_files
 from core.scenario import PAGES
 from core.settings import MAX_SEED
 from gui.lessons.classroom import Classroom

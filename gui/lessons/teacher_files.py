@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
 from core.deferred import later
 from core.errors import InputError, explain
-from core.lessons.files import SUFFIX, add_step, open_lesson
+from core.lessons.files import add_step, open_lesson
+from core.lessons.shipped import SUFFIX
 from gui import dialogs
 from gui.dialogs import Dialog
 from gui.shell import Shell

@@ -2,7 +2,8 @@ import pytest
 
 from core.lessons.checking import check_claims
 from core.lessons.claims import Scene
-from core.lessons.files import find_lesson, shipped_files
+from core.lessons.files import find_lesson
+from core.lessons.shipped import shipped_files
 from core.lessons.words import words_of
 from core.progress import finish
 from core.scenario import Scenario

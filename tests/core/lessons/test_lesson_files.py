@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from core.cli import run_command
 from core.errors import InputError
 from core.figures.formula import typeset
-from core.lessons.files import add_step, find_lesson, open_lesson, shipped_files
+from core.lessons.files import add_step, find_lesson, open_lesson
 from core.lessons.glossary import glossary
+from core.lessons.shipped import shipped_files
 from core.scenario import Scenario, open_scenario
 from tests.strategies import damaged, scenarios
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from core.lessons.files import shipped_files
+from core.lessons.shipped import shipped_files
 from gui.lessons.tutor import Beat
 from gui.preferences import recall
 from gui.widgets.slider import NumberSlider

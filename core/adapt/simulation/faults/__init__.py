@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from core.adapt.network import Network
 from core.adapt.simulation.faults.fault import Dial, Fault, Value
-from core.adapt.simulation.faults.noise import Noise
+from core.adapt.simulation.faults.noise import NoiseFactor
 from core.adapt.simulation.faults.offset import Offset
 from core.adapt.simulation.faults.table import TableRow
 from core.errors import InputError
 
-FAULTS: dict[str, Fault] = {fault.name: fault for fault in (Offset(), Noise(), TableRow())}
+FAULTS: dict[str, Fault] = {fault.name: fault for fault in (Offset(), NoiseFactor(), TableRow())}
 """In the order in which they act on a node."""
 
 

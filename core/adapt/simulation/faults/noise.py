@@ -10,7 +10,7 @@ from core.adapt.simulation.faults.fault import Dial, Fault, Readings
 from core.settings import Number
 
 
-class Noise(Fault):
+class NoiseFactor(Fault):
     name = "noise"
 
     def dials(self, network: Network, node: Node) -> list[Dial]:

@@ -1,0 +1,21 @@
+"""The lessons that come with the app. Listing them loads nothing heavy."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from core.files import ASSETS
+
+SUFFIX = ".toml"
+
+
+@cache
+def shipped_files() -> dict[str, Path]:
+    """By id, in teaching order. A file is named by its number and its id."""
+    files = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))
+    return {file.stem.partition("-")[2]: file for file in files}
+
+
+def shipped_titles() -> dict[str, str]:
+    files = shipped_files().items()
+    return {name: tomllib.loads(path.read_text("utf-8"))["title"] for name, path in files}
