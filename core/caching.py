@@ -1,4 +1,4 @@
-"""Each stage of a computation is cached on what it reads, and runs once however many ask."""
+"""A cache for jobs, in which concurrent requests with equal arguments share one run."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -10,15 +10,15 @@ from weakref import ref
 from core.progress import Job, P, Progress, T
 
 _WAIT = 0.02
-"""Seconds. A request that waits for another thread's step stays this quick to cancel."""
+"""Seconds to wait for another thread's step before yielding, so a request can be cancelled."""
 
 
 class Bulky:
-    """A large result. A cached job that takes it as an argument does not keep it in memory."""
+    """Marks a large object: `cached_job` keys on a weak reference to it, so it can be freed."""
 
 
 class _Running(Generic[T]):
-    """A job that any of its requests may advance, so that none depends on another's going on."""
+    """A job shared by several requests. Any of them advances it, so any may be cancelled."""
 
     def __init__(self, job: Job[T]) -> None:
         self.job, self.requests = job, 0

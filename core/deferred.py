@@ -1,4 +1,4 @@
-"""Calls that a worker makes later. The first paint must not wait for torch or SciPy.
+"""Lazy imports and deferred calls, so that the first paint waits for neither torch nor SciPy.
 
 `later.figures.export.export_plots` stands for that function of `core`, and imports it only when it
 is called. To mypy it is the function itself, so its name and its arguments are checked.
@@ -15,7 +15,7 @@ T = TypeVar("T", covariant=True)
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
-    """A function with its arguments. Equal calls give equal results, so one can stand for both."""
+    """A function with its arguments. It compares by value, so a repeated request can be skipped."""
 
     function: Callable[..., T]
     arguments: tuple[Any, ...]

@@ -17,7 +17,7 @@ _JSON_CAUSES = {
     "',' delimiter": "a comma or a closing bracket is missing",
     "Unterminated": "a text has no closing quote",
 }
-"""By a word of the parser's message."""
+"""Our wording of a JSON error, keyed by a phrase in the parser's message."""
 _NOT_JSON = "this is not valid JSON"
 
 Fields = dict[str, Any]
@@ -27,7 +27,7 @@ Fields = dict[str, Any]
 class Format:
     noun: str
     migrations: tuple[Callable[[Fields], Fields], ...] = ()
-    """The first turns version 1's fields into version 2's, and so on. They are still unchecked."""
+    """Migration i turns the unvalidated fields of version i + 1 into those of version i + 2."""
 
     @property
     def version(self) -> int:
@@ -40,11 +40,11 @@ class Format:
     def dump(self, fields: dict[str, Any], *, indent: int | None = 2) -> bytes:
         document = {"format": self.name, "version": self.version, **fields}
         text = json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False)
-        # The bytes of a path that is not in the locale's encoding become JSON's own escapes.
+        # A path's undecodable bytes are lone surrogates, which this writes as JSON escapes.
         return f"{text}\n".encode(errors="backslashreplace")
 
     def load(self, content: bytes | str) -> dict[str, Any]:
-        """The document's fields as of the latest version, less its format and version."""
+        """The fields, migrated to the latest version, without "format" and "version"."""
         try:
             document = json.loads(content)
         except json.JSONDecodeError as error:
@@ -74,7 +74,7 @@ class Format:
 
 
 def _refuse_depth(document: Fields) -> None:
-    """Whatever reads the fields may then recurse."""
+    """Raise if the document is nested too deeply for recursive code to read safely."""
     level: list[Any] = [document]
     for _ in range(DEEPEST):
         inner = (each.values() if isinstance(each, dict) else each for each in level)
@@ -93,7 +93,7 @@ def read_bytes(path: Path) -> bytes:
 
 @contextmanager
 def opening(path: Path) -> Iterator[None]:
-    """Names the file in any complaint about its content."""
+    """Prefix any `InputError` raised inside with "Cannot open <file name>."."""
     try:
         yield
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The one error that is the user's to fix."""
+"""The exception for bad input, and its message to the user."""
 
 
 class InputError(ValueError):

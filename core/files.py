@@ -18,7 +18,7 @@ _drafts: set[Path] = set()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one, whatever happens on the way."""
+    """Write through a temporary file, so that a failure leaves the old file intact."""
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     _drafts.add(draft)
@@ -39,7 +39,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def remove_drafts() -> None:
-    """For a process that is about to end in the middle of writing."""
+    """Delete the temporary files of unfinished writes, before the process exits."""
     for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
@@ -62,7 +62,7 @@ def legible(name: str) -> str:
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """A table that spreadsheets open as UTF-8, and in which text never runs as a formula."""
+    """CSV in UTF-8 with a BOM, with text escaped so that spreadsheets run no formula."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_defused, header))

@@ -1,4 +1,4 @@
-"""How sure a share is, given the trials behind it."""
+"""Confidence intervals for proportions."""
 
 from typing import NamedTuple
 
@@ -24,5 +24,5 @@ def wilson(hits: np.ndarray, trials: np.ndarray | int) -> Rates:
 
 
 def alarm_rates(p_values: np.ndarray, alpha: float | np.ndarray) -> Rates:
-    """(..., trials), with NaN for batches still to come -> rates of shape (...)."""
+    """The share of p ≤ α along the last axis, with its interval. NaN p-values are not counted."""
     return wilson((p_values <= alpha).sum(-1), np.isfinite(p_values).sum(-1))

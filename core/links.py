@@ -1,4 +1,4 @@
-"""How a scenario or lesson names files: relative to itself, and read only in its own folder."""
+"""Paths in a scenario or lesson: relative to its folder, and read outside it only if trusted."""
 
 import os
 from collections.abc import Callable
@@ -28,13 +28,16 @@ def located(stored: str, folder: Path) -> str:
 
 
 def may_read(path: str, folder: Path, trusted: Trust) -> bool:
-    """The name is judged before any link is followed: merely looking can reach another machine."""
+    """Whether `path` is trusted or inside `folder`.
+
+    The name is checked before links are resolved, since resolving can contact a network share.
+    """
     named_inside = Path(path).is_relative_to(folder)
     return trusted(path) or (named_inside and Path(os.path.realpath(path)).is_relative_to(folder))
 
 
 def linked(data: DataSettings, folder: Path, trusted: Trust) -> DataSettings:
-    """Settings as stored in `folder`, with absolute paths, and the untrusted ones withheld."""
+    """The settings with paths resolved against `folder`, and those not to be read in `withheld`."""
     paths = {name: located(stored, folder) for name, stored in _paths(data).items()}
     withheld = [path for path in paths.values() if not may_read(path, folder, trusted)]
     return data.changed({**paths, "withheld": withheld}) if paths else data

@@ -25,7 +25,7 @@ class Reason(Enum):
 @dataclass(frozen=True)
 class Need:
     setting: str
-    """On the scenario's page."""
+    """The name of the page's setting that holds the file."""
     reason: Reason
     path: str = ""
 
@@ -40,7 +40,7 @@ class Need:
 
 
 def files_of(scenario: Scenario) -> list[str]:
-    """The settings of its page that hold a user's data, in the order that they are asked for."""
+    """The names of the open page's settings that hold a user's data, in the order asked for."""
     if scenario.page == "data":
         return list(scenario.data.files_in_use())
     return [EVENTS] if scenario.page == "adapt" and scenario.adapt.recording else []

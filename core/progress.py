@@ -41,7 +41,7 @@ def as_job(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Job[T
 def stage(
     job: Job[T], start: float = 0.0, end: float = 1.0, show: Callable[[T], Any] | None = None
 ) -> Job[T]:
-    """Run `job` as the part of a larger one from `start` to `end`.
+    """Run `job` with its progress rescaled to [start, end], and return its result.
 
     `show` turns its partial results into the larger job's. Without it they are dropped.
     """

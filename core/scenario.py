@@ -18,7 +18,7 @@ from core.links import Trust, folder_of, linked, located, may_read, portable, tr
 from core.settings import Choice, Settings, Switch
 
 VERSION_1_EVENTS = 30
-"""What Adapt showed where a scenario or lesson of version 1 did not say."""
+"""The default number of events on Adapt in version 1 scenarios and lessons."""
 
 
 def _from_version_1(fields: Fields) -> Fields:
@@ -75,7 +75,7 @@ class Scenario(Settings):
         return name if _SHIFT.match(path) and name in dials(self.adapt.network) else ""
 
     def for_figure(self) -> "Scenario":
-        """Only its page's settings, with no path and none of the user's events."""
+        """A copy to embed in a figure: the open page's settings, without paths or user events."""
         safe = self.changed(
             {"data": self.data.without_paths(), "adapt": self.adapt.without_events()}
         )
@@ -84,15 +84,15 @@ class Scenario(Settings):
         )
 
     def linked(self, document: Path, trusted: Trust) -> "Scenario":
-        """As stored in `document`, with its files found from there."""
+        """A copy with its data paths resolved against the folder of `document`."""
         return self.model_copy(update={"data": linked(self.data, folder_of(document), trusted)})
 
     def portable(self, document: Path) -> "Scenario":
-        """As it is to be stored in `document`."""
+        """A copy with its data paths relative to the folder of `document`."""
         return self.model_copy(update={"data": portable(self.data, folder_of(document))})
 
     def differs_from(self, other: "Scenario") -> bool:
-        """Whether work would be lost between them. Looking at another page or tab is no work."""
+        """Whether the two differ in more than view state, such as the open page or tab."""
         return self.changed({path: other.get(path) for path in _NO_WORK}) != other
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:

@@ -22,7 +22,7 @@ class Control:
     label: str
     _: KW_ONLY
     varies: bool = False
-    """Its options or fields depend on the kinds that are chosen."""
+    """Whether its options or fields depend on which `Kind`s are chosen."""
 
 
 @dataclass(frozen=True)
@@ -116,18 +116,18 @@ class Settings(BaseModel):
 
     @classmethod
     def declared(cls, name: str) -> Any:
-        """The declaration of one of its own fields."""
+        """The `Control` declared on the field `name`."""
         return dict(cls.controls())[name]
 
     def control(self, path: str) -> Any:
-        """The declaration of the setting at a dotted path, for the kinds that are chosen."""
+        """The `Control` of the setting at a dotted path, given the kinds that are chosen."""
         name, _, rest = path.partition(".")
         if rest == KIND and isinstance(kinds := dict(self.controls()).get(name), Kinds):
             return kinds.choice
         return self.get(name).control(rest) if rest else self.declared(name)
 
     def sliders(self) -> dict[str, Number]:
-        """By dotted path, the numbers that it declares, at any depth."""
+        """Every `Number` control at any depth, by dotted path."""
         found: dict[str, Number] = {}
         for name, control in self.controls():
             if isinstance(control, Number):
@@ -137,7 +137,7 @@ class Settings(BaseModel):
         return found
 
     def chosen_kinds(self) -> dict[str, str]:
-        """By dotted path, such as "classifier.kind", each choice among kinds."""
+        """The chosen kind of each `Kinds` group, by dotted path such as "classifier.kind"."""
         found: dict[str, str] = {}
         for name, value in self:
             if isinstance(value, Settings):
@@ -154,7 +154,7 @@ class Settings(BaseModel):
         return value
 
     def default(self, path: str) -> Any:
-        """The default that the class of the setting at a dotted path declares for it."""
+        """The declared default of the setting at a dotted path."""
         group, _, name = path.rpartition(".")
         return type(self.get(group) if group else self).model_fields[name].default
 
@@ -232,4 +232,4 @@ class Kinds(Group):
 AS_ITS_CLASS = core_schema.plain_serializer_function_ser_schema(
     lambda settings, info: settings.model_dump(mode=info.mode), info_arg=True
 )
-"""Stores all the fields of a subclass, where a field is declared as its base."""
+"""A serialiser that dumps a subclass's fields too, when a field is typed as the base class."""

@@ -35,7 +35,7 @@ _RULES = {
     "dict": "a group of settings",
     "model": "a group of settings",
 }
-"""By the type of pydantic's error, or else by its first word."""
+"""What a value should be, keyed by pydantic's error type or by that type's first word."""
 
 
 class Violation(NamedTuple):
@@ -56,7 +56,7 @@ class SettingError(InputError):
 
 
 def violations_of(error: ValidationError, values: object) -> list[Violation]:
-    """The first few, one for each field. `values` is what was validated."""
+    """The first few violations, at most one per field. `values` is what was validated."""
     causes: dict[str, str] = {}
     for each in error.errors(include_url=False):
         field = _field(each, values)
@@ -69,7 +69,7 @@ def violations_of(error: ValidationError, values: object) -> list[Violation]:
 
 
 def _field(error: ErrorDetails, values: Any) -> str:
-    """pydantic also lists the members of a union that it tried, which are no fields."""
+    """The dotted path of the error's field, without the union members that pydantic inserts."""
     names = []
     for depth, name in enumerate(error["loc"], 1):
         try:

@@ -41,7 +41,7 @@ class AnimationDialog(Dialog):
         return Animation(path, start.value(), end.value(), frames, plot, self._sliders[path].name)
 
     def _offer_range(self, path: str) -> None:
-        """From no shift, or the slider's start, to where it stands now."""
+        """Rebuild From and To, by default from 0 (or the slider's minimum) to its current value."""
         slider = self._sliders[path]
         kind, number = type(slider.default), slider.number
         start = kind(max(number.low, 0))
@@ -57,7 +57,7 @@ class AnimationDialog(Dialog):
 
 
 def sliders_of(page: Page[Any]) -> dict[str, NumberSlider]:
-    """Those that belong to the view on show, and that move its plots."""
+    """The sliders of the current view that an animation can move, by path."""
     sliders = {s.objectName(): s for s in page.findChildren(NumberSlider) if is_within_reach(s)}
     sliders.pop("adapt.speed", None)
     return {path: s for path, s in sliders.items() if page.session.scenario.has_control(path)}

@@ -26,7 +26,7 @@ def prepare(application: QApplication) -> None:
     QLocale.setDefault(QLocale.c())
     theme.install()
     Collector(application)
-    # Qt calls into Python many times a frame, and each call waits this long for a busy worker.
+    # Qt calls into Python many times a frame, and each call can wait this long for the GIL.
     sys.setswitchinterval(0.0002)
 
 

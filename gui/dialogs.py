@@ -26,7 +26,7 @@ def ask_table(parent: QWidget, title: str) -> Path | None:
 def ask_save(
     parent: QWidget, title: str, name: str, kind: str, *others: str, appending: bool = False
 ) -> Path | None:
-    """`name` is offered. A typed one with no suffix gets its suffix; `others` are listed too."""
+    """The path to save to, or None. `name` is the default; `others` are more suffixes to list."""
     filters = _filter(kind, (Path(name).suffix, *others))
     dialog = QFileDialog(parent, title, str(Path(recall().folder, name)), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -55,7 +55,7 @@ def _remembered(chosen: str) -> Path | None:
 
 
 class Dialog(QDialog):
-    """Tab goes through its controls as they are laid out."""
+    """A dialog in which the Tab key follows the layout order."""
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
@@ -79,7 +79,7 @@ def message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
 
 
 def ask(parent: QWidget, question: str, *answers: str, losing: str = "") -> str:
-    """The answer chosen, or "" for Cancel. Enter takes the first; `losing` gives something up."""
+    """The chosen answer, or "" for Cancel. The first is the default; `losing` is destructive."""
     box, roles = message(parent, "Shift Lab", question), QMessageBox.ButtonRole
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
     buttons = {box.addButton(text, roles.AcceptRole): text for text in answers}
@@ -110,7 +110,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def show_unexpected(parent: QWidget, error: BaseException) -> None:
-    """Report a fault of the program without stopping it. One dialog stands for a burst of them."""
+    """Show an unexpected exception in a non-modal dialog, unless one is already open."""
     details = "".join(traceback.format_exception(error))
     traceback.print_exception(error)
     if any(box.isVisible() for box in parent.findChildren(QMessageBox, "unexpected-error")):

@@ -30,9 +30,9 @@ class Exporter(QObject):
 
     done = Signal(str)
     problem = Signal(str)
-    """What went wrong with a file, or is wrong with it."""
+    """An error or a warning about an export."""
     idle = Signal(bool)
-    """All files are written. It says whether that went without a problem."""
+    """The queue is empty. The argument is True if there was no error or warning."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -95,7 +95,7 @@ class Exporter(QObject):
             self.write(later.figures.animation.write_animation, scenario, sweep, path)
 
     def _go_on(self) -> None:
-        """Problems are told last, or the news of a later file would take their place."""
+        """Start the next export. Problems are reported last, so no later success hides them."""
         for lane in self.lanes:
             if lane.error:
                 self._problems.append(lane.error)

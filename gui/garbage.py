@@ -29,7 +29,7 @@ class Collector(QObject):
 
     def _sweep(self) -> None:
         if len(sys.modules) > self._modules + _MANY_MODULES:
-            # What imports create lives for ever. With torch, walking it would stall a drag.
+            # Imported objects are never freed, and scanning torch's would stall a drag.
             self._modules = len(sys.modules)
             gc.freeze()
         elif gc.get_count()[0] > _YOUNG_OBJECTS:

@@ -31,7 +31,7 @@ class Greeting:
         self.welcome.dismiss.clicked.connect(lambda: remember(welcomed=True))
 
     def begin(self) -> str:
-        """Returns what to tell the user of copies that cannot be read, if anything."""
+        """Offer recovery or lesson 1. Returns a message about unreadable recovery files, or ""."""
         problems = []
         for copy in list(self._recovery.left_behind):
             try:

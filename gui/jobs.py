@@ -18,7 +18,7 @@ from core.progress import Job, P, Progress, T, finish
 PATIENCE = 0.6
 """Seconds that an outdated job may go on for, so that a drag keeps showing results."""
 PAINT_SECONDS = 0.03
-"""In a drag, a worker leaves the interpreter free this long for a rough result to be painted."""
+"""During a drag, a worker releases the GIL this long so that a partial result can be painted."""
 SETTLE_MS = 150
 STALE_MS = 200
 SLOW_MS = 500
@@ -44,10 +44,10 @@ class _Run:
 
 
 class Lane(QObject, Generic[T]):
-    """Runs one job at a time, and the newest request wins.
+    """Runs one job at a time in a worker thread. A new request supersedes the last.
 
-    A background lane drops an outdated job at once, waits for requests to settle, and stands
-    aside while the user drags something or waits for another lane of its owner.
+    A background lane cancels an outdated job at once and debounces requests. It pauses during a
+    drag, and while a foreground lane with the same parent is running.
     """
 
     result = Signal(object)
@@ -134,7 +134,7 @@ class Lane(QObject, Generic[T]):
 
     @staticmethod
     def stand_aside() -> None:
-        """Background jobs pause for a moment, because each one slows the painting of the window."""
+        """Pause background jobs for `SETTLE_MS`, because they slow the window's painting."""
         Lane._hands_on_until = time.monotonic() + SETTLE_MS / 1000
 
     @classmethod

@@ -29,7 +29,7 @@ class PlotActions:
             window.activity.flash("This view has no slider to animate")
 
     def copy(self, chosen: PlotCard | None = None) -> None:
-        """The chosen plot, or the one with the focus, or the main one."""
+        """Copy the chosen plot, or else the focused one, or else the main one."""
         cards, focus = self._window.page.plot_cards(), QApplication.focusWidget()
         focused = [card for card in cards if focus and card.isAncestorOf(focus)]
         wanted = [chosen] if chosen else (focused or cards)[:1]
@@ -50,7 +50,7 @@ class PlotActions:
         card.menu.addAction("&Export…", lambda: self.export(card))
 
     def _are_current(self, cards: list[PlotCard]) -> bool:
-        """A figure carries the current scenario, so it must be that scenario's picture."""
+        """Whether the cards may be exported and are up to date. If not, tell the user why."""
         if not self._window.may_share():
             return False
         if not cards:

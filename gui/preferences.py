@@ -47,7 +47,7 @@ def recall() -> Preferences:
 
 
 def set_aside_damage() -> str:
-    """Keep a damaged file from being written over. Returns what to tell the user, if anything."""
+    """Rename a damaged preferences file to keep it. Returns a message for the user, or ""."""
     with suppress(OSError):
         try:
             _read()
@@ -58,7 +58,7 @@ def set_aside_damage() -> str:
 
 
 def remember(**changes: object) -> None:
-    """A lecture hall's computer may have a read-only home, and the app still has to run there."""
+    """Save changes to the preferences. Errors are ignored, since the home may be read-only."""
     with suppress(OSError):
         home().mkdir(parents=True, exist_ok=True)
         write_atomically(_file(), FORMAT.dump(recall().changed(changes).model_dump(mode="json")))

@@ -19,7 +19,7 @@ AUTOSAVE_MS = 1000
 
 
 class Copy:
-    """One window's file. While a window holds its lock, no other takes it for a crash's."""
+    """One window's recovery file. Its lock tells other windows that the owner is still running."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -42,7 +42,7 @@ class Copy:
 
     def write(self, scenario: Scenario) -> None:
         with self._writing:
-            if self._lock.isLocked():  # A job may come late, after the work was saved.
+            if self._lock.isLocked():  # An autosave may run after the copy was discarded.
                 save_scenario(scenario, self.file)
 
     def discard(self) -> None:
@@ -54,14 +54,14 @@ class Copy:
 
 
 class Recovery(QObject):
-    """A copy lasts until its work is saved or discarded. One that nobody holds means a crash."""
+    """Autosaves unsaved work. An unlocked recovery file found at startup was left by a crash."""
 
     def __init__(self, session: Session, files: ScenarioFiles) -> None:
         super().__init__(session)
         self._session, self._files = session, files
         self._own = Copy(home() / f"recovery-{secrets.token_hex(4)}.json")
         self.left_behind: list[Copy] = []
-        """The latest first."""
+        """The recovery files left by crashes, the latest first."""
         with suppress(OSError):
             home().mkdir(parents=True, exist_ok=True)
             found = sorted(home().glob("recovery*.json"), key=lambda file: -file.stat().st_mtime)
@@ -72,12 +72,12 @@ class Recovery(QObject):
         files.state_changed.connect(self._follow)
 
     def take_over(self, copy: Copy) -> None:
-        """This window has restored the copy, and from now on keeps it up to date."""
+        """Use a restored copy as this window's recovery file."""
         self._own.discard()
         self._own = copy
 
     def close(self) -> None:
-        """Copies that were neither restored nor discarded stay, to be offered again."""
+        """Delete this window's copy. Those left by crashes stay, to be offered again."""
         self._timer.stop()
         self._own.discard()
         for copy in self.left_behind:

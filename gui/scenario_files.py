@@ -38,7 +38,7 @@ class ScenarioFiles(QObject):
 
     @property
     def modified(self) -> bool:
-        """Whether there is work that no file holds."""
+        """Whether the user's scenario has unsaved changes."""
         return self._session.own.differs_from(self._saved)
 
     def open(self, path: Path, network: Path | None = None) -> None:
@@ -76,7 +76,7 @@ class ScenarioFiles(QObject):
         return self._write(self.path) if answer == "Replace it" else bool(answer) and self.save_as()
 
     def save_as(self) -> bool:
-        """During a lesson this saves its view, as a copy beside the user's own work."""
+        """Ask for a path and save; True if saved. In a lesson, saves a copy of its view."""
         finish_typing()
         lent = self._session.lent
         if lent and not self._may_share():
@@ -87,7 +87,7 @@ class ScenarioFiles(QObject):
         return bool(path and allowed and self._write(path))
 
     def may_drop_changes(self, end_lesson: Callable[[], object] = lambda: None) -> bool:
-        """Offers to save the user's own scenario first, for which any lesson must end."""
+        """Whether the scenario may be closed, after offering to call `end_lesson` and save."""
         finish_typing()
         if not self.modified:
             return True
@@ -121,7 +121,7 @@ class ScenarioFiles(QObject):
         except OSError as error:
             self.failed.emit(f"Nothing was saved. {explain(error)}")
             return False
-        trust(self._session.scenario.data.paths())  # It may now be in another folder than they are.
+        trust(self._session.scenario.data.paths())  # They may lie outside the new file's folder.
         if not self._session.lent:
             self._adopt(path)
         self.done.emit(f"Saved {path.name}")

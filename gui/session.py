@@ -42,18 +42,18 @@ class Session(QObject):
 
     @property
     def own(self) -> Scenario:
-        """The user's scenario, even while a lesson has the page."""
+        """The user's scenario, even while a lesson's is shown."""
         return self._set_aside or self.scenario
 
     def open(self, scenario: Scenario, sources: Mapping[str, Path]) -> None:
-        """Show another document. Undo never leads back into the last one."""
+        """Show another document, and clear the undo history."""
         self._own_edits.clear()
         self.sources = dict(sources)
         self.opened.emit()
         self.show(scenario)
 
     def may_write(self, paths: Iterable[Path], *, but: str = "", also: Iterable[Path] = ()) -> bool:
-        """Whether none is a file that the work is made from. `but` is a source's role to allow."""
+        """Whether no path is an input file; else emits `refused`. The source `but` is exempt."""
         sources = [path for role, path in self.sources.items() if role != but]
         tables = *self.scenario.data.paths(), *self.own.data.paths()
         try:
@@ -81,7 +81,7 @@ class Session(QObject):
             scenario = self.scenario.changed(changes)
         except InputError as error:
             self.refused.emit(as_labelled(error))
-            self.changed.emit()  # Puts the control back.
+            self.changed.emit()  # Resets the control to the unchanged value.
             return
         if undoable:
             self.replace(scenario, gesture=frozenset(changes))
@@ -98,7 +98,7 @@ class Session(QObject):
 
 
 def as_labelled(error: InputError) -> str:
-    """In the window a setting goes by its label, not by its name in a file."""
+    """The error's message, with the setting's label in place of its dotted path."""
     if not isinstance(error, SettingError):
         return str(error)
     first = error.violations[0]

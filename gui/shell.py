@@ -11,7 +11,7 @@ from gui.session import Session
 from gui.widgets.status import Activity, Banner
 
 LESSONS = "lessons"
-"""The name of the page that lists them."""
+"""The name of the Lessons page."""
 
 
 class Shell(Protocol):

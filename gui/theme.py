@@ -30,7 +30,7 @@ class Theme(QObject):
         self.dark = False
         self.scale = 1.0
         self.sheet = ""
-        """For the main window. Set on the application, a sheet takes five times as long."""
+        """The style sheet. Set it on the main window: on the application it is 5 times slower."""
 
     @property
     def palette(self) -> Palette:

@@ -9,7 +9,7 @@ from gui.preferences import recall, remember
 MOST_REMEMBERED = 500
 
 _this_run: set[str] = set()
-"""For a computer on which preferences cannot be saved."""
+"""Also kept in memory, in case the preferences cannot be saved."""
 
 
 def trust(paths: Iterable[str | Path]) -> None:

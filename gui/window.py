@@ -101,7 +101,7 @@ class MainWindow(QMainWindow):
         return {lane for owner in (self, *self.pages.values()) for lane in owner.findChildren(Lane)}
 
     def go_to(self, name: str) -> None:
-        """The user asks for a page, or for the lessons. That ends a lesson."""
+        """End any lesson, and show the named page or the list of lessons."""
         self.classroom.end()
         self._in_library = name == LESSONS
         if self._in_library:
@@ -139,7 +139,7 @@ class MainWindow(QMainWindow):
             self.files.open(paths[0])
 
     def may_share(self) -> bool:
-        """Whether the view may leave the window. A file would give a mystery away."""
+        """Whether the view may be saved or exported: not the lesson list or an unsolved mystery."""
         finish_typing()
         if self._in_library:
             self.activity.flash("Open a page first")
@@ -200,7 +200,7 @@ class MainWindow(QMainWindow):
         return self.files.restore(scenario)
 
     def _room(self) -> QSize:
-        """The window manager adds a frame, whose size is unknown until the window is shown."""
+        """The screen's usable size, less 8% for the window's frame, whose size is not known yet."""
         return self.screen().availableSize() * 0.92
 
     def _lay_out(self) -> None:
@@ -249,7 +249,7 @@ class MainWindow(QMainWindow):
             page.follow()
 
     def _restyle(self) -> None:
-        """Restyling takes time for every widget, so pages that are out of sight wait their turn."""
+        """Apply the style sheet. Hidden pages are detached, to be restyled when shown."""
         Lane.stand_aside()
         for page in self.pages.values():
             if page is not self._stack.currentWidget():

@@ -1,4 +1,4 @@
-"""What every classifier is: settings that turn labelled rows into a `Model`."""
+"""The classifier interface: settings that turn labelled rows into a `Model`."""
 
 from abc import abstractmethod
 
@@ -19,9 +19,9 @@ class Classifier(Kind):
         seed: int,
         weights: np.ndarray | None = None,
     ) -> Job[Model]:
-        """x is (n, d) and finite. y holds class numbers, though perhaps not every one.
+        """The model fitted to finite rows x (n, d) and class indices y (n,).
 
-        `weights` (n,) say how much each row counts, relative to the others.
+        Some classes may be absent from y. `weights` (n,) are relative sample weights.
         """
 
 
@@ -33,5 +33,5 @@ def standardising(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def with_bias(x: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """(..., d) -> z (..., d + 1): standardised, in single precision, with a final 1."""
     z = np.ones((*x.shape[:-1], len(mean) + 1), np.float32)
-    z[..., :-1] = ((x - mean) / scale).clip(-1e6, 1e6)  # Wilder values would overflow.
+    z[..., :-1] = ((x - mean) / scale).clip(-1e6, 1e6)  # Larger values would overflow.
     return z

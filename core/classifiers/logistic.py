@@ -39,7 +39,7 @@ class Logistic(Classifier):
         seed: int,
         weights: np.ndarray | None = None,
     ) -> Job[Model]:
-        """Minimises Σ log loss + λ|w|²/2."""
+        """The model that minimises Σ log loss + λ|w|²/2."""
         yield Progress("Training the classifier", 0)
         from sklearn.linear_model import LogisticRegression
 
@@ -70,7 +70,7 @@ class LinearModel(Differentiable):
 
     @property
     def weight_scale(self) -> float:
-        """Scaling all weights leaves the boundary alone, so only a relative change can move it."""
+        """max(1, |w|), since the boundary depends only on the weights' relative sizes."""
         return max(1.0, float(np.linalg.norm(self.weights[:-1])))
 
     def logits(self, x: np.ndarray) -> np.ndarray:
@@ -84,7 +84,7 @@ class LinearModel(Differentiable):
         return np.tensordot(with_bias(x, self.mean, self.scale), rivals, 1).swapaxes(1, 2)
 
     def _curvature(self, x: np.ndarray) -> Curvature:
-        """G = Σ zzᵀ ⊗ Λ."""
+        """The eigendecomposition of G = Σ zzᵀ ⊗ Λ, where Λ = diag(p) − ppᵀ."""
         z, p = with_bias(x, self.mean, self.scale), self.probabilities(x)[:, -self.outputs :]
         noise = p[:, :, None] * (np.eye(self.outputs) - p[:, None])
         blocks = np.einsum("ni,nab,nj->iajb", z, noise, z, optimize=True)

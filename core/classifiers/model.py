@@ -1,4 +1,4 @@
-"""What a fitted classifier f offers, and what its rivals offer. All arrays are NumPy's.
+"""The interfaces of a fitted classifier f and of its rivals. All arrays are NumPy's.
 
 Shapes: n rows, d columns, P weights, K rivals, and O logits: one for two classes, else one each.
 """
@@ -47,7 +47,7 @@ class Model(ABC):
         return softmax(class_logits(self.logits(x)))
 
     def features(self, x: np.ndarray) -> np.ndarray:
-        """(n, any): the rows as its last step sees them."""
+        """(n, features): the input to the model's last layer."""
         return x
 
 
@@ -57,14 +57,14 @@ class Rivals(ABC):
 
     model: Model
     cheap: ClassVar = False
-    """Whether asking a thousand of them costs little more than asking a hundred."""
+    """Whether evaluating 1,000 rivals costs little more than evaluating 100."""
 
     @abstractmethod
     def __len__(self) -> int: ...
 
     @abstractmethod
     def select(self, which: np.ndarray) -> Self:
-        """The rivals with these numbers."""
+        """The rivals at these indices."""
 
     @abstractmethod
     def logits(self, x: np.ndarray) -> np.ndarray:
@@ -88,7 +88,7 @@ class Rivals(ABC):
         return (votes != y.astype(votes.dtype)[:, None]).mean(0)
 
     def margins(self, x: np.ndarray) -> Job[np.ndarray]:
-        """(n, K): of two classes, each rival's logit for the second."""
+        """(n, K): each rival's logit for class 1. For two classes only."""
         return self._by_chunks(lambda rows: self.logits(rows)[..., 0], x)
 
     def _by_chunks(
@@ -108,11 +108,11 @@ class Adversary(ABC):
 
     @abstractmethod
     def contradict(self, batches: np.ndarray) -> Job[tuple[Rivals, np.ndarray]]:
-        """For (T, m, d) batches: the rival found for each, and (T,) how many rows it disputes."""
+        """For (T, m, d) batches: one rival each, and (T,) its count of disagreements with f."""
 
     @abstractmethod
     def joined(self, found: Sequence[Rivals]) -> Rivals:
-        """Several results of `contradict` as one."""
+        """The rivals from several calls of `contradict`, concatenated."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ class Curvature:
     values: np.ndarray
     """(P,)"""
     rotate: Callable[[np.ndarray], np.ndarray]
-    """(P, B) -> V times it."""
+    """Maps a (P, B) matrix A to V @ A."""
 
 
 class Differentiable(Model):
@@ -144,7 +144,7 @@ class Differentiable(Model):
     @property
     @abstractmethod
     def outputs(self) -> int:
-        """O"""
+        """O, the number of logits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +163,7 @@ class LinearRivals(Rivals):
 
     def select(self, which: np.ndarray) -> Self:
         mix = self.mix.take(which, axis=1)
-        if len(which) < len(mix):  # So few rivals are a smaller basis themselves.
+        if len(which) < len(mix):  # With K < B, the K perturbations are a smaller basis.
             return replace(self, basis=self.basis @ mix, mix=np.eye(len(which), dtype=np.float32))
         return replace(self, mix=mix)
 
@@ -171,5 +171,5 @@ class LinearRivals(Rivals):
         return self.model.linearised(x, self.basis, self.mix)
 
     def cells_per_row(self) -> int:
-        # A large basis is read for each chunk, so its chunks must not be too short.
+        # Capped, because each chunk reads the whole basis and short chunks would be slow.
         return min(len(self.basis), 8000) + self.model.outputs * len(self)

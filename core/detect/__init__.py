@@ -1,1 +1,1 @@
-"""D-PDDM, its baselines, and the sine world that shows them at work."""
+"""The Detect page's settings, and its experiments on simulated data."""

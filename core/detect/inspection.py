@@ -1,4 +1,4 @@
-"""One batch, looked at closely: the deployed one, or that of a calibration round."""
+"""D-PDDM's verdict and each rival's disagreement on one batch, deployed or from calibration."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Inspection:
         return self.disagreement.sum(0, dtype=np.int32) / len(self.disagreement)
 
     def ranked(self, rank: int) -> int:
-        """The rival that disagrees `rank`-th most, or else the last."""
+        """The index of the rival with the `rank`-th highest rate, from 1; at most the last."""
         return int(np.argsort(-self.rates, kind="stable")[min(rank, len(self.rivals)) - 1])
 
 
@@ -39,7 +39,7 @@ def inspect(fitted: Study, batch: Sample, number: int) -> Job[Inspection]:
 
 
 def inspect_round(fitted: Study, m: int, number: int) -> Job[Inspection]:
-    """Round `number` of Algorithm 1, counted from 1."""
+    """The inspection of the batch of calibration round `number`, counted from 1."""
     calibration = yield from fitted.deployment.dpddm.calibrate(m)
     pool = fitted.sampler.sample(fitted.world.no_shift, POOL_SIZE, "pool")
     return (yield from inspect(fitted, pool[calibration.rows[number - 1]], 0))

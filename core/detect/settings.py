@@ -18,7 +18,7 @@ from core.worlds.world import Shift
 
 
 class Experiment(Settings):
-    """All that an alarm rate depends on."""
+    """The settings that an alarm rate depends on."""
 
     data: Annotated[
         World, Kinds("Data", WORLDS, question="World", help="Where the points come from.")
@@ -35,13 +35,13 @@ class Experiment(Settings):
     ] = Mlp()
     rivals: Annotated[Search, Group("Rival models")] = Search()
     seed: Seed = 0
-    """Draws the training set, the classifier and its rivals."""
+    """Seeds the training set, the classifier and its rivals."""
 
     @field_validator("shift", mode="before")
     @classmethod
     def _of_its_world(cls, shift: object, info: ValidationInfo) -> Shift:
-        """Another world's shift gives way to the one that this world opens with."""
-        if (world := info.data.get("data")) is None:  # That fault is reported already.
+        """The shift, validated for the chosen world. Another world's becomes `opening_shift`."""
+        if (world := info.data.get("data")) is None:  # `data` failed its own validation.
             return Sine.no_shift
         own = type(world.no_shift)
         if isinstance(shift, Shift) and not isinstance(shift, own):
@@ -53,7 +53,7 @@ class Experiment(Settings):
 
 
 def _sliders_of(world: World, classifier: Classifier) -> dict[str, str]:
-    """By path, the labels of an experiment's sliders: the shift's first."""
+    """Each slider's label by its path, with the shift's sliders first."""
     groups = {"shift": world.no_shift, "test": Testing(), "data": world}
     groups |= {"classifier": classifier, "rivals": Search()}
     return {
@@ -125,7 +125,7 @@ class DetectSettings(Experiment):
     remedy: RemedyChoice = RemedyChoice()
     view: DetectView = DetectView()
     sample: Seed = 0
-    """Draws the deployed batch."""
+    """The index of the deployed batch."""
 
     @field_validator("sweep")
     @classmethod
@@ -142,7 +142,7 @@ class DetectSettings(Experiment):
 
     @property
     def shown_sample(self) -> int:
-        """The batch on show: on the Tally tab, the one drawn last."""
+        """The index of the batch that is shown: on the Tally tab, the last one drawn."""
         return max(0, self.view.draws - 1) if self.view.tab == "tally" else self.sample
 
     def experiment(self) -> Experiment:

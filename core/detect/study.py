@@ -22,12 +22,12 @@ BLOCK = 20
 """Fresh batches are drawn, tested and cached this many at a time."""
 
 _KEPT = 10
-"""Enough for a sweep over a slider that retrains, and the picture above it."""
+"""Cache size: enough for a sweep that retrains at each value, plus the main plot."""
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """A world's seeded samples. Under every shift, each is the same points, moved."""
+    """A world's seeded samples. All shifts transform the same random draws."""
 
     world: World
     seed: int
@@ -46,13 +46,13 @@ class Sampler:
         return self.world.place(draws, shift).x.reshape(m, BLOCK, -1).swapaxes(0, 1)
 
     def batch(self, shift: Shift, m: int, number: int) -> Sample:
-        """One of `batches`, with its labels. A larger m adds points to it."""
+        """Batch `number`, with its labels. A larger m keeps its rows and adds more."""
         block, place = divmod(number, BLOCK)
         draws = self._draws(MAX_BATCH * BLOCK, "batches", block)
         return self.world.place(draws[place : m * BLOCK : BLOCK], shift)
 
     def rng(self, number: int) -> np.random.Generator:
-        """The generator for a test on that batch."""
+        """The random generator for a test on batch `number`."""
         return stream(self.seed, "test", number)
 
     def _draws(self, count: int, purpose: str, key: int = 0) -> Draws:
@@ -73,7 +73,7 @@ class Study(Bulky):
         return self.deployment.model
 
     def truth(self, shift: Shift | None = None) -> "Truth":
-        """How the model does under the shift or, without one, on data like its training set."""
+        """The model's true error and mean confidence under `shift`; by default, no shift."""
         return truth(self.sampler, self.model, shift or self.world.no_shift)
 
 

@@ -1,4 +1,4 @@
-"""Alarm rates over many experiments at once, filling in as they are measured."""
+"""Alarm rates over many experiments, with partial results as they are measured."""
 
 import time
 from collections.abc import Sequence
@@ -22,9 +22,9 @@ _SHOW_EVERY = 0.25
 class Survey:
     cells: Sequence[Experiment]
     p_values: dict[str, np.ndarray]
-    """For each detector (cells, trials), with NaN for batches still to come."""
+    """By detector, (cells, trials) p-values, with NaN for batches not yet tested."""
     errors: np.ndarray
-    """(cells,): the true error under each one's shift."""
+    """(cells,): the true error in each experiment."""
 
     def __getitem__(self, part: slice) -> "Survey":
         p_values = {name: found[part] for name, found in self.p_values.items()}
@@ -36,7 +36,10 @@ class Survey:
 
 
 def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Job[Survey]:
-    """Detectors share the time equally, so the quick ones finish first."""
+    """Each detector's p-values on `trials` batches of each experiment in `cells`.
+
+    Detectors get equal time, so the quick ones finish first.
+    """
     blocks = -(-trials // BLOCK)
     found = {name: np.full((len(cells), blocks * BLOCK), np.nan) for name in names}
     errors = np.full(len(cells), np.nan)
@@ -68,7 +71,7 @@ def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Jo
 
 @cached_job(20_000)
 def block_p_values(study: Study, name: str, shift: Shift, m: int, block: int) -> Job[np.ndarray]:
-    """(BLOCK,). Every detector, and every shift, sees the same draws."""
+    """(BLOCK,) p-values of one detector. All detectors and shifts use the same random draws."""
     batches = enumerate(study.sampler.batches(shift, m, block), block * BLOCK)
     return study.deployment.run(name, ((Batch(x), study.sampler.rng(n)) for n, x in batches))
 
@@ -78,7 +81,7 @@ def along(experiment: Experiment, path: str, values: Sequence[float]) -> list[Ex
 
 
 def slider_values(experiment: Experiment, path: str) -> list[float]:
-    """Values that span a slider; fewer for those that retrain."""
+    """Values that span a slider's range; fewer if changing it retrains the model."""
     control = experiment.control(path)
     quick = path.startswith(("shift", "test"))
     count = 25 if path == experiment.data.harmful.path else 13 if quick else 9

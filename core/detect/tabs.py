@@ -20,13 +20,13 @@ _figures = later.figures.detect
 class DetectTab:
     label: str
     plots: Plots
-    """The names of its plots, each with the paths of any sliders that its axes stand for."""
+    """Maps settings to the tab's plot names, each with the paths of the sliders on its axes."""
     request: "Callable[[DetectSettings, bool], Request] | None" = None
-    """The job that fills it, given whether the truth is revealed. Without one, `live` does."""
+    """Maps (settings, reveal) to the job that draws the tab. If None, `live` draws it."""
     controls: tuple[str, ...] = ()
-    """The paths of the settings that are shown beside it."""
+    """The paths of the settings shown beside the tab's plots."""
     counter: str = ""
-    """The path of a count that its Draw buttons raise."""
+    """The path of the setting that the tab's Draw buttons increase."""
 
 
 def _named(*names: str) -> Plots:
@@ -34,7 +34,7 @@ def _named(*names: str) -> Plots:
 
 
 def _at_rest(settings: "DetectSettings", *paths: str) -> "Experiment":
-    """With the sliders that a tab sweeps at their defaults, so moving them repeats its request."""
+    """The experiment with `paths` at their defaults, so moving those sliders reruns nothing."""
     experiment = settings.experiment()
     return experiment.changed({path: experiment.default(path) for path in paths})
 

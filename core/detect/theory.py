@@ -35,12 +35,12 @@ class Theory:
     error_after: float
     on_p: np.ndarray
     on_q: np.ndarray
-    """(K,): each rival's disagreement with f."""
+    """(K,): each rival's disagreement rate with f, on P and on Q."""
     tolerance: float
     """ε, or the worst rival's excess error on P if that is larger."""
     tv: float
     alarm_rates: np.ndarray
-    """At m = 1, 2, …"""
+    """The alarm rate at each batch size m = 1, 2, …"""
     alpha: float
 
     @property
@@ -57,7 +57,7 @@ class Theory:
 
     @property
     def xi(self) -> float:
-        """The largest rise in one rival's disagreement. f is in H_p, so it is never negative."""
+        """ξ = max over rivals of (disagreement on Q − on P). f is in H_p, so ξ ≥ 0."""
         return max(0.0, float((self.on_q - self.on_p).max()))
 
     @property
@@ -66,7 +66,7 @@ class Theory:
 
     @property
     def floor(self) -> float:
-        """Proposition A.7's lower bound on ε_q − ε_p, allowing for the tolerance."""
+        """ξ − 2ε_f − ε: Proposition A.7's lower bound on ε_q − ε_p, less the tolerance."""
         return self.xi - 2 * self.error_before - self.tolerance
 
     @property
@@ -77,7 +77,7 @@ class Theory:
 
     @property
     def needed(self) -> int | None:
-        """The batch size from which alarms stay above 80% or, if ε_q ≤ ε_p, below α/5."""
+        """The least m from which the alarm rate stays ≥ 80% (≤ α/5 if ε_q ≤ ε_p), or None."""
         rates = self.alarm_rates
         met = rates >= POWER if self.margin > 0 else rates <= FEW_ALARMS * self.alpha
         return None if not met[-1] else int(np.flatnonzero(~met).max(initial=-1)) + 2
@@ -90,7 +90,7 @@ def theory(experiment: Experiment) -> Job[Theory]:
 
 
 def ladder(experiment: Experiment) -> Job[list[Theory]]:
-    """The theory for a range of shifts of each kind, for the sample-size bounds."""
+    """A `Theory` for each of several harmful and harmless shifts, for the batch-size plot."""
     return _ladder(experiment.unshifted())
 
 
@@ -116,7 +116,7 @@ def _theory(fitted: Study, shift: Shift, tolerance: float, alpha: float) -> Job[
         monitor.power(on_q, alpha, _TRIALS, stream(sampler.seed, "power")), 0.4
     )
     before, after = fitted.truth().error, fitted.truth(shift).error
-    # Of two classes, a rival is wrong where exactly one of "f is wrong" and "it disagrees" holds.
+    # With two classes, a rival is wrong iff (f is wrong) XOR (the rival disagrees with f).
     worst = (on_p ^ (fitted.model.predict(p.x) != p.y)[:, None]).mean(0).max()
     slack = max(tolerance, float(worst) - before)
     tv = total_variation(sampler, shift)

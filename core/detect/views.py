@@ -59,5 +59,5 @@ class DetectView(Settings):
 
     @property
     def panel(self) -> DetectTab:
-        """The tab; but beside the per-column test, Alarms shows the columns and not the curves."""
+        """The lower row to show: the open tab, or `COLUMNS` for Alarms with the KS test."""
         return COLUMNS if (self.tab, self.detector) == ("alarms", "ks") else TABS[self.tab]

@@ -47,7 +47,7 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
             raise InputError(f'This view has no plot named "{name}".')
         yield from stage(font_warnings(plots), share, share)
         yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
-        # One line each, so that the axes stay where they are from frame to frame.
+        # A one-line title and caption keep the axes in place from frame to frame.
         reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"
         plot = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
         frames.append(Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB").quantize())

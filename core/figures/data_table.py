@@ -35,7 +35,7 @@ def _name(mark: Mark) -> str:
 
 
 def _shown(position: float, axis: Axis) -> float | str:
-    """Undo a log scale, and name a category."""
+    """The value at a position on the axis: 10^position if logarithmic, or a category's name."""
     if axis.log:
         return 10**position
     name = dict(axis.ticks or ()).get(position, "")

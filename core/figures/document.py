@@ -13,7 +13,7 @@ from core.figures.plot import Plot
 from core.files import ASSETS
 
 _FIELD_DPI = 72
-"""Only shaded fields are pixels, and they are smooth."""
+"""Low, because only smooth shaded fields are rasterised."""
 
 
 def render_page(template: str, **values: object) -> bytes:
@@ -34,6 +34,6 @@ def render_page(template: str, **values: object) -> bytes:
 
 @lru_cache(maxsize=48)
 def picture(plot: Plot, size: str) -> str:
-    """The plot, without its titles, as the `src` of an image. A job can draw it ahead."""
+    """The plot without titles, as an SVG data URI. Cached, so a job can render it in advance."""
     drawing = render(plot, "svg", replace(SIZES[size], dpi=_FIELD_DPI), titles=False)
     return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()

@@ -14,12 +14,12 @@ from core.scenario import Scenario
 
 
 def carried(scenario: Scenario) -> str:
-    """What a figure's metadata holds."""
+    """The scenario as JSON for a figure's metadata, without paths or the user's data."""
     return scenario.for_figure().to_bytes(indent=None).decode()
 
 
 def file_content(plot: Plot, kind: str, options: ExportOptions, scenario: Scenario | None) -> bytes:
-    """A figure carries the scenario that made it, if there is one."""
+    """The bytes of the plot's file in format `kind`. All but CSV embed `scenario`."""
     if kind == "csv":
         table = data_table(plot)
         return csv_bytes(table.header, table.rows)

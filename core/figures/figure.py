@@ -32,7 +32,7 @@ _STYLE: Any = {
 }
 _DESCRIPTION = {"png": "Description", "svg": "Description", "pdf": "Subject"}
 _LETTER_WIDTH = 0.56
-"""Of an average letter, as a share of the font's size."""
+"""The average letter's width, as a fraction of the font size."""
 _LEADING = 1.35
 _Line = tuple[str, float, int, Ink]
 """Text, size in points, weight and ink."""
@@ -41,12 +41,12 @@ _lock = RLock()
 
 @contextmanager
 def house_style(fonts: Fonts) -> Iterator[None]:
-    """matplotlib's settings are global, so workers take turns. A user's own are set aside."""
+    """Apply our matplotlib style in place of the user's, under a lock since rcParams are global."""
     with _lock, matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
         matplotlib.rcParams["font.family"] = list(fonts.families)
-        # Embedded whole, a font with PostScript outlines would make a malformed PDF.
+        # Type 42 embedding of a font with PostScript outlines makes a malformed PDF.
         matplotlib.rcParams["pdf.fonttype"] = 42 if fonts.true_type else 3
         yield
 
@@ -54,7 +54,7 @@ def house_style(fonts: Fonts) -> Iterator[None]:
 def render(
     plot: Plot, kind: str, size: Size, *, titles: bool = True, description: str = ""
 ) -> bytes:
-    """The plot as "png", "svg" or "pdf". Text stays text."""
+    """The bytes of the plot as "png", "svg" or "pdf". SVG and PDF keep text selectable."""
     metadata: dict[str, str | None] = {"Title": plot.title, _DESCRIPTION[kind]: description or None}
     metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     content = io.BytesIO()

@@ -19,9 +19,9 @@ _PLACEHOLDERS = "Last Resort High-Efficiency"
 """matplotlib's boxes for letters that no font has."""
 _FIRST_CJK_LETTER = "\u2e80"
 
-# It reports each time that a fallback font has no semibold.
+# matplotlib would warn each time that a fallback font has no semibold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-# An installed copy of the family would win, and an OpenType one makes a malformed PDF.
+# A system copy of our font would take precedence, and an OpenType one makes a malformed PDF.
 fontManager.ttflist = [font for font in fontManager.ttflist if font.name != FONT_FAMILY]
 for _file in FONT_FILES:
     fontManager.addfont(_file)
@@ -60,13 +60,13 @@ def font_warnings(plots: Iterable[Plot]) -> Job[None]:
 
 
 def _with_system_fonts(letters: frozenset[str]) -> Fonts:
-    # matplotlib's own list is from its first run, and would lack a font installed since.
+    # matplotlib caches its font list on its first run, so it misses fonts installed since.
     return _covering(letters, frozenset(font_manager.findSystemFonts()))
 
 
 @lru_cache(32)
 def _covering(letters: frozenset[str], files: frozenset[str]) -> Fonts:
-    """Takes the font with most of the letters, and so on while any is left."""
+    """Our fonts plus system fonts for `letters`, chosen greedily by how many each one covers."""
     held = {file: _held(file, letters) for file in sorted(files)}
     useful = {entry: own for file, own in held.items() if own for entry in _entries(file)}
     chosen, left = [], set(letters)

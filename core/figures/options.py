@@ -21,7 +21,7 @@ class Size:
     points: float
     """The size of ordinary text."""
     pixel: float
-    """What a screen pixel of a line or marker becomes, in points."""
+    """Points per screen pixel, for line widths and marker sizes."""
     dpi: int
     grows: bool = True
     """Titles and legend add to the height."""
@@ -59,7 +59,7 @@ class Animation:
     MOST_FRAMES: ClassVar = 200
 
     path: str
-    """Of the slider. A playback is a sweep of "adapt.events"."""
+    """The slider's dotted path. A playback is a sweep of "adapt.events"."""
     start: float
     end: float
     frames: int = 30
@@ -69,7 +69,7 @@ class Animation:
 
 
 def file_for(folder: Path, name: str, kind: str) -> Path:
-    """A plot's name may hold a user's text, so only letters and digits reach the file system."""
+    """The path to export a plot to. `name` may be a user's text, so it is sanitised."""
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:100] or "plot"
     return folder / f"{stem}.{kind}"
 

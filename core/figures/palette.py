@@ -1,4 +1,4 @@
-"""Colour means the same thing everywhere, so marks name a meaning and a palette colours it."""
+"""Colours by meaning: a mark names an `Ink`, and the light or dark palette gives its colour."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto

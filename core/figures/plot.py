@@ -58,7 +58,7 @@ class Stroke(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Curve(Stroke):
-    """A line through points. NaN lifts the pen, so one curve can hold a whole fan."""
+    """A line through points. NaN breaks the line, so one curve can hold many."""
 
     x: np.ndarray
     y: np.ndarray
@@ -80,7 +80,7 @@ class Arrow(Stroke):
     end: tuple[float, float]
     _: KW_ONLY
     via: tuple[tuple[float, float], ...] = ()
-    """Corners on the way."""
+    """The corners between `start` and `end`."""
 
     @property
     def head(self) -> float:
@@ -95,7 +95,7 @@ class Points(Mark):
     shape: Shape = "circle"
     size: float = 7.0
     key: str = ""
-    """With a key, the cloud can be clicked and dragged."""
+    """If set, the points can be clicked and dragged, and the view's signals carry this key."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class Bars(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Image(Mark):
-    """A field whose cells fill a rectangle: clear at 0 or NaN, the full ink at `top`."""
+    """A heat map over a rectangle: transparent at 0 or NaN, and the full ink at `top`."""
 
     values: np.ndarray
     """(rows, columns), with row 0 at the bottom."""
@@ -227,14 +227,14 @@ class Plot:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
-    """Back to front. Put first what a drag leaves alone: the window keeps a picture of it."""
+    """Back to front. Put the marks that a drag does not change first: the window caches them."""
     _: KW_ONLY
     caption: str = ""
     """A sentence under the title."""
     diagram: bool = False
     """No axes or legend, equal scales, and sizes in data units."""
     data: PlotData | None = None
-    """What CSV export writes, where the marks' own coordinates would not say it."""
+    """The table for CSV export. If None, the marks' coordinates are written."""
 
     def legend(self) -> dict[str, list[Mark]]:
         entries: dict[str, list[Mark]] = {}
@@ -244,7 +244,7 @@ class Plot:
         return entries
 
     def texts(self) -> list[str]:
-        """All that is written on it, numbers aside."""
+        """Every string drawn on the plot, except numeric tick labels."""
         ticks = [text for axis in (self.x, self.y) for _, text in axis.ticks or ()]
         notes = [mark.note for mark in self.marks if isinstance(mark, Rule)]
         words = [mark.text for mark in self.marks if isinstance(mark, Text)]
@@ -252,6 +252,6 @@ class Plot:
         return [*labels, *self.legend(), *ticks, *notes, *words]
 
     def note_rows(self) -> dict[Mark, int]:
-        """Each upright rule's note gets a row of its own, so that notes never collide."""
+        """A separate row index for each vertical rule that has a note, so notes never overlap."""
         noted = [m for m in self.marks if isinstance(m, Rule) and m.note and m.vertical]
         return {rule: row for row, rule in enumerate(noted)}

@@ -9,7 +9,7 @@ from core.figures.plot import Axis, Bars, Plot, Text
 
 
 def row_axis(labels: Iterable[str], every: int = 1) -> Axis:
-    """For lying bars, top to bottom: row k is at height −k."""
+    """The y axis for horizontal bars, top to bottom: row k is at height −k."""
     ticks = tuple((-float(row), label) for row, label in enumerate(labels))
     return Axis("", (0.4 - len(ticks), 0.6), ticks=ticks[::every])
 
@@ -19,6 +19,6 @@ def row_bar(row: int, length: float, ink: Ink, base: float = 0.0) -> Bars:
 
 
 def notice(name: str, title: str, sentence: str) -> Plot:
-    """Stands in for a plot that cannot be drawn, and says why."""
+    """An empty plot with a sentence that says why the real one cannot be drawn."""
     blank = Axis("", (0, 1), ticks=())
     return Plot(name, title, blank, blank, [Text(0.5, 0.5, sentence, ink=Ink.MUTED)])

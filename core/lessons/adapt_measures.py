@@ -40,7 +40,7 @@ def size(settings: AdaptSettings, name: str) -> Job[float]:
 
 
 def width(settings: AdaptSettings, name: str) -> Job[float]:
-    """Of the 90% interval."""
+    """The width of the 90% interval of the shift's estimate."""
     _, low, high = (yield from _estimate(settings, name)).reported()
     return high - low
 

@@ -54,7 +54,7 @@ def pose(number: int) -> Job[Mystery]:
 
 
 def _draw(kind: str, rng: np.random.Generator) -> tuple[dict[str, float], str]:
-    """The shifts, and the answer to where they are."""
+    """Random shift sizes by name, and the correct answer to "Where is it?"."""
     sign, which = float(rng.choice([-1, 1])), rng.integers(3)
     sensors = [f"{name}.offset" for name in _SENSORS]
     classes = [f"E.offset[{state}]" for state in _CLASSES]
@@ -71,7 +71,7 @@ def _draw(kind: str, rng: np.random.Generator) -> tuple[dict[str, float], str]:
 
 
 def _fixed_error(settings: AdaptSettings) -> float:
-    """Over many more events than the student sees."""
+    """The fixed model's error, measured on many more events than the student sees."""
     network = settings.network
     complete = simulate(
         network, courses_of(settings.stream, 0, _TRUTH_EVENTS), _TRUTH_EVENTS, seed=0

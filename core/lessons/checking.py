@@ -13,9 +13,9 @@ class Finding:
     step: int
     claim: str
     holds: bool
-    """On the lesson's own seed."""
+    """Whether the claim holds with the lesson's own seed."""
     holds_on: int
-    """How many of the other seeds."""
+    """The number of other seeds with which it holds."""
 
 
 def check_claims(lesson: Lesson, other_seeds: int = 0) -> Job[list[Finding]]:

@@ -1,4 +1,4 @@
-"""What a lesson says of the engine: numbers in its text, and claims that can be checked.
+"""Computed numbers in a lesson's text, and claims about them that can be checked.
 
 `{error}` in a text is that measure after the step's move, and `{before.error}` before it. A claim
 compares two terms, as in "error > before.error + 0.05". Nothing is ever run as code.
@@ -76,7 +76,7 @@ class Scene:
 
 
 def without_numbers(text: str) -> str:
-    """What to show while the numbers are being computed."""
+    """The text with "…" for each placeholder, to show until the numbers are computed."""
     return _PLACEHOLDER.sub("…", text)
 
 

@@ -68,7 +68,7 @@ def p(settings: DetectSettings, name: str) -> Job[float]:
 
 
 def rate(settings: DetectSettings, name: str) -> Job[float]:
-    """Over the tally's batches. "any" counts those on which any running detector alarms."""
+    """The detector's alarm rate over the tally's batches. "any" means any running detector."""
     names = sorted({DPDDM, *settings.detectors.running}) if name == "any" else [name]
     found = yield from stage(survey([settings.experiment()], names, max(settings.view.draws, 1)))
     return float(np.mean(np.min(list(found.p_values.values()), axis=0) <= settings.test.alpha))
@@ -88,6 +88,6 @@ def _inspection(settings: DetectSettings) -> Job[Inspection]:
 
 
 def _phi(settings: DetectSettings) -> Job[np.ndarray]:
-    """In slow motion, as much of it as has been drawn."""
+    """Φ; on the Slow motion tab, only the rounds drawn so far."""
     null = (yield from _inspection(settings)).verdict.null
     return null[: max(settings.view.rounds, 1)] if settings.view.tab == "rounds" else null

@@ -33,13 +33,13 @@ SUFFIX = ".toml"
 
 @cache
 def shipped_files() -> dict[str, Path]:
-    """By id, in teaching order. A file is named by its number and its id."""
+    """The shipped lessons' paths by id, in teaching order. Files are named <number>-<id>.toml."""
     files = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))
     return {file.stem.partition("-")[2]: file for file in files}
 
 
 def outline(path: Path) -> LessonFields:
-    """A lesson's title and steps, unchecked."""
+    """A lesson's top-level fields, without validating its steps."""
     return LessonFields.parse(_fields(_text(path)))
 
 
@@ -50,7 +50,7 @@ def open_lesson(path: Path, trusted: Trust = trust_nothing) -> Lesson:
 
 
 def lesson_file(source: str) -> Path:
-    """The file of a shipped lesson's id, or the one at a path."""
+    """The path of the lesson that `source` names: a shipped lesson's id, or a path."""
     if source not in shipped_files() and not Path(source).exists():
         raise InputError(f'"{source}" is not a file or one of: {", ".join(shipped_files())}.')
     return shipped_files().get(source, Path(source))
@@ -70,7 +70,7 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
     header = {"format": FORMAT.name, "version": FORMAT.version, "title": legible(path.stem)}
     with opening(path):
         written = _text(path) if path.exists() else tomlkit.dumps(header)
-        _fields(written)  # So that a fault in the file is reported as it stands.
+        _fields(written)  # Report an error in the existing file before the new step is added.
         step = {
             "title": title,
             "text": text,

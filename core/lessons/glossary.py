@@ -37,7 +37,7 @@ def entry_for(page: str, part: str) -> GlossaryEntry | None:
 
 
 def pieces(text: str) -> Iterator[tuple[str, str]]:
-    """Split text into (words, glossary key). `[[key]]` and `[[key|words]]` have a key."""
+    """The text as (words, glossary key) pairs. The key is "" outside `[[key|words]]` links."""
     start = 0
     for link in _LINK.finditer(text):
         key = link[1].strip().lower().replace(" ", "-")

@@ -23,7 +23,7 @@ class _Section:
 
 
 def write_handout(lesson: Lesson, path: Path, answers: bool) -> Job[Path]:
-    """Without answers, the page holds neither the explanations nor the figures that show them."""
+    """Write the lesson as HTML. Explanations and after-move plots appear only with `answers`."""
     sections = []
     for done, step in enumerate(lesson.steps):
         share = done / len(lesson.steps), (done + 1) / len(lesson.steps)

@@ -26,7 +26,7 @@ class StepMove(Settings):
 
 
 class Staging(Settings):
-    """What a lesson sets for all its steps, and a step for itself."""
+    """The page setup that a lesson gives all its steps, and that a step can override."""
 
     page: str | None = None
     reveal: bool | None = None
@@ -89,11 +89,11 @@ class Lesson:
         return [each for step in self.steps for each in (step.scene.before, step.scene.after)]
 
     def paths(self) -> list[str]:
-        """Of every file that its steps name and may read."""
+        """The paths of the data files that the steps name and may read."""
         return [path for scenario in self.scenarios() for path in scenario.data.paths()]
 
     def linked(self, file: Path, trusted: Trust) -> "Lesson":
-        """As stored in `file`, with its tables found from there."""
+        """The lesson with its data paths resolved against the folder of `file`."""
 
         def link(step: Step) -> Step:
             before, after = (s.linked(file, trusted) for s in (step.scene.before, step.scene.after))
@@ -103,7 +103,7 @@ class Lesson:
 
 
 def build_lesson(name: str, document: Mapping[str, Any]) -> Lesson:
-    """Check everything that can be checked without the engine. Errors name the step and field."""
+    """The lesson, validated without running any model. Errors name the step and field."""
     fields = LessonFields.parse(document)
     staged(Scenario(), fields)
     steps = []
@@ -166,7 +166,7 @@ def _check_words(step: StepFields, scene: Scene) -> None:
 def _flattened(
     scenario: Scenario, path: str, table: Mapping[str, Any]
 ) -> Iterator[tuple[str, Any]]:
-    """TOML reads `shift.zeta = 1` as nested tables. Tables that are one value stay whole."""
+    """TOML's nested tables as (dotted path, value) pairs. A setting that is a table stays whole."""
     for name, value in table.items():
         inner = f"{path}.{name}"
         whole = scenario.has_control(inner) and not isinstance(scenario.reading(inner), Settings)
@@ -177,7 +177,7 @@ def _flattened(
 
 
 def _with_nothing(value: Any) -> Any:
-    """TOML has no null, so an empty table stands for it."""
+    """The value with each empty table replaced by None, since TOML has no null."""
     if isinstance(value, dict):
         return {key: _with_nothing(item) for key, item in value.items()} or None
     return list(map(_with_nothing, value)) if isinstance(value, list) else value

@@ -16,11 +16,11 @@ from core.scenario import Scenario
 @dataclass(frozen=True)
 class Measure:
     function: Callable[..., Job[float]]
-    """Of the page's settings and, if it has subjects, one of them."""
+    """Takes the page's settings and, if the measure has subjects, one subject."""
     style: str
     """A format, such as ".1%"."""
     subjects: Callable[[Scenario], Collection[str]] = lambda _: [""]
-    """What may follow its name and a dot."""
+    """The valid suffixes after the measure's name, such as "mmd" in "rate.mmd"."""
 
     def compute(self, scenario: Scenario, subject: str) -> Job[float]:
         return self.function(scenario.get(scenario.page), *filter(None, [subject]))

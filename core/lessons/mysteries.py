@@ -1,4 +1,4 @@
-"""By page, the job that poses the mystery of a number."""
+"""For each page, the job that generates a mystery from its number."""
 
 from core.deferred import later
 

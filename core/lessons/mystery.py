@@ -1,4 +1,4 @@
-"""A number hides a scenario. The student says whether it shifted, whether that hurts, and where."""
+"""A quiz on a seeded, hidden scenario: is there a shift, is it harmful, and where is it?"""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from core.scenario import Scenario
 YES, NO, UNKNOWABLE = "Yes", "No", "Cannot tell without labels"
 NOWHERE, UNLOCATABLE = "Nowhere", "No data could tell"
 CLEARLY_HARMFUL, CLEARLY_HARMLESS = 0.08, 0.005
-"""Rises in error. A mystery is drawn again until it is well to one side of the 2 points of harm."""
+"""Rises in error. A mystery whose rise is between them is too near 2 points, and is redrawn."""
 
 
 @dataclass(frozen=True)

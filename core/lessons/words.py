@@ -22,7 +22,7 @@ def draft_of(step: Step) -> Words:
 
 
 def words_of(step: Step) -> Job[Words]:
-    """Yields the words as they fill in, since the explanation's numbers can take longer."""
+    """The step's texts with their numbers filled in. Partial results come one text at a time."""
     words = list(draft_of(step))
     for index, template in enumerate(_templates(step)):
         if template != words[index]:

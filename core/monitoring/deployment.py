@@ -21,17 +21,17 @@ from core.progress import Job, Progress, stage
 from core.streams import stream, subsample
 
 _KEPT = 16
-"""Enough for a sweep over a slider that retrains, beside what the other pages show."""
+"""Cache size: enough for a sweep that retrains at each value, plus the other pages' models."""
 _FLICKER = 0.05
-"""Seconds within which verdicts are better shown all at once."""
+"""Seconds before the first partial result, so that quick verdicts appear together."""
 
 
 @dataclass(frozen=True)
 class Deployment:
     dpddm: Dpddm | OptimisedDpddm
-    """It holds the model and its rivals."""
+    """The calibrated D-PDDM, which holds the model and its rivals."""
     reference: Reference | None = None
-    """A saved monitor has none, and offers only the monitors that use rivals."""
+    """None for a monitor loaded from a file, which can run only the tests that use rivals."""
 
     @property
     def model(self) -> Model:
@@ -39,18 +39,18 @@ class Deployment:
 
     @property
     def known(self) -> Reference:
-        """The reference of a deployment that is sure to have one."""
+        """`reference`, asserted not to be None."""
         assert self.reference is not None
         return self.reference
 
     @property
     def fixed(self) -> Dpddm:
-        """D-PDDM, where its rivals are sure to be the same for every batch."""
+        """`dpddm`, asserted to use the same rivals for every batch."""
         assert isinstance(self.dpddm, Dpddm)
         return self.dpddm
 
     def monitor(self, name: str) -> Monitor:
-        """The same object for as long as what it uses is the same, so it can key a cache."""
+        """The named monitor, calibrated. Each call gives the same object, so it can key a cache."""
         kind = MONITORS[name]
         if Uses.RIVALS in kind.uses:
             return kind.calibrate(self.dpddm)
@@ -60,7 +60,7 @@ class Deployment:
     def observe(
         self, batch: Batch, names: Sequence[str], new_rng: Callable[[], np.random.Generator]
     ) -> Job[dict[str, Verdict]]:
-        """Each monitor's verdict on one batch. They take turns, so a slow one holds up no other."""
+        """Each monitor's verdict on one batch. They are interleaved, so quick ones end first."""
         running = {name: stage(self.monitor(name).test(batch, new_rng())) for name in names}
         found: dict[str, Verdict] = {}
         shows_from = time.monotonic() + _FLICKER
@@ -86,11 +86,11 @@ class Deployment:
         return np.array(found)
 
     def held_out(self) -> Batch:
-        """The rows of the pool, which the rivals have been asked about."""
+        """The calibration pool as a batch, with the rivals' disagreement on it."""
         return Batch(self.known.pool, self.fixed.pool)
 
     def calibrated_on(self, rows: np.ndarray) -> "Deployment":
-        """With only these rows in its pool, so that the others can be tested."""
+        """A copy whose pool has only these rows, so that the other rows can be tested."""
         dpddm = replace(self.fixed, pool=self.fixed.pool[rows])
         return Deployment(dpddm, replace(self.known, pool=self.known.pool[rows]))
 
@@ -104,7 +104,7 @@ def train(
     seed: int,
     widening: float = 1.0,
 ) -> Job[Reference]:
-    """Fit the classifier to x and y. `pool` holds other rows like them, and needs no labels."""
+    """The `Reference` of the classifier fitted to x and y. `pool` is held-out, unlabelled rows."""
     model = yield from classifier.fit(x, y, classes, seed)
     pool = subsample(pool, POOL_SIZE, stream(seed, "pool"))
     return Reference(x, y, classes, pool, classifier, model, seed, widening)
@@ -120,7 +120,7 @@ def deploy(reference: Reference, search: Search, batch_size: int = 0) -> Job[Dep
 def _calibrated(reference: Reference, search: Search, m: int) -> Job[Dpddm | OptimisedDpddm]:
     method, seed = RIVALS[search.method], reference.seed
     usual = search.model_copy(update={"rounds": Search().rounds})
-    if search != usual and not method.per_batch:  # Other rounds need no other rivals.
+    if search != usual and not method.per_batch:  # Reuse the rivals if only `rounds` differs.
         return replace((yield from deploy(reference, usual)).fixed, rounds=search.rounds)
     limits = search.tolerance, search.prior_sd, reference.widening, search.count
     problem = Problem(reference.model, reference.x, reference.y, *limits, seed)

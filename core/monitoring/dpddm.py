@@ -13,11 +13,11 @@ from core.streams import stream, subsample
 
 MOST_BATCH_ROWS = 5000
 _URN_SHARE = 8
-"""The urn serves batches up to an eighth of the pool. Past that its level drifts."""
+"""The Pólya urn is used for batches up to 1/8 of the pool. Beyond, false alarms drift from α."""
 _FEWEST_URN_ROWS = 200
 """A smaller pool may hold too few disputed rows to show Φ's tail, and would alarm too often."""
 _NEIGHBOURS = (0, 1, -1, 2, -2, 3, -3)
-"""Where a repeat looks for a stand-in, among the rows in order of dissent."""
+"""Offsets at which to look for a repeated row's replacement, in the rows sorted by dissent."""
 _ALIKE = 0.1
 """Two rows are alike if the numbers of rivals that dispute them differ by at most this share."""
 _LENGTHS = (50, 100, 200, POOL_SIZE // _URN_SHARE)
@@ -41,24 +41,24 @@ class Calibration:
 
 @dataclass(frozen=True, eq=False)
 class Dpddm(Monitor):
-    """Holds no rows of data: only the rivals, and where they disagree on a pool from P."""
+    """D-PDDM with fixed rivals. It stores their disagreement on a pool from P, but no data rows."""
 
     rivals: Rivals
     pool: np.ndarray
-    """(N, K) bytes."""
+    """(N, K) bytes: 1 where rival k disagrees with f on a row of the pool."""
     rounds: int
     seed: int
     _urns: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
 
     def test(self, batch: Batch, rng: np.random.Generator) -> Job[Verdict]:
-        """Algorithm 2, at any batch size."""
+        """The verdict of Algorithm 2, at any batch size."""
         if batch.disagreement is not None:
             return (yield from self.judge(batch.disagreement, rng))
         return (yield from self.examine(subsample(batch.x, MOST_BATCH_ROWS, rng), rng))[0]
 
     @cached_property
     def rough(self) -> "Dpddm":
-        """With so few rounds that it is quick to calibrate, and can still reach the smallest α."""
+        """A copy with 99 rounds: quick to calibrate, and enough for p = 0.01, the smallest α."""
         return replace(self, rounds=99)
 
     def with_fixed_rivals(self, batch: np.ndarray) -> Job["Dpddm"]:
@@ -82,7 +82,7 @@ class Dpddm(Monitor):
         return calibration.judge(float(score(disagreement.sum(0, dtype=np.int32), m)), n, rng)
 
     def calibrate(self, m: int) -> Job[Calibration]:
-        """Algorithm 1. Rounds grow a row at a time, so one pass serves every smaller m too."""
+        """Algorithm 1 at batch size m. Rounds are nested in m, so one pass serves smaller m too."""
         rows, scores = yield from self._urn(next((size for size in _LENGTHS if size >= m), m))
         return Calibration(rows[:m].T, scores[m - 1])
 
@@ -107,7 +107,7 @@ class Dpddm(Monitor):
 
 
 def score(counts: np.ndarray, m: int) -> np.ndarray:
-    """(..., K) disagreement counts -> the largest, plus a tie-breaking fraction of the mean."""
+    """max(counts) + mean(counts) / (m + 1) over the K rivals. The second term breaks ties."""
     return counts.max(-1) + counts.mean(-1, dtype=float) / (m + 1)
 
 
@@ -125,15 +125,15 @@ def polya_urn(size: int, m: int, rounds: int, rng: np.random.Generator) -> np.nd
 
 
 def draw_rounds(dissent: np.ndarray, m: int, rounds: int, rng: np.random.Generator) -> np.ndarray:
-    """(m, T) rows of a pool: `polya_urn`'s, with each repeat swapped for an unused row like it.
+    """(m, T) rows of a pool: `polya_urn`'s, with each repeat swapped for a similar unused row.
 
-    `dissent` (N,) counts the rivals that dispute each row. The urn's extra spread is right for one
-    rival. But a repeated row widens every rival's count separately, which lifts the largest, so Φ
-    would run high. A row that is disputed as often keeps only the spread that rivals share.
+    `dissent` (N,) counts the rivals that disagree with f on each row. The urn's extra variance is
+    right for one rival. But a repeat adds variance to each rival's count separately, which biases
+    their maximum, Φ, upwards. A row of similar dissent adds only the variance that rivals share.
     """
     n, order = len(dissent), np.argsort(dissent, kind="stable")
     dissent, own = dissent[order], np.arange(n)[:, None]
-    # Odd rounds look downwards first, so that swaps lean neither way.
+    # Odd rounds try lower neighbours first, so that swaps are unbiased.
     near = np.clip(own + np.multiply.outer([1, -1], _NEIGHBOURS)[:, None], 0, n - 1)
     near = np.where(np.abs(dissent[near] - dissent[own]) <= _ALIKE * dissent[own], near, own)
     ranks = polya_urn(n, m, rounds, rng)
@@ -141,7 +141,7 @@ def draw_rounds(dissent: np.ndarray, m: int, rounds: int, rng: np.random.Generat
     for drawn in ranks:
         (repeats,) = np.nonzero(used[starts + drawn])
         choices = near[repeats % 2, drawn[repeats]]
-        # With no choice unused this picks the first, which is the repeat itself.
+        # If every neighbour is used, argmin gives the first choice: the repeat itself.
         first = used[starts[repeats, None] + choices].argmin(1)
         drawn[repeats] = choices[np.arange(len(repeats)), first]
         used[starts + drawn] = True
@@ -167,10 +167,10 @@ def _growing_scores(pool: np.ndarray, dissent: np.ndarray, rows: np.ndarray) -> 
 def _shuffled_verdict(
     pool: np.ndarray, batch: np.ndarray, rounds: int, rng: np.random.Generator
 ) -> Job[Verdict]:
-    """An exact test of how far the batch's largest disagreement rate leads the pool's.
+    """The verdict of a permutation test of: largest rate on the batch − largest rate on the pool.
 
-    The batch's rate alone would not do: it also stands out among shuffles when the batch is merely
-    disputed by other rivals than the pool, and no more often.
+    The batch's rate alone would also be extreme among permutations when different rivals disagree
+    on the batch than on the pool, though no more often.
     """
     n, m = len(pool), len(batch)
     rest, own = (side.sum(0, dtype=np.uint16) for side in (pool, batch))
@@ -181,7 +181,7 @@ def _shuffled_verdict(
     votes, dissent = votes.astype(np.float32), dissent[disputed].astype(float)
 
     def lead(own: np.ndarray, rest: np.ndarray, dissent: np.ndarray) -> np.ndarray:
-        """In units of 1/(nm), with ties broken as in `score`."""
+        """nm × (largest rate on the batch − on the rest), plus a tie-breaker as in `score`."""
         gap = n * own.max(-1).astype(float) - m * rest.max(-1).astype(float)
         return gap + dissent / len(totals) / (m + 1)
 
@@ -192,15 +192,16 @@ def _shuffled_verdict(
 
     null = (yield from permuted(shuffled, n, m, rounds, votes.size + n + m, rng))[1:]
     seen, most = float(lead(own, rest, own.sum())), float(own.max())
-    # Added to the pool's own rate, the leads are on the scale of the batch's.
+    # Add the pool's largest rate to each difference, so that Φ is on the batch rate's scale.
     phi = (n * most + np.floor(null) - np.floor(seen)) / (n * m)
     return Verdict(most / m, p_value(seen, null, rng), phi.clip(0, 1), n, m)
 
 
 def _contenders(totals: np.ndarray, share: float) -> np.ndarray:
-    """The rivals that can lead on either side of a shuffle, where the smaller gets `share`.
+    """Indices of the rivals that could have the largest count on either side of a permutation.
 
-    Any other has fewer disputes in all than the strongest has on that side, short of 7 sd of luck.
+    `share` is the smaller side's share of the rows. A rival is dropped if its total count is over
+    7 standard deviations below the strongest rival's expected count on that side.
     """
     expected = share * totals.max()
     return np.flatnonzero(totals >= expected - 7 * np.sqrt(expected))

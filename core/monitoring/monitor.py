@@ -1,4 +1,4 @@
-"""What every monitor is: calibrated on the reference, it gives a verdict on a batch."""
+"""The monitor interface: calibrated on the reference, a monitor gives a verdict on a batch."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Batch:
     x: np.ndarray
     """(m, d), unlabelled."""
     disagreement: np.ndarray | None = None
-    """(m, K), if the rivals have been asked about these rows already."""
+    """(m, K): the rivals' disagreement on these rows, if already computed."""
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Batch":
         return Batch(self.x[rows], None if self.disagreement is None else self.disagreement[rows])
@@ -49,14 +49,14 @@ class Reference(Bulky):
     """The rows and class numbers that trained the model."""
     classes: int
     pool: np.ndarray
-    """Other rows from P, which it never saw."""
+    """Held-out rows from P, for calibration."""
     classifier: Classifier
     model: Model
     seed: int
     widening: float = 1.0
-    """For data on which the model is so sure far away that no usual rival would contradict it."""
+    """A factor on the Laplace prior's width, for data on which the usual rivals never disagree."""
     monitors: dict[str, Monitor] = field(default_factory=dict, init=False)
-    """Those calibrated so far that need nothing else."""
+    """A cache, by name, of the calibrated monitors that do not use rivals."""
 
 
 class Uses(Flag):
@@ -74,4 +74,4 @@ class MonitorKind:
     question: str
     uses: Uses
     calibrate: Callable[[Any], Monitor]
-    """From the `Reference` or, if it uses rivals, from the calibrated D-PDDM that holds them."""
+    """Builds the monitor from the `Reference` or, if it uses rivals, from the calibrated D-PDDM."""

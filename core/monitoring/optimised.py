@@ -44,7 +44,7 @@ class OptimisedDpddm(Monitor):
         return self.calibration
 
     def with_fixed_rivals(self, batch: np.ndarray) -> Job[Dpddm]:
-        """D-PDDM over the rivals of calibration, and the one found for `batch`."""
+        """D-PDDM with fixed rivals: those found in calibration, and one found for `batch`."""
         rival, _ = yield from self.adversary.contradict(batch[None])
         rivals = self.adversary.joined([self.rivals, rival])
         pool = yield from rivals.disagreement(self.pool)

@@ -19,9 +19,9 @@ _FEWEST_REFERENCE_ROWS = 500
 class TwoSampleTest(Monitor):
     pool: np.ndarray
     make: Callable[[np.ndarray], Statistic]
-    """Builds the statistic from `view` of the reference's rows and then the batch's."""
+    """Builds the statistic from `view` of the stacked rows: the reference's, then the batch's."""
     work: Callable[[int, int], int]
-    """Roughly the multiplications per split, for so many rows and columns."""
+    """Maps (rows, columns) to the approximate number of multiplications per split."""
     most_rows: int = 2000
     view: Callable[[np.ndarray], np.ndarray] = np.asarray
 
@@ -36,7 +36,7 @@ class TwoSampleTest(Monitor):
 def samples(
     pool: np.ndarray, batch: np.ndarray, most: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Subsamples of both. Reference rows beyond twice the batch add time but almost no power."""
+    """Subsamples of the pool and the batch. A pool beyond twice the batch adds little power."""
     if min(len(pool), len(batch)) < 2:
         raise InputError("A test needs at least 2 reference rows and 2 rows to test.")
     wanted = min(most, max(_FEWEST_REFERENCE_ROWS, 2 * len(batch)))

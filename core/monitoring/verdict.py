@@ -16,12 +16,12 @@ class Verdict:
     statistic: float
     p_value: float
     null: np.ndarray
-    """What the statistic is compared with. For D-PDDM this is Φ."""
+    """The statistic's null distribution. For D-PDDM this is Φ."""
     reference_rows: int
     batch_rows: int
-    """The rows that were used. Fewer than were given means a seeded subsample."""
+    """The numbers of rows tested, which are fewer than were given if they were subsampled."""
     shuffled: bool = True
-    """`null` comes from shuffling batch and reference together, so a shift can show in it too."""
+    """Whether `null` comes from permuting batch and reference, so that it depends on the batch."""
 
     def alarms(self, alpha: float) -> bool:
         return self.p_value <= alpha

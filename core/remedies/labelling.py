@@ -17,7 +17,7 @@ def _most_disputed(situation: Situation) -> Job[Remedied]:
 
 
 def _retrained(situation: Situation, rows: np.ndarray) -> Job[Remedied]:
-    """Together, the few new labels count as much as all the old ones."""
+    """The model retrained with `rows` labelled, weighted to total at least the old rows' weight."""
     old = situation.deployment.known
     x, y = np.concatenate([old.x, situation.x[rows]]), np.concatenate([old.y, situation.buy(rows)])
     weights = np.repeat([1.0, max(1.0, len(old.y) / len(rows))], [len(old.y), len(rows)])

@@ -25,7 +25,10 @@ class Rebalanced(Model):
 
 
 def rebalanced(model: Model, shares: np.ndarray, new: np.ndarray) -> Rebalanced:
-    """Iterates q(y) ← mean q(y | x) over `new`, with q(y | x) ∝ p(y | x) · q(y) / `shares`."""
+    """The model adjusted to the class prior q(y) that EM estimates on `new`.
+
+    Iterates q(y) ← mean q(y | x), with q(y | x) ∝ p(y | x) · q(y) / p(y) and p(y) = `shares`.
+    """
     scores, change = class_logits(model.logits(new)).astype(float), np.zeros(len(shares))
     for _ in range(_STEPS):
         found = softmax(scores + change).mean(0)

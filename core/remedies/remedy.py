@@ -1,4 +1,4 @@
-"""What every remedy is: from a deployment and deployed rows to another model."""
+"""The remedy interface: from a deployment and deployed rows to a new model."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Situation:
     x: np.ndarray
     """(n, d): deployed rows in a random order, unlabelled."""
     buy: Callable[[np.ndarray], np.ndarray]
-    """The labels of the rows with these numbers."""
+    """Maps indices into `x` to those rows' labels."""
     budget: int
     """How many labels it may buy."""
 
@@ -27,7 +27,7 @@ class Situation:
 class Remedied:
     model: Model
     labelled: np.ndarray = field(default_factory=lambda: np.empty(0, int))
-    """The numbers of the rows whose labels were bought."""
+    """The indices of the rows whose labels were bought."""
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Teaching on top of the real pages."""
+"""Lessons, mysteries and explanations, shown on the app's own pages."""

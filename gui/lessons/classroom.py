@@ -1,4 +1,4 @@
-"""Lends the real pages to a lesson or a mystery, and gives them back."""
+"""Runs a lesson or a mystery on the app's pages, then restores the user's scenario."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -43,7 +43,7 @@ class Classroom(QObject):
         self.start_lesson(next(iter(shipped_files().values())))
 
     def start_lesson(self, path: Path) -> None:
-        """At the step where the student left it."""
+        """Open the lesson at the furthest step reached, or at its start if it was finished."""
         try:
             lesson = open_lesson(path, is_trusted)
         except (InputError, OSError) as error:
@@ -59,7 +59,7 @@ class Classroom(QObject):
         self._begin(MysteryGuide(self, page, number))
 
     def stage(self, scenario: Scenario, show: Collection[str] | None) -> None:
-        """Put the guide on the scenario's page, and leave only `show` beside it."""
+        """Show the scenario with the guide on its page, and hide the parts not in `show`."""
         self._leave_page()
         self.session.lend(scenario)
         self._window.show_page(scenario.page)

@@ -18,7 +18,7 @@ HELP_EVENTS = (
 
 
 def entry_of(page: str, widget: QWidget | None) -> GlossaryEntry | None:
-    """The entry for the nearest named part around a widget."""
+    """The glossary entry of the widget or its nearest ancestor that has one, or None."""
     parts = (each.objectName() for each in lineage_of(widget) if each.property("part"))
     return next(filter(None, (entry_for(page, part) for part in parts)), None)
 
@@ -41,7 +41,7 @@ def answer_help(window: QWidget, page: str, event: QEvent) -> bool:
 
 
 def define_in_tooltips(name: str, page: QWidget) -> None:
-    """A control's tooltip says what it does. Add what its term means."""
+    """Append the glossary's definition to the tooltip of each control on the page."""
     for part in parts_of(page):
         if hasattr(part, "edited") and (entry := entry_for(name, part.objectName())):
             definition = plain_tip(f"{entry.term}. {entry.meaning}")

@@ -26,7 +26,7 @@ class Spotlight(QObject):
         self._show: Collection[str] | None = None
         self._target, self._goal = "", None
         self._hidden: dict[QWidget, bool] = {}
-        """Each with whether the page itself wants it shown."""
+        """The widgets hidden here, each with the visibility to restore."""
         self._unfolded: list[QAbstractButton] = []
         self._mains: set[PlotCard] = set()
         self._ring: _Ring | None = None
@@ -40,7 +40,7 @@ class Spotlight(QObject):
         self._apply()
 
     def point_at(self, name: str, goal: Any = None) -> None:
-        """A slider also gets a mark at its `goal`."""
+        """Draw a ring around the named part and, on a slider, a mark at `goal`."""
         if (name, goal) != (self._target, self._goal):
             self._target, self._goal = name, goal
             self._point()
@@ -80,12 +80,12 @@ class Spotlight(QObject):
 
     def _hide_the_rest(self, page: Page[Any], kept: list[QWidget]) -> None:
         self._unfold(page, kept)
-        # A click can open another view in the main card. Then its tabs show the way back.
+        # A click can switch the main card to another view: keep it, and the tabs to go back.
         mains = [card for card in page.findChildren(PlotCard) if card.headline]
         self._mains |= {card for card in mains if card in kept}
         strayed = [card for card in self._mains if card not in kept]
         tabs = self._named(page, ["view.tab"]) if strayed else []
-        # The main card takes its plot's name only with the first result of a view.
+        # Keep a main card with no plot yet, since it is named only when a result arrives.
         waiting = [card for card in mains if not card.plot]
         kept = [*kept, *strayed, *tabs, *waiting, *filter(None, [page.guide])]
         needed = {widget for part in kept for widget in lineage_of(part)}
@@ -101,7 +101,7 @@ class Spotlight(QObject):
             self._hide(widget)
 
     def _hide(self, widget: QWidget) -> None:
-        # A stack decides for itself which of its views is shown.
+        # A QStackedWidget manages the visibility of its own children.
         if widget not in self._hidden and not isinstance(widget.parentWidget(), QStackedWidget):
             told = widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
             self._hidden[widget] = not (told and widget.isHidden())
@@ -132,7 +132,7 @@ class Spotlight(QObject):
 
     @staticmethod
     def _named(page: Page[Any], names: Collection[str]) -> list[QWidget]:
-        """A plot's own name comes before a control of the same name."""
+        """The parts with these names. An exact match is preferred to "<page>.<name>"."""
         parts = {part.objectName(): part for part in parts_of(page)}
         found = (parts.get(name) or parts.get(f"{page.name}.{name}") for name in names)
         return list(filter(None, found))

@@ -72,7 +72,7 @@ class TeacherFiles(QObject):
 
 
 class StepDialog(Dialog):
-    """It stays open, with what was typed, until `save` has succeeded."""
+    """Asks for a step's title and text, and stays open until `save` succeeds."""
 
     def __init__(self, parent: QWidget, save: Callable[[str, str], bool]) -> None:
         super().__init__(parent, "Save this view as a step")

@@ -21,7 +21,7 @@ GLIDE_MS = 1200
 
 class Beat(Enum):
     ASKING = auto()
-    """The text and question are up, and the control is waiting."""
+    """The question is shown, and the student has not yet made the move."""
     EXPLAINING = auto()
 
 
@@ -70,7 +70,7 @@ class Tutor(Guide):
         self._write()
 
     def forward(self) -> None:
-        """Make the move for the student, or go on. So one key steps through everything."""
+        """Make the move for the student or, if it is made, go to the next step."""
         if self._glide.state() == QVariantAnimation.State.Running:
             self._arrive()
         elif self._has_more_to_show():
@@ -107,7 +107,7 @@ class Tutor(Guide):
             self.session.show(self.step.scene.before.turned({self.step.control: value}))
 
     def _notice(self) -> None:
-        """Arrive once the control is at its goal and the hand has let go of it."""
+        """Show the explanation once the control is at its goal and the mouse is released."""
         if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
             if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
                 self._arrive()
@@ -115,7 +115,7 @@ class Tutor(Guide):
                 self._watch.start()
 
     def _arrive(self) -> None:
-        """Land exactly on the goal, so that the explanation describes the picture."""
+        """Show the explanation, with the control exactly at its goal so that the plots match."""
         self._glide.stop()
         self.beat = Beat.EXPLAINING
         self.session.show(self.step.scene.after)

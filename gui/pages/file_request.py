@@ -1,4 +1,4 @@
-"""Asks for the files that a scenario lacks, or for leave to read those outside its folder."""
+"""Asks for the files that a scenario lacks, or for permission to read outside its folder."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -34,7 +34,7 @@ class FileRequest(Banner):
             self.choose.setAccessibleName(self.choose.text())
 
     def take(self, paths: list[Path]) -> None:
-        """Dropped files answer the needs in order."""
+        """Supply dropped files for the settings in `needs`, in order."""
         self._supply({need.setting: path for need, path in zip(self.needs, paths, strict=False)})
 
     def _allow(self) -> None:

@@ -40,10 +40,10 @@ class Page(QWidget, Generic[S]):
     """A subclass fills the five layouts below, and implements `refresh`."""
 
     name: ClassVar[str]
-    """Its field in the scenario. Paths given to a page are relative to that."""
+    """The page's field in `Scenario`. Setting paths given to a page are relative to it."""
 
     reported = Signal(str)
-    """Something was done. The window says so for a few seconds."""
+    """A message of success, which the window shows for a few seconds."""
     saving = Signal(object)
     """The `Call` of a job that writes a file. The window queues it."""
 
@@ -85,7 +85,7 @@ class Page(QWidget, Generic[S]):
         raise NotImplementedError
 
     def ask_for_files(self) -> bool:
-        """Returns whether the page must wait for one. It then shows no results."""
+        """Prompt for missing files. Returns whether results are hidden until one is supplied."""
         self.request.ask(needs := needs_of(self.session.scenario))
         waiting = any(need.setting != CONTROL for need in needs)
         self._stage_panel.setVisible(not waiting)
@@ -103,7 +103,7 @@ class Page(QWidget, Generic[S]):
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        # Out of sight, a job may have started the next one on settings that have since been undone.
+        # Force a refresh: while hidden, a chained job may have run on settings since undone.
         self._refreshed = None
 
     def change(self, changes: Mapping[str, object], *, undoable: bool = True) -> None:
@@ -129,7 +129,7 @@ class Page(QWidget, Generic[S]):
     def dropdown(
         self, name: str, label: str, help: str, options: Mapping[str, str] | None = None
     ) -> Dropdown:
-        """One that the page keeps in step itself, since its options depend on the user's files."""
+        """A named dropdown that is not bound to a setting. The page must update it itself."""
         return named(dropdown(label, help, options), f"{self.name}.{name}")
 
     def button(
@@ -164,7 +164,7 @@ class Page(QWidget, Generic[S]):
         return lane
 
     def plot_cards(self) -> list[PlotCard]:
-        """Those on show, the main one first."""
+        """The visible cards that have a plot, the main one first."""
         cards = [
             card for card in self.findChildren(PlotCard) if card.isVisibleTo(self) and card.plot
         ]
@@ -187,7 +187,7 @@ class Page(QWidget, Generic[S]):
         self._fit_panels()
 
     def fit_controls(self) -> None:
-        """Under a guide, the controls take only the room that they need."""
+        """Shrink the controls to their needed height under a guide; otherwise let them stretch."""
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         content = self._sliders.widget()
         needed = min(content.sizeHint().height(), round(230 * theme.scale)) if content else 0

@@ -19,7 +19,7 @@ from gui.theme import font_of, theme
 _FAR = 3e4
 """Pixels. Qt's rasteriser overflows beyond this."""
 _PIECE = 12
-"""Points stroked at a time. A thick path costs the square of its length if it wiggles."""
+"""Points per polyline. Qt's time to stroke a thick, jagged path is quadratic in its length."""
 _SYMBOLS = {
     "circle": "o",
     "ring": "o",
@@ -197,7 +197,7 @@ def _polygon(x: np.ndarray, y: np.ndarray) -> QPolygonF:
 
 
 def _runs(drawn: np.ndarray, longest: int) -> Iterator[slice]:
-    """Stretches of consecutive drawn points. Pieces of one stretch share their end points."""
+    """Slices of consecutive True values, cut every `longest` steps. Pieces share end points."""
     padded = np.concatenate([[False], drawn, [False]])
     edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     for start, stop in zip(edges[::2], edges[1::2], strict=True):

@@ -54,7 +54,7 @@ class TextField(QWidget):
 
 
 class GroupList(QWidget):
-    """Ticks the groups that make up the reference."""
+    """A list of check boxes for choosing the groups that make up the reference."""
 
     edited = Signal(object)
     MOST_VISIBLE = 5

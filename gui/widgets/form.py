@@ -29,7 +29,7 @@ E = TypeVar("E", bound=Editor)
 
 
 class _Binding(QObject):
-    """A child of its editor, so it goes when the editor does."""
+    """Keeps an editor and a setting in sync. The editor is its Qt parent, and so deletes it."""
 
     def __init__(self, session: Session, path: str, editor: Any, undoable: bool) -> None:
         super().__init__(editor)
@@ -40,7 +40,7 @@ class _Binding(QObject):
         editor.edited.connect(self._lead)
 
     def _follow(self) -> None:
-        if self._editor.objectName():  # A `Holder` unnames the editors that it has replaced.
+        if self._editor.objectName():  # A `Holder` clears the names of editors it replaces.
             self._editor.set_value(self._read(self._session.scenario))
 
     def _lead(self, value: object) -> None:
@@ -64,7 +64,7 @@ class _Varying(Holder):
     ) -> None:
         super().__init__()
         self._current, self._build = key, build
-        session.changed.connect(self._follow)  # Before its controls, which may no longer apply.
+        session.changed.connect(self._follow)  # Connect first, to replace obsolete controls early.
         self._follow()
 
     def _follow(self) -> None:

@@ -16,7 +16,7 @@ class Holder(QWidget):
         self.content: QWidget | None = None
 
     def hold(self, key: object, build: Callable[[], QWidget]) -> None:
-        """Build the content anew if `key` has changed. The keyboard stays on the same control."""
+        """Rebuild the content if `key` has changed, keeping the focus on the same control."""
         if self.content and key == self._key:
             return
         focused = ""
@@ -26,7 +26,7 @@ class Holder(QWidget):
                 widget = widget.parentWidget()
             focused = widget.objectName() if widget and old.isAncestorOf(widget) else ""
             old.hide()
-            # It may be in the middle of its own signal, so it only loses its name for now.
+            # It may still be emitting a signal, so clear its names now and delete it later.
             for part in (old, *old.findChildren(QWidget)):
                 part.setObjectName("")
             old.deleteLater()

@@ -53,7 +53,7 @@ row, column = partial(_laid_out, QHBoxLayout), partial(_laid_out, QVBoxLayout)
 
 
 def share_out(layout: QBoxLayout, shares: Sequence[int]) -> None:
-    """How the first items share the spare room."""
+    """Set the stretch factors of the layout's first items."""
     for place, share in enumerate(shares):
         layout.setStretch(place, share)
 
@@ -111,7 +111,7 @@ class Section(QWidget):
 
 
 class _FoldedAway(QWidget):
-    """What a fold hides."""
+    """The content of a folding section. `is_within_reach` recognises it by this type."""
 
 
 class _Fold(QAbstractButton):
@@ -145,7 +145,7 @@ def is_within_reach(widget: QWidget) -> bool:
 
 
 def discard(widget: QWidget) -> None:
-    """Hidden first: a widget that was about to appear would flash up as a window of its own."""
+    """Delete a widget. It is hidden first, or without a parent it could flash up as a window."""
     widget.hide()
     widget.setParent(None)
     widget.deleteLater()

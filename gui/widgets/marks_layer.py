@@ -30,7 +30,7 @@ class PlotHost(Protocol):
 
 
 class MarksLayer(pg.GraphicsObject):
-    """Marks at the back that have stopped changing are kept as one picture."""
+    """Paints a plot's marks, caching the unchanged ones at the back in a pixmap."""
 
     def __init__(self, view: PlotHost) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class MarksLayer(pg.GraphicsObject):
         same = sum(1 for _ in takewhile(lambda pair: pair[0].looks_like(pair[1]), pairs))
         if old and same == len(old.marks) == len(new.marks):
             return
-        # Marks join the picture once they have stayed for a few frames running.
+        # Cache only the marks that were unchanged over the last few frames.
         self._recent.append(same)
         self._unchanged = min(self._recent) if self._pictured else same
         if same < self._pictured or self._unchanged > self._pictured:

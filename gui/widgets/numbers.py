@@ -15,7 +15,7 @@ _UNFINISHED = re.compile(r"[-+−\d\s.,eE%]*")
 
 
 def readings(text: str) -> list[float]:
-    """What the text can mean. "1,234" has two: with decimals first, then with thousands."""
+    """The numbers that the text could mean: "1,234" gives [1.234, 1234.0]."""
     text = "".join(text.lower().replace("−", "-").split())
     found = [float(text.replace(",", "."))] if _FRACTION.fullmatch(text) else []
     if grouped := _GROUPED.fullmatch(text):
@@ -24,7 +24,7 @@ def readings(text: str) -> list[float]:
 
 
 def number(text: str) -> float:
-    """Shift Lab writes decimal points, so only a comma can be in doubt."""
+    """The typed number. Raises if a comma is ambiguous; a lone point is a decimal point."""
     found = readings(text)
     if not found:
         raise InputError(f"“{text:.40}” is not a number.")
@@ -42,7 +42,7 @@ def number_or_date(text: str) -> str:
 
 
 class NumberBox(QDoubleSpinBox):
-    """Qt's own box drops a mark that it does not expect, and so reads 0,5 as 5."""
+    """A spin box that accepts a decimal comma. Qt's own reads 0,5 as 5."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class NumberBox(QDoubleSpinBox):
         return text
 
     def valueFromText(self, text: str) -> float:
-        """Of two readings, the one that the box can hold."""
+        """The typed number, clamped. If the text is ambiguous, the reading that is in range."""
         found = self._readings(text) or [self.value()]
         if self.decimals() == 0:
             found.reverse()

@@ -72,7 +72,7 @@ class PlotCard(Card):
             self.caption.set_lines(2 + narrow)
 
     def enlarge(self) -> None:
-        """Open a large copy that stays live."""
+        """Open a large copy in a dialog, which follows this plot's updates."""
         if self.plot is None:
             return
         large = PlotCard(headline=True)

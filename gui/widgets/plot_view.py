@@ -32,7 +32,7 @@ _frame_of = attrgetter("name", "x", "y", "diagram")
 
 class PlotView(pg.GraphicsView):
     clicked = Signal(float, float)
-    """A click on nothing with a key, in data units."""
+    """A click away from any mark that has a key, at (x, y) in data units."""
     picked = Signal(str)
     """A click on the mark with this key, or Enter on it."""
     grabbed = Signal(str)
@@ -107,7 +107,7 @@ class PlotView(pg.GraphicsView):
         self.box.setRange(area, padding=0)
 
     def _follow_theme(self) -> None:
-        """A view that is out of sight waits until it is shown."""
+        """Restyle if visible. A hidden view is restyled in `showEvent`."""
         if self.isVisible() and self._styled != (theme.dark, theme.scale):
             self._restyle()
 

@@ -28,7 +28,7 @@ class Badge(Label):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def say(self, alarm: bool | None) -> None:
-        """None while the test is still running."""
+        """Show Alarm or Quiet, or "…" for None while the test is running."""
         self.setText({True: "Alarm", False: "Quiet", None: "…"}[alarm])
         self.set_ink(Ink.ALARM if alarm else Ink.MUTED)
 

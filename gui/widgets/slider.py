@@ -112,7 +112,7 @@ class _TypedValue(NumberBox):
 
 
 class _Track(QSlider):
-    """Qt's slider, for its keys and accessibility, filled from a neutral stop to the handle."""
+    """A QSlider, for its keys and accessibility, painted filled from `neutral` to the handle."""
 
     reset = Signal()
 

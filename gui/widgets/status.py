@@ -13,7 +13,7 @@ class Banner(QFrame):
     """A sentence across the page, with buttons. It never takes the focus or blocks."""
 
     def __init__(self, *choices: QWidget, problem: bool = False, dismiss: str = "Dismiss") -> None:
-        """Without `dismiss`, it stays until its cause is gone."""
+        """`dismiss` labels the button that hides the banner. If empty, there is no button."""
         super().__init__()
         self.setProperty("problem", problem)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

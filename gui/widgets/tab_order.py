@@ -11,7 +11,10 @@ _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 def move_focus(content: QWidget | None, forwards: bool) -> bool:
-    """Qt's own order is that of creation, which pages that build controls late would scramble."""
+    """Focus the next or previous control in layout order. Returns whether there is one.
+
+    Qt's own tab order is creation order, which is wrong for controls that are built late.
+    """
     stops = list(_stops(content))[:: 1 if forwards else -1]
     held = set(lineage_of(QApplication.focusWidget()))
     place = next((index for index, stop in enumerate(stops) if stop in held), -1)

@@ -12,7 +12,7 @@ from gui.theme import BODY_SIZE, theme
 
 
 def plain_tip(text: str) -> str:
-    """Qt reads tooltips as HTML, so escape them. The paragraph makes them wrap."""
+    """The text as tooltip HTML: escaped, and in a paragraph so that it wraps."""
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
 
 

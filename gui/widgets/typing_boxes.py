@@ -8,7 +8,7 @@ _Keys = QKeySequence.StandardKey
 
 
 def is_for_the_window(event: QEvent, box: QLineEdit) -> bool:
-    """Whether Qt's box would swallow Export, or an Undo when it has no typing to undo."""
+    """Whether the event is a shortcut to leave to the window: Export, or Undo with no typing."""
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
     undoing = event.matches(_Keys.Undo) or event.matches(_Keys.Redo)

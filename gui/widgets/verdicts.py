@@ -40,7 +40,7 @@ class VerdictRow(QAbstractButton):
         self.say(None, 0)
 
     def say(self, p_value: float | None, alpha: float) -> None:
-        """None while the test is still running."""
+        """Show the p-value and its verdict. None means that the test is still running."""
         self.p_value.setText("" if p_value is None else f"p = {p_value:.3f}")
         self.badge.say(None if p_value is None else p_value <= alpha)
 
@@ -57,7 +57,7 @@ class VerdictRow(QAbstractButton):
 
 
 class VerdictList(Card):
-    """D-PDDM under its question, the baselines under theirs. It edits the chosen detector."""
+    """One row per detector, with D-PDDM above the baselines. A click chooses that detector."""
 
     edited = Signal(object)
 
@@ -82,14 +82,14 @@ class VerdictList(Card):
                 widget.update()
 
     def list_only(self, names: Iterable[str]) -> None:
-        """D-PDDM is always listed."""
+        """Show only the named detectors' rows, and always D-PDDM's."""
         others = set(names) - {DPDDM}
         self.baselines.setVisible(bool(others))
         for name, widget in self.rows.items():
             widget.setVisible(name == DPDDM or name in others)
 
     def say(self, p_values: Mapping[str, float | None], alpha: float) -> None:
-        """Rows that are not mentioned stay as they are."""
+        """Update the rows named in `p_values`, and leave the others."""
         for name, p_value in p_values.items():
             self.rows[name].say(p_value, alpha)
 

@@ -1,4 +1,4 @@
-"""Adam on one tensor. `torch.optim` is avoided: its first use imports a compiler, for a second."""
+"""Adam on one tensor. The first use of `torch.optim` would spend a second on imports."""
 
 import torch
 from torch import Tensor
@@ -13,7 +13,7 @@ class Adam:
         self._steps = 0
 
     def step(self, loss: Tensor, rate: float, decay: float = 0.0) -> None:
-        """Descend on `loss` + `decay`·|value|²/2."""
+        """Take one step that lowers `loss` + `decay`·|value|²/2."""
         (gradient,) = torch.autograd.grad(loss, self.value)
         value = self.value.detach()
         gradient = gradient.add(value, alpha=decay)
@@ -22,7 +22,7 @@ class Adam:
         self._square.lerp_(gradient.square(), 1 - _MEMORY)
         size = (self._square / (1 - _MEMORY**self._steps)).sqrt_().add_(1e-8)
         value.addcdiv_(self._mean, size, value=-rate / (1 - _MOMENTUM**self._steps))
-        # Unused weights decay for ever, and subnormal numbers are many times slower.
+        # Unused weights decay into subnormal numbers, which are many times slower: zero them.
         for state in (value, self._mean):
             torch.hardshrink(state, 1e-12, out=state)
 
@@ -31,5 +31,5 @@ class Adam:
 
 
 def cooling(step: int, steps: int) -> float:
-    """1, then falling to 0 over the last third."""
+    """The learning rate's factor: 1, then falling linearly to 0 over the last third."""
     return min(1.0, 3 * (1 - step / steps))

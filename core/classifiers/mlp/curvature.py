@@ -22,7 +22,7 @@ Factors = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
 def jacobian(z: Tensor, slopes: Tensor, features: Tensor) -> Tensor:
-    """J (n, O, P), from the factors that `Perceptron.factors` gives."""
+    """The Jacobian J = ∂logits/∂weights, (n, O, P), from `Perceptron.factors`."""
     own_logit = torch.eye(slopes.shape[1])[:, None, :]
     first = z[:, None, :, None] * slopes[:, :, None, :]
     second = features[:, None, :, None] * own_logit
@@ -32,7 +32,7 @@ def jacobian(z: Tensor, slopes: Tensor, features: Tensor) -> Tensor:
 def curvature(
     factors_of: Callable[[np.ndarray], Factors], weights: int, x: np.ndarray
 ) -> Job[Curvature]:
-    """G = Σ Jᵀ Λ J, where Λ is the covariance of f's predicted label.
+    """The eigendecomposition of G = Σ Jᵀ Λ J, where Λ = diag(p) − ppᵀ.
 
     A large G is approximated by one Kronecker product per layer (Martens and Grosse's K-FAC).
     """
@@ -71,7 +71,7 @@ def _rotated(blocks: list, scaled: np.ndarray) -> np.ndarray:
 
 
 def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Most of the work is saved by leaving out the weights of units that decay has silenced."""
+    """Eigenvalues and eigenvectors. For speed, rows with a near-zero diagonal get eigenvalue 0."""
     (used,) = torch.where(matrix.diagonal() > 1e-9)
     values, vectors = torch.zeros(len(matrix)), torch.eye(len(matrix))
     precision = torch.float64 if len(used) <= _MOST_DOUBLE_WEIGHTS else torch.float32

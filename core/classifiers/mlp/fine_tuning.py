@@ -29,7 +29,7 @@ def fine_tuner(problem: Problem) -> Job[Adversary]:
 
 @dataclass(frozen=True, eq=False)
 class FineTuner(Adversary):
-    """H_p: the networks whose error on the training data is at most `limit`."""
+    """Fine-tunes f within H_p, the networks whose training error is at most `limit`."""
 
     network: Perceptron
     z: Tensor
@@ -38,10 +38,11 @@ class FineTuner(Adversary):
     seed: int
 
     def contradict(self, batches: np.ndarray) -> Job[tuple[Rivals, np.ndarray]]:
-        """Descends on the training loss plus a multiple of the loss on f's flipped predictions.
+        """For each batch, the best rival found and the number of rows where it disagrees with f.
 
-        The multiple grows inside H_p. Outside it shrinks, and the weights go halfway back to the
-        best member so far. Only checked members of H_p are kept.
+        Minimises the training loss plus `pull` times the loss on f's flipped predictions. `pull`
+        grows while the weights are in H_p. Otherwise it shrinks, and the weights move halfway
+        back to the best rival so far. Only weights checked to be in H_p are returned.
         """
         network, rng = self.network, stream(self.seed, "fine-tuning")
         z = network.inputs(batches)
@@ -52,7 +53,7 @@ class FineTuner(Adversary):
         for step in range(1, _STEPS + 1):
             rows = torch.from_numpy(rng.integers(len(self.y), size=_MINIBATCH))
             fit = log_loss(network.forward(self.z[rows], adam.value), self.y[rows]).mean(1)
-            # The logarithm keeps points that no rival could flip from taking all the effort.
+            # log1p stops rows that no rival can flip from dominating the gradient.
             dissent = log_loss(network.forward(z, adam.value), 1 - own).log1p().mean(1)
             adam.step((fit + pull * dissent).sum(), _RATE * cooling(step - 1, _STEPS))
             if step % _CHECK_EVERY == 0:

@@ -28,7 +28,7 @@ def decide(logits: Tensor) -> Tensor:
 
 
 def log_loss(logits: Tensor, y: Tensor) -> Tensor:
-    """(..., n, O) and (n,) -> (..., n)."""
+    """The cross-entropy of each row, (..., n), from logits (..., n, O) and classes (n,)."""
     if logits.shape[-1] == 1:
         return torch.nn.functional.softplus(logits[..., 0] * (1 - 2 * y))
     return logits.logsumexp(-1) - logits[..., torch.arange(len(y)), y]
@@ -123,7 +123,7 @@ class Perceptron(Differentiable):
 
 @dataclass(frozen=True, eq=False)
 class NetworkRivals(Rivals):
-    """Whole networks of f's shape."""
+    """Rivals stored as full weight vectors for f's architecture."""
 
     model: Perceptron
     weights: Tensor

@@ -33,7 +33,7 @@ def train(
     seed: int,
     importance: np.ndarray | None = None,
 ) -> Job[Perceptron]:
-    """x is (n, d) and finite, y holds class numbers, and `importance` (n,) weighs the rows."""
+    """The network fitted to rows x (n, d) and classes y, with sample weights `importance`."""
     weight = np.ones(len(y)) if importance is None else importance / importance.mean()
     decays = _decays(len(x), x.shape[1], settings) if tune else [settings.decay]
     tuning = 0.6 if len(decays) > 1 else 0.0
@@ -43,7 +43,7 @@ def train(
 
 
 def _decays(rows: int, columns: int, settings: Schedule) -> list[float]:
-    """Few rows may want less decay than usual, and many columns more."""
+    """The weight decays to try: the given one, n/1000 for few rows, and larger for wide data."""
     less = [rows / 1000] if rows < _SMALL else []
     more = [10 * settings.decay, 50 * settings.decay] if columns > _WIDE else []
     return [settings.decay, *less, *more] if rows >= 8 else [settings.decay]
@@ -79,7 +79,7 @@ def _descend(
     network = Perceptron.untrained(x, settings.hidden, classes, rng)
     yield Progress("Training the classifier", 0)
     data = network.inputs(x), torch.tensor(y).long(), torch.tensor(weight).float()
-    # Adam moves every weight alike, so a unit's input moves faster the more columns feed it.
+    # Adam's step is the same for each weight, so more columns need a lower learning rate.
     rate = _RATE * min(1.0, (_WIDE / network.columns) ** 0.5)
     adam = Adam(network.weights)
     for step in range(settings.steps):

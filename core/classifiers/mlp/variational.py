@@ -19,7 +19,7 @@ _START_SD = 0.05
 
 
 def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
-    """Maximises the evidence lower bound under the prior N(0, s²I), starting from f."""
+    """Draws from the posterior that maximises the ELBO under the prior N(0, s²I), started at f."""
     network = problem.model_as(Perceptron, "A variational posterior", "the neural network")
     x, y, rng = problem.x, problem.y, stream(problem.seed, "rivals")
     frozen, free = network.weights.tensor_split([network.first_size if last_layer else 0])
@@ -47,7 +47,7 @@ def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
 
 
 def draw(posterior: Tensor, noise: Tensor) -> Tensor:
-    """mean + L·noise. The rows of `posterior` are the mean, log diag(L), and any rest of L."""
+    """mean + L·noise. `posterior` stacks the mean, log diag(L) and any off-diagonal rows of L."""
     correlated = noise @ _below_diagonal(posterior).T if len(posterior) > 2 else 0
     return posterior[0] + noise * posterior[1].exp() + correlated
 

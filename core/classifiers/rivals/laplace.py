@@ -48,7 +48,7 @@ def _find(problem: Problem) -> Job[Rivals]:
         errors = yield from stage(trial.errors(x, y), done, done)
         low, high = (middle, high) if np.median(errors) > limit else (low, middle)
 
-    # A unit-length mix of independent draws is itself a draw, and far cheaper to store and apply.
+    # A unit-norm combination of independent draws has the same distribution, and is cheaper.
     mix = rng.standard_normal((_BASIS, 2 * problem.count), dtype=np.float32)
     candidates = LinearRivals(model, draws(high, _BASIS), mix / np.linalg.norm(mix, axis=0))
     errors = yield from stage(candidates.errors(x, y), 0.8, 1)
@@ -57,7 +57,7 @@ def _find(problem: Problem) -> Job[Rivals]:
 
 @dataclass(frozen=True)
 class _Fit:
-    """A model has one training set, so it alone is the key of a cache."""
+    """A model and its training rows as a cache key. The model alone identifies both."""
 
     model: Differentiable
     x: np.ndarray = field(compare=False)

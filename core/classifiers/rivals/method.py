@@ -1,4 +1,4 @@
-"""What every way of finding rivals is."""
+"""The interface of a method that finds rivals."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ from core.progress import Job
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """H_p holds the models whose training error is within a tolerance ε of f's."""
+    """The input to a search of H_p: the models whose training error is within ε of f's."""
 
     model: Model
     x: np.ndarray
     y: np.ndarray
-    """The rows and class numbers that trained it."""
+    """The model's training rows and their class indices."""
     tolerance: float
     prior_sd: float
     widening: float
-    """What the data call for the Laplace prior to be multiplied by."""
+    """A factor on `prior_sd` that depends on the data. Only the Laplace method uses it."""
     count: int
     seed: int
 
@@ -32,7 +32,7 @@ class Problem:
         return float(own) + scaled_tolerance(self.tolerance, self.y)
 
     def model_as(self, kind: Any, method: str, need: str) -> Any:
-        """The model, or an error that says why the method cannot use it."""
+        """The model, if it is an instance of `kind`. Otherwise raises `InputError`."""
         if not isinstance(self.model, kind):
             raise InputError(f"{method} needs {need}. Choose other rivals or another classifier.")
         return self.model
@@ -43,13 +43,13 @@ class RivalMethod:
     label: str
     find: Callable[[Problem], Job[Rivals | Adversary]]
     description: str
-    """A sentence for under the picture. {points} stands for ε."""
+    """The plot's caption. {points} is replaced by ε in percentage points."""
     per_batch: bool = False
     """Whether it gives an `Adversary`, whose rivals depend on the batch size and the rounds."""
 
 
 def scaled_tolerance(tolerance: float, y: np.ndarray) -> float:
-    """ε, shrunk where one class dominates: always guessing that class must be no rival."""
+    """ε · min(1, 2.5 · (1 − majority share)), which keeps the majority-class guess out of H_p."""
     minority = 1 - np.bincount(y).max() / len(y)
     return float(tolerance * min(1.0, 2.5 * minority))
 

@@ -13,7 +13,7 @@ _BINS = 48
 
 
 def columns_panel(sampler: Sampler, shift: Shift, batch: Sample) -> Panel:
-    """The first column and the last."""
+    """Histograms of the first and last columns, before and after the shift."""
     world = sampler.world
     before, after = sampler.population(world.no_shift).x, sampler.population(shift).x
     scales = axis_of(world.first_column_span()), axis_of(world.spans()[1])

@@ -34,7 +34,7 @@ _TRIALS = 100
 
 
 def alarms_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
-    """D-PDDM and MMD along the world's harmful and harmless course, each with no other shift."""
+    """Alarm rates of D-PDDM and MMD against the harmful and the harmless slider, one at a time."""
     first, second = unshifted.data.harmful, unshifted.data.harmless
     cells = [cell for c in (first, second) for cell in along(unshifted, c.path, c.curve)]
     parts = {first: slice(len(first.curve)), second: slice(len(first.curve), None)}

@@ -1,4 +1,4 @@
-"""The true error over a world's two courses, with the region in which each detector alarms."""
+"""The true error over the harmful and harmless sliders, and where each detector alarms."""
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def map_panel(experiment: Experiment, names: tuple[str, ...], reveal: bool) -> J
 
 
 def _axis(course: Course, count: int) -> Axis:
-    """With half a cell of the fine picture to spare at each end."""
+    """The slider's axis, padded by half a cell of the true-error image at each end."""
     low, high = course.grid[0], course.grid[-1]
     room = (high - low) / (count - 1) / 2
     return Axis(course.label, (low - room, high + room))

@@ -1,4 +1,4 @@
-"""The jobs that follow the sliders: D-PDDM at once, and the other detectors just after."""
+"""The jobs that rerun on every change of settings: D-PDDM first, then the baselines."""
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def _tests(found: dict[str, Verdict], chosen: str, alpha: float) -> Tests:
 
 
 def _rounds(deployed: Verdict, drawn: Inspection, number: int, alpha: float) -> Panel:
-    """Algorithm 1 in slow motion: the rivals on one round's batch, and Φ up to that round."""
+    """The Slow motion tab: each rival's rate in round `number`, and Φ up to that round."""
     m, phi = deployed.batch_rows, deployed.null[:number]
     latest = [Rule(at, ink=Ink.INFERENCE, note=f"{at:.0%}", label="This round") for at in phi[-1:]]
     rates = null.rate_bars(drawn.rates if number else np.empty(0), m, Ink.INFERENCE, "Rivals")

@@ -25,7 +25,7 @@ def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
         counts, edges = np.histogram(null, _BINS // 2, (low, low + span))
         bars = _bars(edges, counts)
     bars = replace(bars, label="Rows shuffled" if verdict.shuffled else "No shift")
-    # A batch far out would squeeze the null into one bar, so it stops at the edge and says so.
+    # A distant statistic would squeeze the null into one bar, so it is clipped and labelled.
     room = 0.01 * np.ptp(x.range)
     at = float(np.clip(verdict.statistic, x.range[0] + room, x.range[1] - room))
     value = x.describe(float(f"{verdict.statistic:.3g}"))
@@ -44,14 +44,14 @@ def count_axis(bars: Bars, least: float = 1.0) -> Axis:
 
 
 def rate_bars(rates: np.ndarray, m: int, ink: Ink = Ink.TRAINING, label: str = "") -> Bars:
-    """A histogram of multiples of 1/m, with equally many of them in each bar."""
+    """A histogram of rates k/m. Each bin spans the same number of possible values of k."""
     step = -(-m // (2 * _BINS))
     edges = (np.arange(0, m + step + 1, step) - 0.5) / m
     return _bars(edges, np.histogram(rates, edges)[0], ink, label)
 
 
 def threshold_rule(null: np.ndarray, alpha: float) -> list[Mark]:
-    """Nothing while there are too few values for any batch to alarm."""
+    """The line at the alarm threshold, or no mark if `null` is too small for p ≤ α."""
     at = threshold(null, alpha)
     rule = Rule(at, ink=Ink.MUTED, dash="dotted", label="Alarm threshold")
     return [rule] if np.isfinite(at) else []

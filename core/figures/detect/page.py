@@ -10,7 +10,7 @@ from core.progress import Job, stage
 
 
 def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
-    """The slow lower row is skipped if `only` names none of its plots."""
+    """The current view's plots, without the slow lower row if `only` names none of its plots."""
     now = yield from stage(live(settings, reveal), 0, 0.2)
     found, panel, tab = [now.scene], now.panel, settings.view.panel
     if settings.view.tab == "alarms":

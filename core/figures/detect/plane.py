@@ -22,12 +22,12 @@ class Plane:
     probes: np.ndarray
     """The rows at which to evaluate a model."""
     across: np.ndarray | None = None
-    """(xs, anchors) and…"""
+    """(xs, anchors): the least-squares line through the anchors, evaluated at `xs`."""
     up: np.ndarray | None = None
-    """(ys, heights): they carry values from the probes to the grid, where those differ."""
+    """(ys, heights): linear interpolation to `ys`. Both are None if the probes are the grid."""
 
     def spread(self, values: np.ndarray) -> np.ndarray:
-        """(probes, k) -> (k, ys, xs)"""
+        """Values at the probes, (probes, k), mapped onto the grid as (k, ys, xs)."""
         if self.across is None or self.up is None:
             return values.T.reshape(-1, len(self.ys), len(self.xs))
         return self.up @ values.T.reshape(-1, _HEIGHTS, _ANCHORS) @ self.across.T
@@ -45,7 +45,7 @@ class Plane:
 
 
 def contour(xs: np.ndarray, ys: np.ndarray, field: np.ndarray, level: float) -> np.ndarray:
-    """(2, points), with NaN after each piece."""
+    """The contour of `field` at `level` as (2, points), with NaN after each piece."""
     pieces = contour_generator(xs, ys, field.astype(float), line_type="Separate").lines(level)
     gap = np.full((1, 2), np.nan)
     return np.vstack([np.asarray(part) for piece in pieces for part in (piece, gap)] or [gap]).T
@@ -102,7 +102,7 @@ def cloud(
     labelled: bool = True,
     key: str = "",
 ) -> list[Mark]:
-    """Triangles for class + and circles for class −, or diamonds while labels are unknown."""
+    """Scatter marks: triangles for class + and circles for class −, or diamonds if unlabelled."""
     x, y = coordinates(world, sample.x)
     groups: dict[Shape, np.ndarray | slice] = (
         {"triangle": sample.y == 1, "circle": sample.y == 0}

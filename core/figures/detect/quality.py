@@ -35,7 +35,7 @@ def paper_figures(seed: int = 0) -> Job[list[Plot]]:
 
 
 def quality_panel(experiment: Experiment, reveal: bool) -> Job[Panel]:
-    """Always with the paper's data and its neural network, whichever the page shows."""
+    """Figures 7 and 8, always with the sine data and the neural network, whatever is chosen."""
     experiment, cells = experiment.changed({"data.kind": "sine", "classifier.kind": "mlp"}), []
     assert isinstance(experiment.data, Sine) and isinstance(experiment.shift, SineShift)
     for size in _QUALITIES:

@@ -22,7 +22,7 @@ _SHOWN = 250
 
 
 def remedy_panel(experiment: Experiment, choice: RemedyChoice, reveal: bool) -> Job[Panel]:
-    """The chosen remedy first; then the others, to compare it with."""
+    """The chosen remedy's boundary and, with `reveal`, the true error after each remedy."""
     fitted, shift = (yield from study(experiment)), experiment.shift
     chosen = yield from stage(remedy(experiment, choice.kind, choice.labels), 0, 0.25)
     picture = _boundaries(fitted, shift, chosen, REMEDIES[choice.kind].label, reveal)

@@ -41,7 +41,7 @@ def scene(
     *,
     deployed: bool = True,
 ) -> Job[Plot]:
-    """`seen` is the deployed batch or, without `deployed`, that of a calibration round."""
+    """The main plot. `seen` is the deployed batch, or a calibration round's if not `deployed`."""
     world, known, rivals = fitted.world, fitted.deployment.known, fitted.deployment.dpddm.rivals
     flat = world.columns == 2
     back = yield from _backdrop(fitted.sampler, rivals, world.no_shift if flat else shift)
@@ -102,8 +102,8 @@ def _backdrop(sampler: Sampler, found: Rivals, shift: Shift) -> Job[_Backdrop]:
 
 @lru_cache(1)
 def _prepared(rivals: Rivals, columns: int) -> Rivals:
-    """The rivals whose boundaries are worked out ahead: as many as can be afforded."""
-    # Above two dimensions the backdrop follows the drag.
+    """The first rivals, as many as can be evaluated on the grid quickly."""
+    # Above two dimensions the grid depends on the shift, so each drag recomputes it.
     most = _FAN if columns > 2 else 1000 if rivals.cheap else 200
     return rivals.select(np.arange(min(most, len(rivals))))
 

@@ -64,7 +64,7 @@ def _rivals(now: Theory, reveal: bool) -> Plot:
 
 
 def _proposition(now: Theory, reveal: bool) -> Plot:
-    """Each bar starts where the proposition puts it, so that its sums can be read off."""
+    """Proposition A.7's terms as bars. 2η is stacked on ξ, to show that they sum to TV."""
     rows: list[tuple[str, float, float, Ink, bool]] = [
         ("TV", 0, now.tv, Ink.TRUTH, reveal),
         ("2η", now.xi, 2 * now.eta, Ink.MUTED, reveal),
@@ -129,7 +129,7 @@ def _measured(rungs: Sequence[Theory]) -> tuple[np.ndarray, np.ndarray]:
 def _bound(
     rungs: Sequence[Theory], denominators: list[float], label: str, ink: Ink, dash: Dash
 ) -> list[Mark]:
-    """c / denominator², where that is positive, with the least c that covers the measurements."""
+    """The curve m = c / denominator² for positive denominators, with c just covering every m."""
     (x, measured), meaningful = _measured(rungs), np.array(denominators) > 0
     shape = -2 * np.log10(np.array(denominators)[meaningful])
     if not len(shape):

@@ -1,4 +1,4 @@
-"""What the Detect page is handed to show. Light, so that the window can import it."""
+"""The results that the Detect page displays. Imports no heavy library."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class Tests:
     p_values: Mapping[str, float]
     alpha: float
     null: Plot | None
-    """The chosen detector's null distribution, if it is one of these."""
+    """The chosen detector's null distribution, or None if it is not in `p_values`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +38,23 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class Live:
-    """Everything that follows a slider."""
+    """The results that are recomputed on every change of settings."""
 
     scene: Plot
     tests: Tests
     truth: TrueError | None
     kind: str
     panel: Panel | None
-    """The lower row, where that follows the sliders too."""
+    """The lower row, for the tabs that `live` draws."""
 
 
 def position(plot: Plot, settings: DetectSettings) -> tuple[float, ...]:
-    """Where the sliders stand on a plot over them."""
+    """The current values of the sliders on the plot's axes; empty if it has none."""
     return tuple(map(settings.get, settings.view.panel.plots(settings).get(plot.name, ())))
 
 
 def marked(plot: Plot, at: tuple[float, ...]) -> Plot:
-    """The plot with the sliders' `position` on top. Moving them recomputes nothing under it."""
+    """The plot with a marker added at the sliders' `position`."""
     if not at:
         return plot
     x, *y = np.array(at)[:, None]

@@ -1,4 +1,4 @@
-"""The sentences that say what is happening."""
+"""The titles and captions of the Detect page's main plot."""
 
 from core.classifiers.rivals import RIVALS
 from core.detect.inspection import Inspection

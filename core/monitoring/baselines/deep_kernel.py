@@ -17,7 +17,7 @@ _HIDDEN, _FEATURES, _STEPS, _RATE = 24, 8, 15, 0.03
 def learn_kernel(
     z: np.ndarray, m: int, rng: np.random.Generator
 ) -> Job[Callable[[np.ndarray], np.ndarray]]:
-    """Trains on standardised rows whose last m are the batch. Gives rows -> kernel matrix."""
+    """A function from rows to their kernel matrix, trained on z, whose last m are the batch."""
     d, width = z.shape[1], median_distance(z)
     start = [
         normal(rng, d * _HIDDEN) / d**0.5,

@@ -12,7 +12,7 @@ from core.monitoring.verdict import Statistic
 
 MOST_DIRECTIONS = 32
 RIDGE = 0.05
-"""Added to each standardised variance, so that nearly constant directions do not decide."""
+"""Added to each standardised variance, so that nearly constant directions do not dominate."""
 
 
 class Normals(NamedTuple):
@@ -23,7 +23,7 @@ class Normals(NamedTuple):
 
 
 def kl(rows: np.ndarray) -> Statistic:
-    """KL(Q ‖ P), which inverts only the reference's covariance, the better known of the two."""
+    """KL(Q ‖ P). This direction inverts only the reference's covariance, the better estimated."""
     fit = _fitter(rows)
     return lambda splits: divergence(fit(splits), fit(1 - splits))
 
@@ -50,7 +50,7 @@ def divergence(a: Normals, b: Normals) -> np.ndarray:
 
 
 def _fitter(rows: np.ndarray) -> Callable[[np.ndarray], Normals]:
-    """Fits a Gaussian to the marked rows of each split, in the leading principal directions."""
+    """A function from (T, rows) masks to Gaussians fitted in the leading principal directions."""
     z = standardised(rows).astype(float)
     variances, directions = np.linalg.eigh(z.T @ z / len(z))
     kept = np.flatnonzero(variances > 1e-6)[-MOST_DIRECTIONS:]

@@ -14,7 +14,7 @@ MOST_ROWS = 1000
 def standardised(rows: np.ndarray) -> np.ndarray:
     """Each column at mean 0 and variance 1. Constant columns are dropped, unless all are.
 
-    Two-valued columns go to values 2 apart instead, or a rare flag would drown all the others.
+    Two-valued columns are scaled to values 2 apart instead, or a rare flag would dominate.
     """
     varying = rows[:, np.ptp(rows, axis=0) > 0].astype(float)
     if not varying.size:
@@ -42,7 +42,7 @@ def median_distance(z: np.ndarray) -> float:
 
 
 def gaussian_kernel(z: np.ndarray, width: float) -> np.ndarray:
-    """exp(−|a − b|² / width), with zeros on the diagonal so that no row vouches for itself."""
+    """The kernel matrix exp(−|a − b|² / width), with a zero diagonal for leave-one-out sums."""
     exponent = squared_distances(z / np.float32(np.sqrt(width)))
     # The floor keeps clear of subnormal numbers, which are many times slower.
     kernel = np.exp(np.negative(np.minimum(exponent, 60, out=exponent), out=exponent), out=exponent)
@@ -66,7 +66,7 @@ def kernel_mmd(kernel: np.ndarray) -> Statistic:
 
 
 def mmd(rows: np.ndarray) -> Statistic:
-    """With the median heuristic for the kernel's width."""
+    """The unbiased squared MMD, with a Gaussian kernel whose width is the median heuristic."""
     z = standardised(rows)
     return kernel_mmd(gaussian_kernel(z, median_distance(z)))
 
@@ -95,7 +95,7 @@ def h_divergence(rows: np.ndarray) -> Statistic:
 
 
 def _widening(z: np.ndarray) -> float:
-    """In many columns all rows are far apart, and Scott's kernel alone would reach none."""
+    """max(1, d/20), a factor on the kernel's width: Scott's rule is too narrow for large d."""
     return max(1.0, z.shape[1] / 20)
 
 

@@ -37,7 +37,7 @@ def largest_ks(rows: np.ndarray) -> Statistic:
 
 
 def log_odds(model: Model, x: np.ndarray) -> np.ndarray:
-    """(n, O): ranks the rows as f's probabilities do, without rounding to 0 or 1."""
+    """(n, O): log(p / (1 − p)) for each class. Unlike p, it does not saturate at 0 or 1."""
     logits = model.logits(x).astype(float)
     if (outputs := logits.shape[1]) == 1:
         return logits

@@ -1,4 +1,4 @@
-"""Detect: shift a simulated world, and watch the detectors answer."""
+"""The Detect page: sliders that shift simulated data, and the detectors' verdicts."""
 
 from PySide6.QtCore import Qt
 
@@ -108,7 +108,7 @@ class DetectPage(Page[DetectSettings]):
         self.below.show_null(tests.null)
 
     def _start_the_rest(self) -> None:
-        """Only after the main picture, which they would slow down."""
+        """Start the baselines and the lower row after the main plot, which they would slow."""
         if self.live.busy or self.live.stopped or not self.scene.plot:
             return
         settings, request = self.settings, self.settings.view.panel.request

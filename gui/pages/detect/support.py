@@ -46,7 +46,7 @@ class Support(QWidget):
         self.setLayout(column(page.tabs("view.tab"), self.body, spacing=3))
 
     def follow(self, settings: DetectSettings) -> bool:
-        """Keep up with the settings, and say whether another tab was opened."""
+        """Update for new settings. Returns whether the plot cards were rebuilt."""
         names = list(settings.view.panel.plots(settings))
         opened = names != self._names or settings.data.kind != self._settings.data.kind
         self._settings, self._names = settings, names
@@ -103,7 +103,7 @@ class Support(QWidget):
             self._cards.addWidget(card, 1)
 
     def _go_to(self, *place: float) -> None:
-        """A click on a plot over two sliders moves them there."""
+        """Set the two sliders on a plot's axes to the clicked point."""
         for paths in self._settings.view.panel.plots(self._settings).values():
             if len(paths) == len(place):
                 self._page.slide(dict(zip(paths, place, strict=True)))
