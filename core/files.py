@@ -65,10 +65,10 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """CSV in UTF-8 with a BOM, with text escaped so that spreadsheets run no formula."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_defused, header))
-    writer.writerows(map(_defused, row) for row in rows)
+    writer.writerow(map(_escape_formula, header))
+    writer.writerows(map(_escape_formula, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _defused(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

@@ -34,7 +34,7 @@ PNG_KEY = "Description"
 """The metadata field in which an exported figure carries its scenario."""
 _SHIFT = re.compile(rf"adapt\..+\.({'|'.join(FAULTS)})(\[.*\])?$")
 _OTHER_EXPORTS = (".svg", ".pdf", ".csv", ".gif", ".html")
-_NO_WORK = ("page", *(f"{page}.view.tab" for page in PAGES), "data.view.main", "data.withheld")
+_VIEW_STATE = ("page", *(f"{page}.view.tab" for page in PAGES), "data.view.main", "data.withheld")
 
 
 class Scenario(Settings):
@@ -93,7 +93,7 @@ class Scenario(Settings):
 
     def differs_from(self, other: "Scenario") -> bool:
         """Whether the two differ in more than view state, such as the open page or tab."""
-        return self.changed({path: other.get(path) for path in _NO_WORK}) != other
+        return self.changed({path: other.get(path) for path in _VIEW_STATE}) != other
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:
         return FORMAT.dump(self.model_dump(mode="json"), indent=indent)

@@ -15,7 +15,7 @@ from core.deferred import Call, call
 from core.errors import InputError, explain
 from core.progress import Job, P, Progress, T, finish
 
-PATIENCE = 0.6
+GRACE_SECONDS = 0.6
 """Seconds that an outdated job may go on for, so that a drag keeps showing results."""
 PAINT_SECONDS = 0.03
 """During a drag, a worker releases the GIL this long so that a partial result can be painted."""
@@ -39,7 +39,7 @@ class _Run:
     stop: Event = field(default_factory=Event)
 
     def should_stop(self) -> bool:
-        had_its_turn = self.has_shown or time.monotonic() - self.started > PATIENCE
+        had_its_turn = self.has_shown or time.monotonic() - self.started > GRACE_SECONDS
         return self.stop.is_set() or (self.outdated.is_set() and had_its_turn)
 
 
@@ -63,7 +63,7 @@ class Lane(QObject, Generic[T]):
 
     _executor: ClassVar = ThreadPoolExecutor(max_workers=16, thread_name_prefix="job")
     _active: ClassVar[dict[Future[Any], _Run]] = {}
-    _hands_on_until: ClassVar = 0.0
+    _paused_until: ClassVar = 0.0
 
     def __init__(self, parent: QObject, *, background: bool = False) -> None:
         super().__init__(parent)
@@ -100,7 +100,7 @@ class Lane(QObject, Generic[T]):
             return
         self._request, self._waiting = request, True
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            Lane.stand_aside()
+            Lane.pause_background()
         if self.stopped or self.error:
             self.stopped, self.error = False, ""
             self.status_changed.emit()
@@ -133,9 +133,9 @@ class Lane(QObject, Generic[T]):
             self._rest()
 
     @staticmethod
-    def stand_aside() -> None:
+    def pause_background() -> None:
         """Pause background jobs for `SETTLE_MS`, because they slow the window's painting."""
-        Lane._hands_on_until = time.monotonic() + SETTLE_MS / 1000
+        Lane._paused_until = time.monotonic() + SETTLE_MS / 1000
 
     @classmethod
     def join_all(cls, seconds: float | None) -> bool:
@@ -154,12 +154,12 @@ class Lane(QObject, Generic[T]):
 
     def _work(self, run: _Run) -> Any:
         def watch(step: Progress) -> None:
-            while self.background and self._is_in_the_way():
+            while self.background and self._should_pause():
                 if run.stop.wait(0.02):
                     break
             run.has_shown |= step.partial is not None
             self._stepped.emit(run, step)
-            if step.partial is not None and time.monotonic() < Lane._hands_on_until:
+            if step.partial is not None and time.monotonic() < Lane._paused_until:
                 run.outdated.wait(PAINT_SECONDS)
             if run.should_stop():
                 raise _Cancelled
@@ -167,9 +167,9 @@ class Lane(QObject, Generic[T]):
         outcome = run.request()
         return finish(outcome, watch) if isinstance(outcome, Generator) else outcome
 
-    def _is_in_the_way(self) -> bool:
+    def _should_pause(self) -> bool:
         awaited = (run.owner for run in Lane._active.copy().values() if not run.background)
-        return time.monotonic() < Lane._hands_on_until or self._owner in awaited
+        return time.monotonic() < Lane._paused_until or self._owner in awaited
 
     def _hand_back(self, future: Future[Any]) -> None:
         run = Lane._active.pop(future)

@@ -237,7 +237,7 @@ class MainWindow(QMainWindow):
             self.library = Library(self.classroom)
         shown = self.library if self.library and self._in_library else page
         if shown is not self._stack.currentWidget():
-            Lane.stand_aside()
+            Lane.pause_background()
             if self._stack.indexOf(shown) < 0:
                 self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)
@@ -250,7 +250,7 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         """Apply the style sheet. Hidden pages are detached, to be restyled when shown."""
-        Lane.stand_aside()
+        Lane.pause_background()
         for page in self.pages.values():
             if page is not self._stack.currentWidget():
                 page.setParent(None)

@@ -10,7 +10,7 @@ from core.classifiers.model import Curvature, Differentiable, Model
 from core.progress import Job, Progress, as_job
 from core.settings import Number
 
-_NEVER = -30.0
+_ABSENT_LOGIT = -30.0
 """The logit of a class that no training row has."""
 
 
@@ -45,7 +45,7 @@ class Logistic(Classifier):
 
         (mean, scale), present = standardising(x), np.unique(y)
         scores = np.zeros((x.shape[1] + 1, classes))
-        scores[-1] = np.where(np.isin(np.arange(classes), present), 0, _NEVER)
+        scores[-1] = np.where(np.isin(np.arange(classes), present), 0, _ABSENT_LOGIT)
         if len(present) > 1:
             shares = None if weights is None else weights / weights.mean()
             fitted = LogisticRegression(C=1 / self.decay, max_iter=1000)

@@ -33,7 +33,7 @@ def _named(*names: str) -> Plots:
     return lambda _: dict.fromkeys(names, ())
 
 
-def _at_rest(settings: "DetectSettings", *paths: str) -> "Experiment":
+def _with_defaults(settings: "DetectSettings", *paths: str) -> "Experiment":
     """The experiment with `paths` at their defaults, so moving those sliders reruns nothing."""
     experiment = settings.experiment()
     return experiment.changed({path: experiment.default(path) for path in paths})
@@ -65,11 +65,11 @@ def _theory(settings: "DetectSettings", reveal: bool) -> Request:
 
 def _sweep(settings: "DetectSettings", reveal: bool) -> Request:
     sweep = settings.sweep
-    return call(_figures.curves.sweep_panel, _at_rest(settings, sweep.path), sweep, reveal)
+    return call(_figures.curves.sweep_panel, _with_defaults(settings, sweep.path), sweep, reveal)
 
 
 def _map(settings: "DetectSettings", reveal: bool) -> Request:
-    rest = _at_rest(settings, *_courses(settings))
+    rest = _with_defaults(settings, *_courses(settings))
     return call(_figures.harm_map.map_panel, rest, settings.sweep.compared, reveal)
 
 

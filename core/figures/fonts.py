@@ -40,7 +40,7 @@ class Fonts:
 def fonts_for(plot: Plot) -> Fonts:
     letters = {letter for text in plot.texts() for letter in text if letter.isprintable()}
     for family in _OURS:
-        letters -= _held(fontManager.findfont(family), letters)
+        letters -= _covered(fontManager.findfont(family), letters)
     return _with_system_fonts(frozenset(letters)) if letters else Fonts()
 
 
@@ -67,11 +67,11 @@ def _with_system_fonts(letters: frozenset[str]) -> Fonts:
 @lru_cache(32)
 def _covering(letters: frozenset[str], files: frozenset[str]) -> Fonts:
     """Our fonts plus system fonts for `letters`, chosen greedily by how many each one covers."""
-    held = {file: _held(file, letters) for file in sorted(files)}
+    held = {file: _covered(file, letters) for file in sorted(files)}
     useful = {entry: own for file, own in held.items() if own for entry in _entries(file)}
     chosen, left = [], set(letters)
     while useful:
-        best = max(useful, key=lambda entry: (len(useful[entry] & left), *_merits(entry)))
+        best = max(useful, key=lambda entry: (len(useful[entry] & left), *_preference(entry)))
         if not useful[best] & left:
             break
         chosen.append(best)
@@ -80,7 +80,7 @@ def _covering(letters: frozenset[str], files: frozenset[str]) -> Fonts:
     return Fonts(families, all(map(_is_true_type, chosen)), "".join(sorted(left)))
 
 
-def _held(file: str, letters: Iterable[str]) -> set[str]:
+def _covered(file: str, letters: Iterable[str]) -> set[str]:
     """Those of the letters that the font can draw at any size."""
     try:
         font = FT2Font(file)
@@ -95,7 +95,7 @@ def _entries(file: str) -> list[FontEntry]:
     return [entry for entry in fontManager.ttflist if entry.fname == file][:1]
 
 
-def _merits(entry: FontEntry) -> tuple[bool, ...]:
+def _preference(entry: FontEntry) -> tuple[bool, ...]:
     return entry.style == "normal", _is_true_type(entry), "Serif" not in entry.name
 
 

@@ -115,12 +115,12 @@ def _differences(was: Any, now: Any, path: str = "") -> Iterator[tuple[str, Any]
         for name, value in now.items():
             yield from _differences(was.get(name), value, f"{path}.{name}".lstrip("."))
     elif was != now:
-        yield path, _without_nothing(now)
+        yield path, _none_to_empty(now)
 
 
-def _without_nothing(value: Any) -> Any:
+def _none_to_empty(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nothing(item) for key, item in value.items()}
+        return {key: _none_to_empty(item) for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(_without_nothing, value))
+        return list(map(_none_to_empty, value))
     return {} if value is None else value

@@ -108,7 +108,7 @@ def build_lesson(name: str, document: Mapping[str, Any]) -> Lesson:
     staged(Scenario(), fields)
     steps = []
     for number, step in enumerate(fields.step, 1):
-        with _blaming(f"Step {number}, "):
+        with _prefix_errors(f"Step {number}, "):
             steps.append(_build_step(fields, StepFields.parse(step)))
     return Lesson(name, fields.title, fields.belief, tuple(steps))
 
@@ -118,7 +118,7 @@ def staged(scenario: Scenario, staging: Staging) -> Scenario:
     scenario = scenario.changed(
         {name: value for name, value in shared.items() if value is not None}
     )
-    with _blaming("set: "):
+    with _prefix_errors("set: "):
         return scenario.turned(dict(_flattened(scenario, scenario.page, staging.set)))
 
 
@@ -145,7 +145,7 @@ def _moved(before: Scenario, move: StepMove) -> Scenario:
     path = f"{before.page}.{move.setting}"
     if not before.has_control(path):
         raise InputError(f'move.setting: this page has no setting named "{move.setting}".')
-    with _blaming("move.to: "):
+    with _prefix_errors("move.to: "):
         after = before.turned({path: move.to})
     if after.reading(path) == before.reading(path):
         raise InputError("move.to: the control already stands there.")
@@ -155,10 +155,10 @@ def _moved(before: Scenario, move: StepMove) -> Scenario:
 def _check_words(step: StepFields, scene: Scene) -> None:
     texts = {"text": step.text, "question": step.question, "explain": step.explain}
     for field, text in (texts | {"move.say": step.move.say if step.move else ""}).items():
-        with _blaming(f"{field}: "):
+        with _prefix_errors(f"{field}: "):
             list(pieces(text))
             scene.check_text(text)
-    with _blaming("claims: "):
+    with _prefix_errors("claims: "):
         for claim in step.claims:
             scene.check_claim(claim)
 
@@ -173,18 +173,18 @@ def _flattened(
         if isinstance(value, dict) and value and not whole:
             yield from _flattened(scenario, inner, value)
         else:
-            yield inner, _with_nothing(value)
+            yield inner, _empty_to_none(value)
 
 
-def _with_nothing(value: Any) -> Any:
+def _empty_to_none(value: Any) -> Any:
     """The value with each empty table replaced by None, since TOML has no null."""
     if isinstance(value, dict):
-        return {key: _with_nothing(item) for key, item in value.items()} or None
-    return list(map(_with_nothing, value)) if isinstance(value, list) else value
+        return {key: _empty_to_none(item) for key, item in value.items()} or None
+    return list(map(_empty_to_none, value)) if isinstance(value, list) else value
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _prefix_errors(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

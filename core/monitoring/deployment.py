@@ -22,7 +22,7 @@ from core.streams import stream, subsample
 
 _KEPT = 16
 """Cache size: enough for a sweep that retrains at each value, plus the other pages' models."""
-_FLICKER = 0.05
+_PARTIAL_DELAY = 0.05
 """Seconds before the first partial result, so that quick verdicts appear together."""
 
 
@@ -63,7 +63,7 @@ class Deployment:
         """Each monitor's verdict on one batch. They are interleaved, so quick ones end first."""
         running = {name: stage(self.monitor(name).test(batch, new_rng())) for name in names}
         found: dict[str, Verdict] = {}
-        shows_from = time.monotonic() + _FLICKER
+        shows_from = time.monotonic() + _PARTIAL_DELAY
         while running:
             for name, job in list(running.items()):
                 try:

@@ -92,7 +92,7 @@ class Classroom(QObject):
         self.changed.emit()
 
     def _leave_page(self) -> None:
-        Lane.stand_aside()
+        Lane.pause_background()
         self.spotlight.release()
         if self._host:
             self._host.set_guide(None)

@@ -14,7 +14,7 @@ from gui.widgets.layout import Card, column, row, scrolled
 from gui.widgets.text import FittedLabel, Label, describe
 
 
-class Venue(Protocol):
+class GuideHost(Protocol):
     """What a guide may ask of the `Classroom`, which imports the guides."""
 
     session: Session
@@ -28,7 +28,7 @@ class Venue(Protocol):
 
 
 class Guide(Card):
-    def __init__(self, classroom: Venue) -> None:
+    def __init__(self, classroom: GuideHost) -> None:
         super().__init__()
         self.classroom, self.session = classroom, classroom.session
         self.lane: Lane[Any] = Lane(self)

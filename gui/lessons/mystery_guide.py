@@ -4,7 +4,7 @@ from core.figures.palette import Ink
 from core.lessons.mysteries import MYSTERIES
 from core.lessons.mystery import Mystery
 from core.scenario import PAGES
-from gui.lessons.guide import Guide, Venue
+from gui.lessons.guide import Guide, GuideHost
 from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.widgets.layout import button
@@ -12,7 +12,7 @@ from gui.widgets.text import Label
 
 
 class MysteryGuide(Guide):
-    def __init__(self, classroom: Venue, page: str, number: int) -> None:
+    def __init__(self, classroom: GuideHost, page: str, number: int) -> None:
         super().__init__(classroom)
         self.mystery: Mystery | None = None
         self.answers: list[str] = []

@@ -9,7 +9,7 @@ from core.figures.palette import Ink
 from core.lessons.lesson import Lesson, Step
 from core.lessons.words import Words, draft_of, words_of
 from core.progress import Job, stage
-from gui.lessons.guide import Guide, Venue
+from gui.lessons.guide import Guide, GuideHost
 from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.preferences import recall, remember
@@ -26,7 +26,7 @@ class Beat(Enum):
 
 
 class Tutor(Guide):
-    def __init__(self, classroom: Venue, lesson: Lesson) -> None:
+    def __init__(self, classroom: GuideHost, lesson: Lesson) -> None:
         super().__init__(classroom)
         self.lesson, self.index, self.beat = lesson, 0, Beat.ASKING
         self.text, self.question, self.options = Prose(), Prose(bold=True), Options()

@@ -37,13 +37,13 @@ class _Binding(QObject):
         self._read = attrgetter(path)
         self._follow()
         session.changed.connect(self._follow)
-        editor.edited.connect(self._lead)
+        editor.edited.connect(self._on_edit)
 
     def _follow(self) -> None:
         if self._editor.objectName():  # A `Holder` clears the names of editors it replaces.
             self._editor.set_value(self._read(self._session.scenario))
 
-    def _lead(self, value: object) -> None:
+    def _on_edit(self, value: object) -> None:
         if self._editor.objectName():
             self._session.change({self._path: value}, undoable=self._undoable)
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-_MOMENTUM, _MEMORY = 0.9, 0.999
+_BETA1, _BETA2 = 0.9, 0.999
 
 
 class Adam:
@@ -18,10 +18,10 @@ class Adam:
         value = self.value.detach()
         gradient = gradient.add(value, alpha=decay)
         self._steps += 1
-        self._mean.lerp_(gradient, 1 - _MOMENTUM)
-        self._square.lerp_(gradient.square(), 1 - _MEMORY)
-        size = (self._square / (1 - _MEMORY**self._steps)).sqrt_().add_(1e-8)
-        value.addcdiv_(self._mean, size, value=-rate / (1 - _MOMENTUM**self._steps))
+        self._mean.lerp_(gradient, 1 - _BETA1)
+        self._square.lerp_(gradient.square(), 1 - _BETA2)
+        size = (self._square / (1 - _BETA2**self._steps)).sqrt_().add_(1e-8)
+        value.addcdiv_(self._mean, size, value=-rate / (1 - _BETA1**self._steps))
         # Unused weights decay into subnormal numbers, which are many times slower: zero them.
         for state in (value, self._mean):
             torch.hardshrink(state, 1e-12, out=state)
@@ -30,6 +30,6 @@ class Adam:
         return self.value.detach().clone()
 
 
-def cooling(step: int, steps: int) -> float:
+def rate_factor(step: int, steps: int) -> float:
     """The learning rate's factor: 1, then falling linearly to 0 over the last third."""
     return min(1.0, 3 * (1 - step / steps))

@@ -41,7 +41,7 @@ def curvature(
     for start in range(0, len(x), _CHUNK):
         yield Progress(_LABEL, start / len(x))
         z, logits, slopes, features = factors_of(x[start : start + _CHUNK])
-        root = _label_noise(logits)
+        root = _covariance_root(logits)
         factors = (
             [root @ jacobian(z, slopes, features)] if exact else [z, root @ slopes, features, root]
         )
@@ -81,7 +81,7 @@ def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
     return values, vectors
 
 
-def _label_noise(logits: Tensor) -> Tensor:
+def _covariance_root(logits: Tensor) -> Tensor:
     """(n, O, O): R with RᵀR = Λ = diag(p) − ppᵀ."""
     scores = pad(logits, (1, 0)) if logits.shape[1] == 1 else logits
     p = scores.softmax(1).clamp_min(1e-10)  # Keeps clear of subnormal numbers.

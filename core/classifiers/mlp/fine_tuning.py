@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.classifiers.mlp.adam import Adam, cooling
+from core.classifiers.mlp.adam import Adam, rate_factor
 from core.classifiers.mlp.network import NetworkRivals, Perceptron, decide, log_loss
 from core.classifiers.model import Adversary, Rivals
 from core.classifiers.rivals.method import Problem
@@ -55,7 +55,7 @@ class FineTuner(Adversary):
             fit = log_loss(network.forward(self.z[rows], adam.value), self.y[rows]).mean(1)
             # log1p stops rows that no rival can flip from dominating the gradient.
             dissent = log_loss(network.forward(z, adam.value), 1 - own).log1p().mean(1)
-            adam.step((fit + pull * dissent).sum(), _RATE * cooling(step - 1, _STEPS))
+            adam.step((fit + pull * dissent).sum(), _RATE * rate_factor(step - 1, _STEPS))
             if step % _CHECK_EVERY == 0:
                 yield Progress("Fine-tuning rivals", step / _STEPS)
                 weights = adam.result()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from core.classifiers.mlp.adam import Adam, cooling
+from core.classifiers.mlp.adam import Adam, rate_factor
 from core.classifiers.mlp.network import Perceptron, log_loss
 from core.progress import Job, Progress, stage
 from core.streams import stream
@@ -90,5 +90,5 @@ def _descend(
             rows = torch.from_numpy(rng.integers(len(y), size=_MINIBATCH))
             z, labels, weights = (part.index_select(0, rows) for part in data)
         loss = log_loss(network.forward(z, adam.value), labels) @ weights / len(labels)
-        adam.step(loss, rate * cooling(step, settings.steps), settings.decay / len(y))
+        adam.step(loss, rate * rate_factor(step, settings.steps), settings.decay / len(y))
     return replace(network, weights=adam.result())

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.classifiers.mlp.adam import Adam, cooling
+from core.classifiers.mlp.adam import Adam, rate_factor
 from core.classifiers.mlp.network import NetworkRivals, Perceptron, log_loss, normal
 from core.classifiers.model import LinearRivals, Rivals
 from core.classifiers.rivals.method import Problem
@@ -36,7 +36,7 @@ def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
         weights = torch.cat([frozen.expand(_DRAWS, -1), drawn], dim=1)
         misfit = log_loss(network.forward(z[rows], weights), labels[rows]).mean()
         loss = misfit + divergence_from_prior(adam.value, problem.prior_sd) / len(y)
-        adam.step(loss, _RATE * cooling(step, _STEPS))
+        adam.step(loss, _RATE * rate_factor(step, _STEPS))
 
     drawn = draw(adam.result(), normal(rng, problem.count, len(free)))
     if not last_layer:
