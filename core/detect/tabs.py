@@ -20,21 +20,21 @@ _figures = later.figures.detect
 class DetectTab:
     label: str
     plots: Plots
-    """The names of its plots, each with the paths of any sliders that its axes stand for."""
+    """Maps settings to the tab's plot names, each with the paths of the sliders on its axes."""
     request: "Callable[[DetectSettings, bool], Request] | None" = None
-    """The job that fills it, given whether the truth is revealed. Without one, `live` does."""
+    """Maps (settings, reveal) to the job that draws the tab. If None, `live` draws it."""
     controls: tuple[str, ...] = ()
-    """The paths of the settings that are shown beside it."""
+    """The paths of the settings shown beside the tab's plots."""
     counter: str = ""
-    """The path of a count that its Draw buttons raise."""
+    """The path of the setting that the tab's Draw buttons increase."""
 
 
 def _named(*names: str) -> Plots:
     return lambda _: dict.fromkeys(names, ())
 
 
-def _at_rest(settings: "DetectSettings", *paths: str) -> "Experiment":
-    """With the sliders that a tab sweeps at their defaults, so moving them repeats its request."""
+def _with_defaults(settings: "DetectSettings", *paths: str) -> "Experiment":
+    """The experiment with `paths` at their defaults, so moving those sliders reruns nothing."""
     experiment = settings.experiment()
     return experiment.changed({path: experiment.default(path) for path in paths})
 
@@ -65,11 +65,11 @@ def _theory(settings: "DetectSettings", reveal: bool) -> Request:
 
 def _sweep(settings: "DetectSettings", reveal: bool) -> Request:
     sweep = settings.sweep
-    return call(_figures.curves.sweep_panel, _at_rest(settings, sweep.path), sweep, reveal)
+    return call(_figures.curves.sweep_panel, _with_defaults(settings, sweep.path), sweep, reveal)
 
 
 def _map(settings: "DetectSettings", reveal: bool) -> Request:
-    rest = _at_rest(settings, *_courses(settings))
+    rest = _with_defaults(settings, *_courses(settings))
     return call(_figures.harm_map.map_panel, rest, settings.sweep.compared, reveal)
 
 

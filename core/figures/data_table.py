@@ -7,8 +7,6 @@ import numpy as np
 
 from core.figures.plot import Axis, Band, Bars, Curve, Image, Mark, Plot, PlotData, Points, Rule
 
-_EXTRA_COLUMNS = ("part", "low", "high", "value")
-
 
 def data_table(plot: Plot) -> PlotData:
     """One row per point. `part` tells apart the lines or shapes that share a series' name."""
@@ -21,7 +19,8 @@ def data_table(plot: Plot) -> PlotData:
         for key, axis in (("x", plot.x), ("y", plot.y), ("low", plot.y), ("high", plot.y)):
             if key in row:
                 row[key] = _shown(row[key], axis)
-    extra = [key for key in _EXTRA_COLUMNS if any(row.get(key) for row in rows)]
+    extra = ["part"] * any(row.get("part") for row in rows)
+    extra += [key for key in ("low", "high", "value") if any(key in row for row in rows)]
     header = ("series", plot.x.label or "x", plot.y.label or "y", *extra)
     return PlotData(
         header, [[row.get(key) for key in ("series", "x", "y", *extra)] for row in rows]
@@ -35,7 +34,7 @@ def _name(mark: Mark) -> str:
 
 
 def _shown(position: float, axis: Axis) -> float | str:
-    """Undo a log scale, and name a category."""
+    """The value at a position on the axis: 10^position if logarithmic, or a category's name."""
     if axis.log:
         return 10**position
     name = dict(axis.ticks or ()).get(position, "")

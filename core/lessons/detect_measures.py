@@ -63,12 +63,12 @@ def eps_q(settings: DetectSettings) -> Job[float]:
 
 
 def p(settings: DetectSettings, name: str) -> Job[float]:
-    found = yield from stage(verdicts(settings.experiment(), settings.sample, [name]))
+    found = yield from stage(verdicts(settings.experiment(), settings.shown_sample, [name]))
     return found[name].p_value
 
 
 def rate(settings: DetectSettings, name: str) -> Job[float]:
-    """Over the tally's batches. "any" counts those on which any running detector alarms."""
+    """The detector's alarm rate over the tally's batches. "any" means any running detector."""
     names = sorted({DPDDM, *settings.detectors.running}) if name == "any" else [name]
     found = yield from stage(survey([settings.experiment()], names, max(settings.view.draws, 1)))
     return float(np.mean(np.min(list(found.p_values.values()), axis=0) <= settings.test.alpha))
@@ -79,15 +79,15 @@ def remedy(settings: DetectSettings, kind: str) -> Job[float]:
 
 
 def _batch(fitted: Study, settings: DetectSettings) -> Sample:
-    return fitted.sampler.batch(settings.shift, settings.test.batch_size, settings.sample)
+    return fitted.sampler.batch(settings.shift, settings.test.batch_size, settings.shown_sample)
 
 
 def _inspection(settings: DetectSettings) -> Job[Inspection]:
     fitted = yield from study(settings)
-    return (yield from inspect(fitted, _batch(fitted, settings), settings.sample))
+    return (yield from inspect(fitted, _batch(fitted, settings), settings.shown_sample))
 
 
 def _phi(settings: DetectSettings) -> Job[np.ndarray]:
-    """In slow motion, as much of it as has been drawn."""
+    """Φ; on the Slow motion tab, only the rounds drawn so far."""
     null = (yield from _inspection(settings)).verdict.null
     return null[: max(settings.view.rounds, 1)] if settings.view.tab == "rounds" else null

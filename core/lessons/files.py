@@ -31,7 +31,7 @@ FORMAT = Format("lesson", (_from_version_1,))
 
 
 def outline(path: Path) -> LessonFields:
-    """A lesson's title and steps, unchecked."""
+    """A lesson's top-level fields, without validating its steps."""
     return LessonFields.parse(_fields(_text(path)))
 
 
@@ -42,7 +42,7 @@ def open_lesson(path: Path, trusted: Trust = trust_nothing) -> Lesson:
 
 
 def lesson_file(source: str) -> Path:
-    """The file of a shipped lesson's id, or the one at a path."""
+    """The path of the lesson that `source` names: a shipped lesson's id, or a path."""
     if source not in shipped_files() and not Path(source).exists():
         raise InputError(f'"{source}" is not a file or one of: {", ".join(shipped_files())}.')
     return shipped_files().get(source, Path(source))
@@ -62,7 +62,7 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
     header = {"format": FORMAT.name, "version": FORMAT.version, "title": legible(path.stem)}
     with opening(path):
         written = _text(path) if path.exists() else tomlkit.dumps(header)
-        _fields(written)  # So that a fault in the file is reported as it stands.
+        _fields(written)  # Report an error in the existing file before the new step is added.
         step = {
             "title": title,
             "text": text,
@@ -107,12 +107,12 @@ def _differences(was: Any, now: Any, path: str = "") -> Iterator[tuple[str, Any]
         for name, value in now.items():
             yield from _differences(was.get(name), value, f"{path}.{name}".lstrip("."))
     elif was != now:
-        yield path, _without_nothing(now)
+        yield path, _none_to_empty(now)
 
 
-def _without_nothing(value: Any) -> Any:
+def _none_to_empty(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nothing(item) for key, item in value.items()}
+        return {key: _none_to_empty(item) for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(_without_nothing, value))
+        return list(map(_none_to_empty, value))
     return {} if value is None else value

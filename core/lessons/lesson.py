@@ -26,7 +26,7 @@ class StepMove(Settings):
 
 
 class Staging(Settings):
-    """What a lesson sets for all its steps, and a step for itself."""
+    """The page setup that a lesson gives all its steps, and that a step can override."""
 
     page: str | None = None
     reveal: bool | None = None
@@ -89,11 +89,11 @@ class Lesson:
         return [each for step in self.steps for each in (step.scene.before, step.scene.after)]
 
     def paths(self) -> list[str]:
-        """Of every file that its steps name and may read."""
+        """The paths of the data files that the steps name and may read."""
         return [path for scenario in self.scenarios() for path in scenario.data.paths()]
 
     def linked(self, file: Path, trusted: Trust) -> "Lesson":
-        """As stored in `file`, with its tables found from there."""
+        """The lesson with its data paths resolved against the folder of `file`."""
 
         def link(step: Step) -> Step:
             before, after = (s.linked(file, trusted) for s in (step.scene.before, step.scene.after))
@@ -103,12 +103,12 @@ class Lesson:
 
 
 def build_lesson(name: str, document: Mapping[str, Any]) -> Lesson:
-    """Check everything that can be checked without the engine. Errors name the step and field."""
+    """The lesson, validated without running any model. Errors name the step and field."""
     fields = LessonFields.parse(document)
     staged(Scenario(), fields)
     steps = []
     for number, step in enumerate(fields.step, 1):
-        with _blaming(f"Step {number}, "):
+        with _prefix_errors(f"Step {number}, "):
             steps.append(_build_step(fields, StepFields.parse(step)))
     return Lesson(name, fields.title, fields.belief, tuple(steps))
 
@@ -118,7 +118,7 @@ def staged(scenario: Scenario, staging: Staging) -> Scenario:
     scenario = scenario.changed(
         {name: value for name, value in shared.items() if value is not None}
     )
-    with _blaming("set: "):
+    with _prefix_errors("set: "):
         return scenario.turned(dict(_flattened(scenario, scenario.page, staging.set)))
 
 
@@ -145,7 +145,7 @@ def _moved(before: Scenario, move: StepMove) -> Scenario:
     path = f"{before.page}.{move.setting}"
     if not before.has_control(path):
         raise InputError(f'move.setting: this page has no setting named "{move.setting}".')
-    with _blaming("move.to: "):
+    with _prefix_errors("move.to: "):
         after = before.turned({path: move.to})
     if after.reading(path) == before.reading(path):
         raise InputError("move.to: the control already stands there.")
@@ -155,10 +155,10 @@ def _moved(before: Scenario, move: StepMove) -> Scenario:
 def _check_words(step: StepFields, scene: Scene) -> None:
     texts = {"text": step.text, "question": step.question, "explain": step.explain}
     for field, text in (texts | {"move.say": step.move.say if step.move else ""}).items():
-        with _blaming(f"{field}: "):
+        with _prefix_errors(f"{field}: "):
             list(pieces(text))
             scene.check_text(text)
-    with _blaming("claims: "):
+    with _prefix_errors("claims: "):
         for claim in step.claims:
             scene.check_claim(claim)
 
@@ -166,25 +166,25 @@ def _check_words(step: StepFields, scene: Scene) -> None:
 def _flattened(
     scenario: Scenario, path: str, table: Mapping[str, Any]
 ) -> Iterator[tuple[str, Any]]:
-    """TOML reads `shift.zeta = 1` as nested tables. Tables that are one value stay whole."""
+    """TOML's nested tables as (dotted path, value) pairs. A setting that is a table stays whole."""
     for name, value in table.items():
         inner = f"{path}.{name}"
         whole = scenario.has_control(inner) and not isinstance(scenario.reading(inner), Settings)
         if isinstance(value, dict) and value and not whole:
             yield from _flattened(scenario, inner, value)
         else:
-            yield inner, _with_nothing(value)
+            yield inner, _empty_to_none(value)
 
 
-def _with_nothing(value: Any) -> Any:
-    """TOML has no null, so an empty table stands for it."""
+def _empty_to_none(value: Any) -> Any:
+    """The value with each empty table replaced by None, since TOML has no null."""
     if isinstance(value, dict):
-        return {key: _with_nothing(item) for key, item in value.items()} or None
-    return list(map(_with_nothing, value)) if isinstance(value, list) else value
+        return {key: _empty_to_none(item) for key, item in value.items()} or None
+    return list(map(_empty_to_none, value)) if isinstance(value, list) else value
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _prefix_errors(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

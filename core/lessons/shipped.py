@@ -11,7 +11,7 @@ SUFFIX = ".toml"
 
 @cache
 def shipped_files() -> dict[str, Path]:
-    """By id, in teaching order. A file is named by its number and its id."""
+    """The lessons' paths by id, in teaching order. Files are named <number>-<id>.toml."""
     files = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))
     return {file.stem.partition("-")[2]: file for file in files}
 

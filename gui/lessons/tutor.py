@@ -9,7 +9,7 @@ from core.figures.palette import Ink
 from core.lessons.lesson import Lesson, Step
 from core.lessons.words import Words, draft_of, words_of
 from core.progress import Job, stage
-from gui.lessons.guide import Guide, Venue
+from gui.lessons.guide import Guide, GuideHost
 from gui.lessons.options import Options
 from gui.lessons.prose import READING_SIZE, Prose
 from gui.preferences import recall, remember
@@ -21,12 +21,12 @@ GLIDE_MS = 1200
 
 class Beat(Enum):
     ASKING = auto()
-    """The text and question are up, and the control is waiting."""
+    """The question is shown, and the student has not yet made the move."""
     EXPLAINING = auto()
 
 
 class Tutor(Guide):
-    def __init__(self, classroom: Venue, lesson: Lesson) -> None:
+    def __init__(self, classroom: GuideHost, lesson: Lesson) -> None:
         super().__init__(classroom)
         self.lesson, self.index, self.beat = lesson, 0, Beat.ASKING
         self.text, self.question, self.options = Prose(), Prose(bold=True), Options()
@@ -70,7 +70,7 @@ class Tutor(Guide):
         self._write()
 
     def forward(self) -> None:
-        """Make the move for the student, or go on. So one key steps through everything."""
+        """Make the move for the student or, if it is made, go to the next step."""
         if self._glide.state() == QVariantAnimation.State.Running:
             self._arrive()
         elif self._has_more_to_show():
@@ -107,7 +107,7 @@ class Tutor(Guide):
             self.session.show(self.step.scene.before.turned({self.step.control: value}))
 
     def _notice(self) -> None:
-        """Arrive once the control is at its goal and the hand has let go of it."""
+        """Show the explanation once the control is at its goal and the mouse is released."""
         if self.beat is Beat.ASKING and self.step.is_reached_in(self.session.scenario):
             if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
                 self._arrive()
@@ -115,7 +115,7 @@ class Tutor(Guide):
                 self._watch.start()
 
     def _arrive(self) -> None:
-        """Land exactly on the goal, so that the explanation describes the picture."""
+        """Show the explanation, with the control exactly at its goal so that the plots match."""
         self._glide.stop()
         self.beat = Beat.EXPLAINING
         self.session.show(self.step.scene.after)

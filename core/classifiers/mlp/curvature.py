@@ -22,7 +22,7 @@ Factors = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
 def jacobian(z: Tensor, slopes: Tensor, features: Tensor) -> Tensor:
-    """J (n, O, P), from the factors that `Perceptron.factors` gives."""
+    """The Jacobian J = ∂logits/∂weights, (n, O, P), from `Perceptron.factors`."""
     own_logit = torch.eye(slopes.shape[1])[:, None, :]
     first = z[:, None, :, None] * slopes[:, :, None, :]
     second = features[:, None, :, None] * own_logit
@@ -32,7 +32,7 @@ def jacobian(z: Tensor, slopes: Tensor, features: Tensor) -> Tensor:
 def curvature(
     factors_of: Callable[[np.ndarray], Factors], weights: int, x: np.ndarray
 ) -> Job[Curvature]:
-    """G = Σ Jᵀ Λ J, where Λ is the covariance of f's predicted label.
+    """The eigendecomposition of G = Σ Jᵀ Λ J, where Λ = diag(p) − ppᵀ.
 
     A large G is approximated by one Kronecker product per layer (Martens and Grosse's K-FAC).
     """
@@ -41,7 +41,7 @@ def curvature(
     for start in range(0, len(x), _CHUNK):
         yield Progress(_LABEL, start / len(x))
         z, logits, slopes, features = factors_of(x[start : start + _CHUNK])
-        root = _label_noise(logits)
+        root = _covariance_root(logits)
         factors = (
             [root @ jacobian(z, slopes, features)] if exact else [z, root @ slopes, features, root]
         )
@@ -71,7 +71,7 @@ def _rotated(blocks: list, scaled: np.ndarray) -> np.ndarray:
 
 
 def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Most of the work is saved by leaving out the weights of units that decay has silenced."""
+    """Eigenvalues and eigenvectors. For speed, rows with a near-zero diagonal get eigenvalue 0."""
     (used,) = torch.where(matrix.diagonal() > 1e-9)
     values, vectors = torch.zeros(len(matrix)), torch.eye(len(matrix))
     precision = torch.float64 if len(used) <= _MOST_DOUBLE_WEIGHTS else torch.float32
@@ -81,7 +81,7 @@ def _eigen(matrix: Tensor) -> tuple[Tensor, Tensor]:
     return values, vectors
 
 
-def _label_noise(logits: Tensor) -> Tensor:
+def _covariance_root(logits: Tensor) -> Tensor:
     """(n, O, O): R with RᵀR = Λ = diag(p) − ppᵀ."""
     scores = pad(logits, (1, 0)) if logits.shape[1] == 1 else logits
     p = scores.softmax(1).clamp_min(1e-10)  # Keeps clear of subnormal numbers.

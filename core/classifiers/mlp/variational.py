@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.classifiers.mlp.adam import Adam, cooling
+from core.classifiers.mlp.adam import Adam, rate_factor
 from core.classifiers.mlp.network import NetworkRivals, Perceptron, log_loss, normal
 from core.classifiers.model import LinearRivals, Rivals
 from core.classifiers.rivals.method import Problem
@@ -19,7 +19,7 @@ _START_SD = 0.05
 
 
 def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
-    """Maximises the evidence lower bound under the prior N(0, s²I), starting from f."""
+    """Draws from the posterior that maximises the ELBO under the prior N(0, s²I), started at f."""
     network = problem.model_as(Perceptron, "A variational posterior", "the neural network")
     x, y, rng = problem.x, problem.y, stream(problem.seed, "rivals")
     frozen, free = network.weights.tensor_split([network.first_size if last_layer else 0])
@@ -36,7 +36,7 @@ def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
         weights = torch.cat([frozen.expand(_DRAWS, -1), drawn], dim=1)
         misfit = log_loss(network.forward(z[rows], weights), labels[rows]).mean()
         loss = misfit + divergence_from_prior(adam.value, problem.prior_sd) / len(y)
-        adam.step(loss, _RATE * cooling(step, _STEPS))
+        adam.step(loss, _RATE * rate_factor(step, _STEPS))
 
     drawn = draw(adam.result(), normal(rng, problem.count, len(free)))
     if not last_layer:
@@ -47,7 +47,7 @@ def variational_rivals(last_layer: bool, problem: Problem) -> Job[Rivals]:
 
 
 def draw(posterior: Tensor, noise: Tensor) -> Tensor:
-    """mean + L·noise. The rows of `posterior` are the mean, log diag(L), and any rest of L."""
+    """mean + L·noise. `posterior` stacks the mean, log diag(L) and any off-diagonal rows of L."""
     correlated = noise @ _below_diagonal(posterior).T if len(posterior) > 2 else 0
     return posterior[0] + noise * posterior[1].exp() + correlated
 

@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 from core.detect.settings import DetectSettings, Experiment
 from core.detect.sweeps import along, slider_values
 from core.detect.tabs import TABS
+from core.figures.data_table import data_table
 from core.figures.detect import curves, harm_map, quality
 from core.figures.detect.live import baselines, live
 from core.figures.detect.page import plots
 from core.figures.palette import Ink
 from core.figures.plot import Curve, Points, Rule
+from core.lessons import detect_measures
 from core.progress import finish
 from core.worlds import WORLDS
 from core.worlds.sine import Sine, SineShift, wave
@@ -205,3 +207,14 @@ def test_any_baselines_null_shows_this_batch(name, zeta, m):
     plot = finish(baselines(case, 0, (), name)).null
     assert_drawable(plot)
     assert plot.x.range[0] <= plot.marks[-1].at <= plot.x.range[1]
+
+
+def test_a_lesson_quotes_the_batch_that_the_tally_shows():
+    changes = {"view.tab": "tally", "view.draws": 7, "shift.zeta": 0.0}
+    quoted = finish(detect_measures.p(settings(changes), "dpddm"))
+    assert quoted == now(changes).tests.p_values["dpddm"]
+
+
+def test_a_band_that_starts_at_zero_exports_both_edges():
+    table = data_table(now({"view.detector": "ks"}).panel.plots[0])
+    assert {"low", "high"} <= set(table.header)
