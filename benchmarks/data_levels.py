@@ -13,13 +13,14 @@ from core.commands.common import table
 from core.data.examples import example
 from core.data.findings import answer_for, with_baselines
 from core.data.labels import find_classes
-from core.data.model import monitored, train_on
+from core.data.model import train_on
 from core.data.pairs import Pair, Rows
 from core.data.reading.source import read_table
 from core.data.reading.table import Table
 from core.data.roles import left_out
 from core.data.settings import DataSettings, Source, Spelling, own_tables
 from core.monitoring import MONITORS
+from core.monitoring.deployment import deploy
 from core.progress import finish
 
 ALPHA = 0.05
@@ -47,11 +48,11 @@ def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]
     first, second = np.array_split(rng.permutation(len(whole))[:rows], 2)
     reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), None)
     pair = Pair(reference, Rows(whole, second, ""), classes, features, omitted, (), ())
-    trained = finish(train_on(pair, settings.classifier, seed))
-    model = finish(monitored(trained, settings.rivals, seed))
+    about, trained = finish(train_on(pair, settings.classifier, seed))
+    deployment = finish(deploy(trained, settings.rivals))
     result = []
     for current in (pair.current, Rows(planted(whole, features, rng), second, "")):
-        job = answer_for(model, current, replace(pair, current=current), trained, settings)
+        job = answer_for(about, deployment, current, replace(pair, current=current), settings)
         found = finish(with_baselines(finish(job), settings))
         columns = min(change.corrected for change in found.changes)
         result.append(

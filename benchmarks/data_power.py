@@ -21,7 +21,7 @@ def main() -> None:
         found, rng = finish(answer(settings.changed({"seed": seed}))), np.random.default_rng(seed)
         for place, m in enumerate(SIZES):
             batches = (rng.choice(found.scored.disagreement, m, False) for _ in range(BATCHES))
-            verdicts = (finish(found.model.monitor.judge(batch, rng)) for batch in batches)
+            verdicts = (finish(found.deployment.fixed.judge(batch, rng)) for batch in batches)
             rates[place, seed] = np.mean([verdict.alarms(found.alpha) for verdict in verdicts])
     rows = [(m, f"{r.mean():.1%}", f"{r.min():.0%}") for m, r in zip(SIZES, rates, strict=True)]
     print(table(("batch size", f"alarm rate, {SEEDS} seeds", "worst seed"), rows))

@@ -3,11 +3,11 @@
 import numpy as np
 
 from core.data.experiments import SHARES, Series
-from core.intervals import alarm_rates
 from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Points, Rule
 from core.figures.stock import notice
+from core.intervals import alarm_rates
 from core.monitoring import DPDDM, LABELS
 from core.phrases import short
 

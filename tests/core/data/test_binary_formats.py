@@ -10,8 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from core.classifiers.mlp.stored import to_arrays
-from core.data.findings import answer, model_of
+from core.data.findings import answer, deployed
+from core.data.monitor_arrays import to_arrays
 from core.data.reading.source import read_table
 from core.data.saved import load_monitor, save_monitor
 from core.data.settings import DataSettings, Source
@@ -111,18 +111,18 @@ def test_a_workbook_of_hidden_sheets_gets_a_sentence(file):
 def test_a_monitor_comes_back_exactly(on, frame, tmp_path_factory, name, hidden, rivals, seed):
     table = frame(80).rename(columns={"site": name})
     changes = {"classifier.hidden": hidden, "rivals.count": rivals, "seed": seed}
-    model, *_ = finish(model_of(on(table).changed(changes)))
-    save_monitor(model, path := tmp_path_factory.mktemp("saved") / "mine.monitor")
-    loaded = finish(load_monitor(str(path)))
-    assert loaded.about == model.about
-    np.testing.assert_equal(to_arrays(loaded.monitor), to_arrays(model.monitor))
-    np.testing.assert_array_equal(loaded.monitor.pool, model.monitor.pool)
+    about, deployment, _ = finish(deployed(on(table).changed(changes)))
+    save_monitor(about, deployment, path := tmp_path_factory.mktemp("saved") / "mine.monitor")
+    loaded_about, loaded = finish(load_monitor(str(path)))
+    assert loaded_about == about
+    np.testing.assert_equal(to_arrays(loaded.fixed), to_arrays(deployment.fixed))
+    np.testing.assert_array_equal(loaded.fixed.pool, deployment.fixed.pool)
 
 
 @pytest.fixture
 def monitor(on, frame, tmp_path):
     settings = on(frame(80), frame(10, 1), rivals__count=10, classifier__hidden=2)
-    save_monitor(finish(model_of(settings))[0], tmp_path / "whole.monitor")
+    save_monitor(*finish(deployed(settings))[:2], tmp_path / "whole.monitor")
     return (tmp_path / "whole.monitor").read_bytes(), settings.current
 
 

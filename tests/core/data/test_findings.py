@@ -7,14 +7,15 @@ import pytest
 from scipy import stats
 from sklearn.datasets import load_digits
 
+from core.classifiers.mlp import Mlp
 from core.data.encoding import encode
 from core.data.experiments import over_shares, over_time
-from core.data.findings import answer, with_baselines
+from core.data.findings import answer, deployed, with_baselines
 from core.data.saved import load_monitor, save_monitor
 from core.data.settings import EXAMPLES, DataSettings
 from core.data.tuning import TOLERANCES, Tuning, tune
-from core.detect.settings import Search, Training
 from core.errors import InputError
+from core.monitoring.settings import Search
 from core.progress import finish
 
 
@@ -26,11 +27,11 @@ def test_a_harmful_shift_gets_both_alarms_and_the_right_columns(on, frame):
     rises = []
     for seed in range(3):
         tables = frame(600, 2 * seed), frame(200, 2 * seed + 1, shift=3)
-        found = finish(answer(on(*tables, classifier=Training(), rivals=Search())))
+        found = finish(answer(on(*tables, classifier=Mlp(), rivals=Search())))
         assert found.worse
         assert found.changed
         assert [change.name for change in found.ranked()] == ["x", "height", "site"]
-        rises.append(found.scored.errors.rate - found.model.about.errors.rate)
+        rises.append(found.scored.errors.rate - found.about.errors.rate)
     assert np.mean(rises) > 0.05
 
 
@@ -51,8 +52,8 @@ def test_the_true_error_covers_every_labelled_row(on, frame):
     new = frame(6000, 1, shift=2)
     new.loc[:99, "sick"] = ""
     found = finish(answer(on(frame(), new)))
-    x = encode(found.model.about.features, found.scored.rows.table)
-    predicted = np.array(["no", "yes"])[found.trained.network.predict(x)]
+    x = encode(found.about.features, found.scored.rows.table)
+    predicted = np.array(["no", "yes"])[found.deployment.model.predict(x)]
     assert found.scored.errors.rows == 5900
     assert found.scored.errors.rate == pytest.approx((predicted != new.sick)[100:].mean())
 
@@ -84,8 +85,8 @@ def test_ten_classes(on):
     new.iloc[:, :24] = new.iloc[:, 40:64].to_numpy()
     settings = on(old, new, label__column="target")
     found = finish(with_baselines(finish(answer(settings)), settings))
-    assert len(found.model.about.classes.names) == 10
-    assert found.model.about.errors.rate < 0.1 < found.scored.errors.rate
+    assert len(found.about.classes.names) == 10
+    assert found.about.errors.rate < 0.1 < found.scored.errors.rate
     assert found.worse
     assert all(0 < verdict.p_value <= 1 for verdict in found.verdicts.values())
 
@@ -94,7 +95,7 @@ def test_a_class_with_one_row_is_trained_on(on, frame):
     old = frame(40)
     for row in range(4):
         old.loc[row, "sick"] = f"rare {row}"
-    assert set(finish(answer(on(old, frame(20)))).trained.y) == set(range(6))
+    assert set(finish(answer(on(old, frame(20)))).deployment.known.y) == set(range(6))
 
 
 def test_the_hospital_is_harmed_by_age_and_not_by_time():
@@ -103,12 +104,12 @@ def test_the_hospital_is_harmed_by_age_and_not_by_time():
         for by in ("age", "time")
     )
     trials = DataSettings().trials.changed({"count": 30})
-    assert old.scored.errors.rate > old.model.about.errors.rate + 0.02
-    shares = finish(over_shares(old.model, old.trained, old.scored, trials, 0))
+    assert old.scored.errors.rate > old.about.errors.rate + 0.02
+    shares = finish(over_shares(old.about, old.deployment, old.scored, trials, 0))
     assert rates(shares.p_values["dpddm"])[0] < 0.25 < 0.9 < rates(shares.p_values["dpddm"])[-1]
-    assert shares.errors[[0, -1]].tolist() == [old.model.about.errors.rate, old.scored.errors.rate]
+    assert shares.errors[[0, -1]].tolist() == [old.about.errors.rate, old.scored.errors.rate]
 
-    periods = finish(over_time(late.model, late.trained, late.scored, trials, 0))
+    periods = finish(over_time(late.about, late.deployment, late.scored, trials, 0))
     assert periods.errors.max() < periods.errors[0] + 0.02
     assert rates(periods.p_values["dpddm"]).mean() < 0.15
     assert rates(periods.p_values["mmd"])[-1] > 0.8
@@ -116,7 +117,8 @@ def test_the_hospital_is_harmed_by_age_and_not_by_time():
 
 def test_tuning_measures_each_tolerance_on_the_control(on, frame, saved):
     settings = on(frame(800), frame(50, 1), control_table__path=saved(frame(300, 2, shift=3)))
-    tuning = finish(tune(finish(answer(settings)).trained, settings))
+    about, deployment, _ = finish(deployed(settings))
+    tuning = finish(tune(about, deployment.reference, settings))
     false, caught = rates(tuning.p_values)
     assert false.mean() < 0.15
     assert caught[TOLERANCES.index(tuning.best(0.05, 0.1))] >= 0.9
@@ -134,7 +136,7 @@ def test_the_tolerance_moves_no_further_than_it_must(power, best):
 @pytest.fixture
 def monitor(on, frame, tmp_path):
     settings = on(frame(), frame(60, 1, shift=1), spelling__missing=("-200",))
-    save_monitor(finish(answer(settings)).model, path := tmp_path / "m.monitor")
+    save_monitor(*finish(deployed(settings))[:2], path := tmp_path / "m.monitor")
     return settings, path
 
 
@@ -144,7 +146,7 @@ def test_a_saved_monitor_gives_the_same_verdict_and_takes_any_batch_size(monitor
     before, after = (finish(answer(each)) for each in (settings, loaded))
     assert list(after.verdicts) == ["dpddm"]
     assert after.verdicts["dpddm"].p_value == before.verdicts["dpddm"].p_value
-    assert after.model.about == before.model.about
+    assert after.about == before.about
     for rows in (5, 2000):
         table = {"current.path": saved(frame(rows, 2, shift=4))}
         live, kept = (
@@ -164,7 +166,7 @@ def test_a_saved_monitor_gives_the_same_verdict_and_takes_any_batch_size(monitor
 
 def test_a_saved_monitor_holds_no_rows(monitor):
     settings, path = monitor
-    trained = finish(answer(settings)).trained
+    trained = finish(answer(settings)).deployment.known
     for rows in (trained.x, trained.pool):
         assert not any(row.tobytes() in path.read_bytes() for row in rows[:20])
     with np.load(path) as arrays:
@@ -176,7 +178,7 @@ def test_a_damaged_or_newer_monitor_gets_a_sentence(monitor, tmp_path):
 
     def load(name, content):
         (path := tmp_path / f"{name}.monitor").write_bytes(content)
-        return finish(load_monitor(str(path)))
+        return finish(load_monitor(str(path)))[1]
 
     def edited(**fields):
         arrays = dict(np.load(io.BytesIO(content)))
@@ -198,4 +200,4 @@ def test_a_damaged_or_newer_monitor_gets_a_sentence(monitor, tmp_path):
             flipped = load(
                 place, content[:place] + bytes([content[place] ^ 255]) + content[place + 1 :]
             )
-            np.testing.assert_array_equal(flipped.monitor.pool, whole.monitor.pool)
+            np.testing.assert_array_equal(flipped.fixed.pool, whole.fixed.pool)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from core.data import formats
+from core.data.reading import formats
 from core.data.reading.formats import grid
 from core.data.reading.source import read_table
 from core.data.settings import Source, Spelling
