@@ -53,7 +53,7 @@ def measure(path: Path) -> list[tuple[str, ...]]:
         wait(f"a new seed, for {delay} s", delay)
         window.activity.cancel.click()
         wait("until Cancel has stopped it")
-    window.close()
+    window.hide()  # Closing would wait for an answer about saving the settings.
     return rows
 
 
