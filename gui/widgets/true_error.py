@@ -23,10 +23,15 @@ class TrueErrorCard(Card):
         self.body.setSpacing(1)
         self.remark.hide()
 
-    def say(self, before: float, after: float, remark: str = "") -> None:
+    def say(
+        self, before: float, after: float, remark: str = "", *, within_noise: bool = False
+    ) -> None:
+        """Shows both errors. A rise that is `within_noise` is never called harmful."""
         self.before.setText(f"{before:.1%}")
         self.after.setText(f"{after:.1%}")
-        if is_harmful(before, after):
+        if within_noise:
+            self._judge("No clear sign of harm", Ink.TEXT, remark)
+        elif is_harmful(before, after):
             self._judge("This shift is harmful", Ink.ALARM, remark)
         elif self.after.text() != self.before.text() and after > before:
             self._judge("A slight rise: under 2 points", Ink.TEXT, remark)

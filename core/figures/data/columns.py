@@ -14,7 +14,12 @@ from core.phrases import counted, short
 
 RANKED = 7
 _MOST_BARS = 7
+_NAME_LETTERS = 18
+_TICK_LETTERS = 32
+"""How many fit under the plot in a window 1280 pixels wide."""
 _SIDES = (("Reference", Ink.TRAINING), ("Current", Ink.DEPLOYED))
+
+_Drawing = tuple[Axis, Axis, list[Mark]]
 
 
 def ranking_plot(found: Findings) -> Plot:
@@ -49,7 +54,7 @@ def ranking_plot(found: Findings) -> Plot:
         "data-columns",
         f"{count} of {counted(len(ranked), 'column')} changed",
         Axis("distance from the reference", (0, max(0.1, 1.05 * sizes.max()))),
-        row_axis(short(change.name, 18) for change in top),
+        row_axis(short(change.name, _NAME_LETTERS) for change in top),
         marks,
         caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
         f"of columns.{f' The first {RANKED} are drawn.' * (len(ranked) > RANKED)}",
@@ -61,21 +66,28 @@ def ranking_plot(found: Findings) -> Plot:
 
 def distribution_plot(pair: Pair, change: Change) -> Plot:
     before, after = pair.reference.column(change.name), pair.current.column(change.name)
-    counts = value_counts(before, after)
-    x, top, marks = _histograms(before, after) if counts is None else _bars(counts, change)
+    if (counts := value_counts(before, after)) is None:
+        (x, y, marks), data = _histograms(before, after), None
+    else:
+        names, shares = _shares(counts, change)
+        bars = _category_bars if change.kind == "categorical" else _number_bars
+        x, y, marks = bars(names, shares, change)
+        header = (change.name, "reference share", "current share")
+        data = PlotData(header, list(zip(names, *shares.tolist(), strict=True)))
     striking = change.constant or change.new or np.ptp(change.missing) >= 0.05
     said = remark(change) if striking else ""
     return Plot(
         "data-distribution",
         f"{short(change.name, 24)}. {said}" if said else f"{short(change.name, 24)}, then and now",
         x,
-        Axis("share of rows", (0, 1.08 * top or 1.0), percent=True),
+        y,
         marks,
         caption=f"Distance {change.size:.2f}; {p_text(change.corrected)} after correction.",
+        data=data,
     )
 
 
-def _histograms(*sides: Column) -> tuple[Axis, float, list[Mark]]:
+def _histograms(*sides: Column) -> _Drawing:
     present = [side.values[~np.isnan(side.values)] for side in sides]
     edges = _edges([values for values in present if len(values)])
     marks: list[Mark] = []
@@ -87,7 +99,7 @@ def _histograms(*sides: Column) -> tuple[Axis, float, list[Mark]]:
         dash: Dash = "solid" if ink is Ink.DEPLOYED else "dotted"
         marks.append(Curve(x, y, ink=ink, label=label, width=1.6, dash=dash))
         top = max(top, shares.max())
-    return Axis(short(sides[0].name, 40), (edges[0], edges[-1])), top, marks
+    return Axis(short(sides[0].name, 40), (edges[0], edges[-1])), _share_axis(top), marks
 
 
 def _edges(sides: list[np.ndarray]) -> np.ndarray:
@@ -106,21 +118,52 @@ def _edges(sides: list[np.ndarray]) -> np.ndarray:
     return low + width * np.arange(np.ceil(high / width - low / width) + 1)
 
 
-def _bars(table: Counts, change: Change) -> tuple[Axis, float, list[Mark]]:
+def _shares(table: Counts, change: Change) -> tuple[list[str], np.ndarray]:
+    """The names of the values, and their (2, values) shares of all rows. Missing ones come last."""
     missing = np.array(change.missing)[:, None]
     shares = table.counts / np.maximum(table.counts.sum(1, keepdims=True), 1) * (1 - missing)
-    names = list(table.names)
-    if change.kind == "categorical" and len(names) > _MOST_BARS:
-        kept, rest = np.split(np.argsort(-np.ptp(shares, axis=0), kind="stable"), [_MOST_BARS - 2])
-        names = [*(names[place] for place in kept), "others"]
-        shares = np.column_stack([shares[:, kept], shares[:, rest].sum(1)])
     if missing.any():
-        names, shares = [*names, "blank"], np.column_stack([shares, missing])
-    places = np.arange(len(names), dtype=float)
-    marks: list[Mark] = [
-        Bars(places + offset, row, 0.36, ink=ink, opacity=0.85, label=label)
+        return [*table.names, "(blank)"], np.column_stack([shares, missing])
+    return list(table.names), shares
+
+
+def _share_axis(largest: float) -> Axis:
+    return Axis("share of rows", (0, 1.08 * largest or 1.0), percent=True)
+
+
+def _paired_bars(shares: np.ndarray, horizontal: bool) -> list[Mark]:
+    """Two bars for value k: upright around x = k, or horizontal around y = −k."""
+    centres, sign = np.arange(shares.shape[1]), -1 if horizontal else 1
+    return [
+        Bars(
+            sign * (centres + offset),
+            row,
+            0.36,
+            horizontal=horizontal,
+            ink=ink,
+            opacity=0.85,
+            label=label,
+        )
         for offset, row, (label, ink) in zip((-0.19, 0.19), shares, _SIDES, strict=True)
     ]
-    room = max(6, 40 // len(names))
-    ticks = tuple((float(at), short(name, room)) for at, name in enumerate(names))
-    return Axis(short(change.name, 40), (-0.6, len(names) - 0.4), ticks=ticks), shares.max(), marks
+
+
+def _category_bars(names: list[str], shares: np.ndarray, change: Change) -> _Drawing:
+    """Horizontal, so that names cannot run together. The least changed are pooled as "others"."""
+    if len(names) > _MOST_BARS:
+        count = len(names) - any(change.missing)
+        by_change = np.argsort(-np.ptp(shares[:, :count], axis=0), kind="stable")
+        kept, rest = np.split(by_change, [_MOST_BARS - 2])
+        names = [*(names[place] for place in kept), "others", *names[count:]]
+        shares = np.column_stack([shares[:, kept], shares[:, rest].sum(1), shares[:, count:]])
+    rows = row_axis(short(name, _NAME_LETTERS) for name in names)
+    return _share_axis(shares.max()), rows, _paired_bars(shares, horizontal=True)
+
+
+def _number_bars(names: list[str], shares: np.ndarray, change: Change) -> _Drawing:
+    """Upright, with only as many ticks as fit. The last bar always has one."""
+    labels = [short(name, 10) for name in names]
+    every = -(-len(labels) * (max(map(len, labels)) + 1) // _TICK_LETTERS)
+    ticks = tuple((float(at), label) for at, label in enumerate(labels))[::-every][::-1]
+    x = Axis(short(change.name, 40), (-0.6, len(names) - 0.4), ticks=ticks)
+    return x, _share_axis(shares.max()), _paired_bars(shares, horizontal=False)

@@ -37,6 +37,7 @@ class ErrorChange:
     before: float
     after: float
     remark: str
+    within_noise: bool = False
 
 
 def p_text(p: float) -> str:
@@ -97,6 +98,8 @@ def answers(found: Findings) -> list[Answer]:
         )
         if found.changed and not count:
             evidence += f" {MONITORS[JOINT].label} sees a joint change."
+        elif count and not found.changed:
+            evidence += " That is borderline: the overall test is stricter."
         result.append(Answer(CHANGED, found.changed, p, evidence))
     return result
 
@@ -115,7 +118,9 @@ def truth(found: Findings, reveal: bool) -> ErrorChange | str:
     if before is None or after is None:
         return "The current rows have no labels"
     if _within_noise(before, after):
-        return ErrorChange(before.rate, after.rate, "The rise is within sampling noise")
+        return ErrorChange(
+            before.rate, after.rate, "The rise is within sampling noise", within_noise=True
+        )
     if max(abs(errors.balanced - errors.rate) for errors in (before, after)) > 0.05:
         balanced = f"Classes weighed equally: {before.balanced:.0%} → {after.balanced:.0%}"
         return ErrorChange(before.rate, after.rate, balanced)

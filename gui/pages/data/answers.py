@@ -60,7 +60,9 @@ class Answers(QWidget):
         if isinstance(truth, str):
             self.true_error.conceal(truth)
         else:
-            self.true_error.say(truth.before, truth.after, truth.remark)
+            self.true_error.say(
+                truth.before, truth.after, truth.remark, within_noise=truth.within_noise
+            )
         self.notes.setText("\n\n".join(screen.notes))
         self.show_verdicts(screen.found)
 

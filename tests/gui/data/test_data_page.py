@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,8 +7,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from core.data.model import Errors
 from core.data.settings import own_tables
-from core.figures.data.page import plots
+from core.figures.data import wording
+from core.figures.data.page import plots, screen
 from core.progress import finish
 
 QUICK = {"classifier.steps": 200, "classifier.tune": False, "rivals.count": 200, "trials.count": 20}
@@ -160,3 +163,15 @@ def test_experiments_and_tuning(user, write):
     user.settle()
     assert page.settings.rivals.tolerance != 0.13
     assert f"At ε = {page.settings.rivals.tolerance:.0%}" in user.reads()
+
+
+def test_a_rise_within_sampling_noise_is_not_called_harmful(user, write):
+    page = start_on(user, write("old.csv"), write("new.csv", 120, shift=3))
+    shown = finish(screen(page.settings, reveal=True))
+    before = shown.found.scored.errors.rate - 0.025
+    about = shown.found.about.changed({"errors": Errors(rows=30, rate=before, balanced=before)})
+    truth = wording.truth(replace(shown.found, about=about), reveal=True)
+    page.answers.show_screen(replace(shown, truth=truth))
+    text = user.reads()
+    assert "within sampling noise" in text and "No clear sign of harm" in text
+    assert "This shift is harmful" not in text
