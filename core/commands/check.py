@@ -15,11 +15,13 @@ from core.data.settings import (
     Source,
     is_monitor,
     own_tables,
+    refuse_folder,
     require_monitor_name,
 )
 from core.errors import InputError
 from core.files import refuse_overwriting
 from core.monitoring import BASELINES, DPDDM
+from core.phrases import listed
 from core.progress import Job, stage
 
 _DEFAULTS = DataSettings()
@@ -78,6 +80,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
+    for path in filter(None, (arguments.reference, arguments.current, arguments.control)):
+        refuse_folder(Path(path))
     settings = settings_of(arguments)
     _check_outputs(arguments)
     from core.data.matching import UnmatchedError
@@ -102,6 +106,8 @@ def _check(arguments: argparse.Namespace, settings: DataSettings) -> Job[Report]
         for name, _ in settings.spelling.kinds:
             if pair.current.table.find(name) is None:
                 pair.reference.table.column(name)
+    elif settings.spelling.ignored:
+        yield from stage(_refuse_ignored_features(settings), 0, 0.2)
     from core.commands.check_report import as_json, as_text
     from core.data.findings import answer, deployed, with_baselines
     from core.data.tuning import tune
@@ -121,6 +127,19 @@ def _check(arguments: argparse.Namespace, settings: DataSettings) -> Job[Report]
     result = as_json(found, settings)
     result["notes"] += advice
     return Report(result, "\n".join([as_text(found, settings), *advice]))
+
+
+def _refuse_ignored_features(settings: DataSettings) -> Job[None]:
+    from core.data.reading.spelling import name_key
+    from core.data.saved import load_monitor
+
+    about, _ = yield from load_monitor(settings.monitor)
+    ignored = set(map(name_key, settings.spelling.ignored))
+    if used := [f"“{each.name}”" for each in about.features if name_key(each.name) in ignored]:
+        raise InputError(
+            f"A saved monitor cannot leave out {listed(used)}, which its model uses. "
+            "Make a new one from the reference table, with --ignore and --save-monitor."
+        )
 
 
 def _write(arguments: argparse.Namespace, settings: DataSettings) -> Job[None]:

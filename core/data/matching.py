@@ -9,6 +9,7 @@ import numpy as np
 from core.data.encoding import Feature
 from core.data.reading.spelling import name_key
 from core.data.reading.table import Column, Table
+from core.data.roles import id_or_date
 from core.errors import InputError
 from core.phrases import listed
 
@@ -33,13 +34,16 @@ def unmatched(features: Sequence[Feature], known: Collection[str], table: Table)
     absent = [feature for feature in features if table.find(feature.name) is None]
     taken = set(map(table.find, known))
     spare = [column for column in table.columns if column not in taken and not column.is_index]
-    found, suggested = [], set()
+    found = []
+    suggested: set[str] = set()
     for feature in absent[:_MOST_NAMED]:
         likeness = {column.name: _likeness(feature, column) for column in spare}
         ranked = sorted(likeness, key=lambda name: -likeness[name])
-        # One column gone and one new is a rename, however unlike they are.
-        least = 0 if len(absent) == len(spare) == 1 else _LIKELY
-        likely = next((n for n in ranked if n not in suggested and likeness[n] >= least), "")
+        # One column gone and one new suggests a rename. But a saved monitor does not know the
+        # columns that were left out, so an id looks new to it.
+        least = 0 if len(absent) == len(spare) == 1 and not id_or_date(spare[0]) else _LIKELY
+        plausible = {column.name for column in spare if _kind_fits(feature, column)} - suggested
+        likely = next((n for n in ranked if n in plausible and likeness[n] >= least), "")
         suggested.add(likely)
         found.append(Unmatched(feature.name, tuple(ranked), likely))
     return found + [Unmatched(feature.name, (), "") for feature in absent[_MOST_NAMED:]]
@@ -51,10 +55,12 @@ class UnmatchedError(InputError):
     def __init__(self, table: Table, absent: Sequence[Unmatched]) -> None:
         self.table, self.absent = table, tuple(absent)
         names = listed([f"“{each.name}”" for each in absent], most=_MOST_NAMED + 1)
-        guesses = [f" Is “{each.name}” now “{each.likely}”?" for each in absent if each.likely]
+        hints = [f" Is “{each.name}” now “{each.likely}”?" for each in absent if each.likely]
+        if table.encoding_note:
+            hints.append(f" {table.encoding_note}")
         super().__init__(
             f"The model needs {names}, which {table.name} lacks, so there is no verdict."
-            + "".join(guesses)
+            + "".join(hints)
         )
 
 
@@ -80,6 +86,14 @@ def checked_renames(
         if (twin := table.find(old)) and twin.name not in found.values():
             raise InputError(f"{table.name} has both “{twin.name}” and “{new}”. Remove one.")
     return tuple(found.items())
+
+
+def _kind_fits(feature: Feature, column: Column) -> bool:
+    """Whether the column is of the feature's kind, is empty, or holds its categories as numbers."""
+    if feature.kind in (column.kind, "empty") or np.isnan(column.values).all():
+        return True
+    codes = (feature.coding.key(column.spell(value)) for value in column.distinct())
+    return feature.kind == "categorical" and any(code in feature.levels for code in codes)
 
 
 def _likeness(feature: Feature, column: Column) -> float:

@@ -196,6 +196,7 @@ def _require_matching(reference: Table, current: Table, label: str) -> None:
         raise InputError(
             f"{reference.name} and {current.name} share no columns to predict from: one has "
             f"{', '.join(reference.names[:5])}, the other {', '.join(current.names[:5])}."
+            + "".join(f" {t.encoding_note}" for t in (reference, current) if t.encoding_note)
         )
     numbered = all(t.names[-1] == f"column {len(t.names)}" for t in (reference, current))
     if numbered and current.names not in (

@@ -37,12 +37,12 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
             return ""
         if column.is_index:
             return INDEX
-        return "the split is made on it" if column is splitter else _giveaway(column)
+        return "the split is made on it" if column is splitter else id_or_date(column)
 
     return {column.name: why for column in table.columns if (why := reason(column))}
 
 
-def _giveaway(column: Column) -> str:
+def id_or_date(column: Column) -> str:
     in_order = name_words(column.name)
     words = set(in_order)
     present = column.values[~np.isnan(column.values)]

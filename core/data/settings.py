@@ -271,6 +271,11 @@ def is_monitor(path: str | Path) -> bool:
     return Path(path).suffix.lower() == MONITOR_SUFFIX
 
 
+def refuse_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"“{path}” is a folder, not a file.")
+
+
 def require_monitor_name(path: Path) -> None:
     if not is_monitor(path):
         raise InputError(

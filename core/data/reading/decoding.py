@@ -10,6 +10,8 @@ import chardet
 
 from core.errors import InputError
 
+NAME_THE_ENCODING = "name its encoding with --encoding or in the Table view's Encoding box"
+
 _SAVED_BY_SPREADSHEETS = (
     "ascii",
     "utf-8",
@@ -48,6 +50,13 @@ def decoded(content: bytes, file: str, remedy: str, named: str = "") -> Iterator
         raise InputError(
             f"{file} is not {encoding} text{_where(content, encoding)}. {remedy}"
         ) from None
+
+
+def assumed_encoding_note(file: str) -> str:
+    return (
+        f"{file} is not Unicode and was read as Windows-1252; if its letters look wrong, "
+        f"{NAME_THE_ENCODING}."
+    )
 
 
 def _require_known(encoding: str) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.data.reading.decoding import assumed_encoding_note
 from core.data.reading.formats.grid import HEAD_ROWS, Grid
 from core.data.reading.headers import Row, find_header, given_header, index_places, is_word
 from core.data.reading.merges import filled_across, without_banners
@@ -36,6 +37,7 @@ class Sheet:
     sheets: tuple[str, ...] = ()
     index: frozenset[int] = frozenset()
     """The places of the columns that hold a data frame's row labels."""
+    encoding_note: str = ""
 
 
 def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
@@ -95,6 +97,7 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         grid.delimiter,
         grid.sheets,
         index_places(names),
+        assumed_encoding_note(file) if grid.encoding_assumed else "",
     )
 
 

@@ -84,8 +84,16 @@ def typed_table(sheet: Sheet, file: str, spelling: Spelling, codings: Codings = 
         columns.append(replace(column, problem=problem, is_index=is_index))
         yield Progress(f"Reading {file}", len(columns) / len(sheet.names))
     cells = tuple(sheet.columns)
+    notes = (sheet.encoding_note, *sheet.notes) if sheet.encoding_note else sheet.notes
     return Table(
-        file, tuple(columns), sheet.rows, cells, sheet.notes, sheet.header_row, sheet.sheets
+        file,
+        tuple(columns),
+        sheet.rows,
+        cells,
+        notes,
+        sheet.header_row,
+        sheet.sheets,
+        encoding_note=sheet.encoding_note,
     )
 
 

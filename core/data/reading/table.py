@@ -82,6 +82,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     introduction: str = ""
     """A sentence that must go wherever an example is shown."""
+    encoding_note: str = ""
+    """Set if the encoding was assumed. It ends each message about a column that is not found."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -109,7 +111,9 @@ class Table:
             hint = (
                 f"Did you mean “{close[0]}”?" if close else f"It has {first_few(self.names, 12)}."
             )
-            raise InputError(f"{self.name} has no column “{name}”. {hint}")
+            raise InputError(
+                f"{self.name} has no column “{name}”. {hint} {self.encoding_note}".rstrip()
+            )
         return column
 
     def take(self, rows: np.ndarray) -> "Table":

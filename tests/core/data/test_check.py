@@ -101,6 +101,8 @@ def test_written_files_keep_users_text_as_text(check, frame, saved, tmp_path, ca
         ("OLD OLD --label sick --alpha 0.0001", "alpha"),
         ("OLD OLD --label sick --report OLD", "already an input"),
         ("m.monitor", "give the table"),
+        (".", "“.” is a folder, not a file."),
+        ("OLD . --label sick", "“.” is a folder, not a file."),
     ],
 )
 def test_bad_input_gets_a_sentence_and_status_2(frame, saved, capsys, words, cause):

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from core.cli import run_command
@@ -73,3 +74,27 @@ def test_the_command_asks_and_a_mapped_column_gives_the_same_answer(frame, saved
         assert check(*start, "--rename", "x=dose mg") == usual
     assert check(old, renamed, "--label", "sick", "--rename", "dose mg=x") == usual
     assert check(old, renamed, "--label", "sick", "--ignore", "x")["rows"] == 80
+
+
+@pytest.mark.parametrize(
+    ("spare", "cells"), [("ward", ["p", "q"]), ("height_band", ["p", "q"]), ("id", range(90))]
+)
+def test_a_monitor_suggests_no_text_or_id_for_a_number(
+    frame, saved, tmp_path, capsys, spare, cells
+):
+    table, monitor = frame(90).assign(**{spare: np.resize(cells, 90)}), str(tmp_path / "m.monitor")
+    words = ["--label", "sick", "--share", "0.5", "--ignore", spare, "--detector", "mmd"]
+    assert run_command(["check", saved(table), *words, "--save-monitor", monitor]) == 0
+    assert run_command(["check", monitor, saved(table.drop(columns="height"))]) == 2
+    said = capsys.readouterr().err
+    assert "needs “height”" in said and spare not in said
+
+    assert run_command(["check", monitor, saved(table), "--ignore", spare]) == 0
+    assert run_command(["check", monitor, saved(table), "--ignore", "Height"]) == 2
+    assert "A saved monitor cannot leave out “height”" in capsys.readouterr().err
+
+
+def test_categories_that_now_read_as_numbers_are_still_suggested(on, frame):
+    old, new = frame().assign(kids=["1", "2", "3+", "3+"] * 100), frame().assign(children=2)
+    with pytest.raises(InputError, match="Is “kids” now “children”"):
+        pair_of(on(old, new))

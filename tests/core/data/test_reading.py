@@ -194,8 +194,8 @@ def test_a_word_among_numbers_is_named_and_spoils_only_its_column(read):
         (CLEAN + "West,1,2,3\n" + BODY, "t.csv", "Row 6 .* 4 cells"),
         (CLEAN + "West,1\n", "t.csv", "Row 6 .* 2 cells"),
         ('n,note\n1,a\n2,"b\n3,c\n4,d\n', "t.csv", "never closed"),
-        ("no workbook", "t.xlsx", "workbook"),
-        ("no Parquet", "t.parquet", "cannot be read"),
+        ("no workbook", "t.xlsx", r"^t.xlsx cannot be read: it is damaged.* not a workbook\.$"),
+        ("no Parquet", "t.parquet", r"^t.parquet cannot be read.* not a Parquet file\.$"),
     ],
 )
 def test_what_is_no_table_is_refused_with_the_cause(read, content, name, cause):

@@ -34,6 +34,15 @@ def test_bytes_that_do_not_fit_are_named_by_their_line(read, named):
         read(b"a,b\nx,1\n\x81,2\n", encoding=named)
 
 
+def test_an_assumed_encoding_is_noted_and_ends_the_message_about_an_absent_column(read):
+    text = "年齢,病気\n63,no\n67,yes\n"
+    table = read(text.encode("shift-jis"))
+    assert "--encoding" in table.notes[0] and "Encoding box" in table.notes[0]
+    with pytest.raises(InputError, match=r"no column “病気”.*read as Windows-1252.*--encoding"):
+        table.column("病気")
+    assert read(text.encode("shift-jis"), encoding="shift-jis").notes == read(text).notes == ()
+
+
 def lines(cells, separator="\t"):
     rows = [("n", "item", "size"), *((str(n), cell, "2.5") for n, cell in enumerate(cells))]
     return "".join(f"{separator.join(row)}\n" for row in rows)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from core.data.reading.formats import delimited, workbook
 from core.data.reading.formats.grid import Grid
-from core.data.settings import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES
+from core.data.settings import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, refuse_folder
 from core.errors import InputError, explain
 from core.progress import Job, Progress
 
@@ -16,6 +16,7 @@ MAX_WORKBOOK_BYTES = 25_000_000
 
 
 def read_grid(path: Path, sheet: str = "", encoding: str = "") -> Job[Grid]:
+    refuse_folder(path)
     suffix = path.suffix.lower()
     limit = MAX_WORKBOOK_BYTES if suffix in WORKBOOK_SUFFIXES else MAX_BYTES
     if (size := path.stat().st_size) > limit:
@@ -36,5 +37,10 @@ def read_grid(path: Path, sheet: str = "", encoding: str = "") -> Job[Grid]:
         return (yield from delimited.read(path, encoding))
     # For damage, Arrow raises OSError, and UnicodeError if it is in a name.
     except (pa.ArrowException, csv.Error, OSError, UnicodeError) as error:
-        cause = explain(error) if isinstance(error, OSError) else error
+        if isinstance(error, OSError) and error.filename:
+            cause = explain(error)
+        elif suffix in PARQUET_SUFFIXES:
+            cause = "it is damaged, encrypted, or not a Parquet file."
+        else:
+            cause = "it is damaged, or one of its rows is too long."
         raise InputError(f"{path.name} cannot be read as a table: {cause}") from None

@@ -6,6 +6,8 @@ from uuid import UUID
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.errors import InputError
+
 _DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 _INTERVAL = "pandas.interval"
 
@@ -29,8 +31,8 @@ def as_text(cells: pa.Array, field: pa.Field) -> pa.Array:
                 return _intervals(cells, options["closed"])
             cells = _starts(cells, options["freq"])
         except (ValueError, KeyError, TypeError, OverflowError):
-            raise pa.ArrowInvalid(
-                f"column “{field.name}” is not the {extension} it declares"
+            raise InputError(
+                f"Column “{field.name}” of the Parquet file is damaged: its type cannot be read."
             ) from None
     if extension == "arrow.uuid" and cells.type == pa.binary(16):
         return pa.array([raw and str(UUID(bytes=raw)) for raw in cells.to_pylist()], pa.string())

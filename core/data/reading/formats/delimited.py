@@ -1,9 +1,11 @@
 """Text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -12,7 +14,7 @@ import pyarrow as pa
 from clevercsv import Detector
 from pyarrow import csv as arrow_csv
 
-from core.data.reading.decoding import decoded
+from core.data.reading.decoding import NAME_THE_ENCODING, decoded
 from core.data.reading.formats.grid import HEAD_ROWS, Grid, check_size, transposed, trimmed
 from core.data.reading.formats.quotes import refuse_stray
 from core.data.reading.headers import is_word
@@ -23,12 +25,13 @@ _HEAD_CHARACTERS = 200_000
 _BLOCK_BYTES = 1 << 23
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 _INTERVAL = re.compile(r"[(\[]-?([\d.]+|inf), ?[-+]?([\d.]+|inf)[)\]]", re.IGNORECASE)
-_REMEDY = "Name its encoding, or save it as UTF-8 text, Excel or Parquet."
+_REMEDY = f"Save it as UTF-8 text, Excel or Parquet, or {NAME_THE_ENCODING}."
 
 
 def read(path: Path, encoding: str) -> Job[Grid]:
     with decoded(path.read_bytes(), path.name, _REMEDY, encoding) as text:
         content, line_count, separator, width = yield from _recoded(path, text)
+        assumed = not encoding.strip() and codecs.lookup(text.encoding).name == "cp1252"
     stray = refuse_stray(path, content, separator, width)
     try:
         grid = yield from _parsed(path, content, separator, width)
@@ -38,7 +41,7 @@ def read(path: Path, encoding: str) -> Job[Grid]:
     last_line = content[-_HEAD_CHARACTERS:].splitlines()[-1]
     if len(grid.rows) < line_count or last_line.count(b'"') % 2:
         yield from stray
-    return grid
+    return replace(grid, encoding_assumed=assumed)
 
 
 def _recoded(path: Path, text: TextIO) -> Job[tuple[bytearray, int, str, int]]:

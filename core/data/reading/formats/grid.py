@@ -47,6 +47,8 @@ class Grid:
     sheet: str = ""
     merged: tuple[Merge, ...] = ()
     """Merges across columns. Only the first cell of each holds its value."""
+    encoding_assumed: bool = False
+    """Whether it was read as Windows-1252 only because it is not Unicode."""
 
 
 def fits(rows: int = 0, columns: int = 0, unpacked: int = 0) -> bool:

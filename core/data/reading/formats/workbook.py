@@ -38,8 +38,11 @@ def read(path: Path, wanted: str) -> Job[Grid]:
                 shown, sheet, marks = yield from stage(_opened(path, archive, wanted), 0, 0.3)
         except InputError:
             raise
-        except (*_DAMAGE, *_BAD_XML) as error:
-            raise InputError(f"{path.name} cannot be read as a workbook: {error}") from None
+        except (*_DAMAGE, *_BAD_XML):
+            raise InputError(
+                f"{path.name} cannot be read: it is damaged, protected by a password, or not a "
+                "workbook."
+            ) from None
     rows = yield from stage(_rows(path, sheet, marks.uncomputed), 0.3, 0.9)
     wide = yield from stage(_fill_down(path, rows, marks.merged), 0.9, 1)
     columns = [pa.chunked_array([cells]) for cells in transposed(rows, len(rows[0]))]
