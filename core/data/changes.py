@@ -1,4 +1,4 @@
-"""Which columns changed, each tested in the way that suits its kind."""
+"""Two-sample tests of each column: KS for numbers, Pearson's χ² for categories."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from core.streams import stream
 FEW_VALUES = 10
 """Numbers with no more distinct values are compared as counts: ties blunt the KS test."""
 _SMALLEST_P = 1e-300
-"""Smaller ones would round to 0, which no p-value is."""
+"""The floor for p-values, which could otherwise underflow to 0."""
 _MOST_CELLS = 50
 _SHUFFLES = (999, 49_999)
 
@@ -24,22 +24,25 @@ _SHUFFLES = (999, 49_999)
 class Counts:
     names: tuple[str, ...]
     counts: np.ndarray
-    """(2, values): in the reference, and now."""
+    """(2, values): row 0 for the reference, row 1 for the current table."""
 
 
 @dataclass(frozen=True)
 class Change:
+    """The result of testing one column."""
+
     name: str
     kind: str
     size: float
     """From 0 to 1: the KS or total-variation distance, or the change in missing share if larger."""
     p_value: float
     missing: tuple[float, float]
+    """The share of missing values in the reference and in the current table."""
     constant: bool = False
     new: tuple[str, ...] = ()
     """Categories that the reference lacks."""
     corrected: float = 1.0
-    """The p-value, allowing for the number of columns."""
+    """The p-value after Holm's correction for the number of columns."""
 
     def changed(self, alpha: float) -> bool:
         return self.corrected <= alpha
@@ -47,7 +50,7 @@ class Change:
 
 @cached_job(2)
 def column_changes(pair: Pair, seed: int) -> Job[tuple[Change, ...]]:
-    """Largest first. Every row is used."""
+    """Each feature's test on all rows, sorted by distance, largest first."""
     changes, rng = [], stream(seed, "columns")
     for place, name in enumerate(pair.features):
         yield Progress("Comparing the columns", place / len(pair.features))
@@ -58,13 +61,20 @@ def column_changes(pair: Pair, seed: int) -> Job[tuple[Change, ...]]:
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
+    """Holm-adjusted p-values, in the order given.
+
+    With the n p-values sorted, the i-th becomes min(1, max over j ≤ i of (n − j + 1) p_j).
+    """
     order = np.argsort(p_values, kind="stable")
     stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1)[np.argsort(order)]
 
 
 def compare(before: Column, after: Column, rng: np.random.Generator) -> Change:
-    """Tests the values that are there and the share that is missing."""
+    """One column's change, from a test of its values and a test of its missing share.
+
+    If both tests apply, the p-value is 1 − (1 − p)², where p is the smaller of theirs.
+    """
     old, new = (column.values[~np.isnan(column.values)] for column in (before, after))
     totals = np.array([len(before.values), len(after.values)])
     gaps = totals - [len(old), len(new)]
@@ -92,7 +102,7 @@ def value_counts(before: Column, after: Column) -> Counts | None:
         sides = [column.places(list(shown)) for column in (before, after)]
         names = list(shown.values())
     else:
-        if len(np.unique(before.values[:200])) > FEW_VALUES + 1:  # The usual case needs no sort.
+        if len(np.unique(before.values[:200])) > FEW_VALUES + 1:  # Spares most columns a sort.
             return None
         values = np.union1d(before.distinct(), after.distinct())
         if len(values) > FEW_VALUES:
@@ -107,20 +117,23 @@ def value_counts(before: Column, after: Column) -> Counts | None:
 
 
 def ks_test(old: np.ndarray, new: np.ndarray) -> tuple[float, float]:
-    """The KS distance and its limiting p-value, which errs on the quiet side for few rows."""
+    """The KS distance D = sup |F_old − F_new|, and its asymptotic p-value.
+
+    The p-value is P(K > D √(nm / (n + m))) for Kolmogorov's K. It is conservative for few rows.
+    """
     n, m = len(old), len(new)
     distance = float(largest_ks(np.r_[old, new][:, None])((np.arange(n + m) >= n)[None])[0])
     return distance, float(kolmogorov(distance * np.sqrt(n * m / (n + m))))
 
 
 def count_test(counts: np.ndarray, rng: np.random.Generator) -> tuple[float, float]:
-    """(2, values) -> the total-variation distance, and the p-value of Pearson's χ².
+    """The total-variation distance ½ Σ |p − q| of (2, values) counts, and Pearson's χ² p-value.
 
-    It is exact for two values, and found by shuffling where some counts are small.
+    The p-value is exact for two values, and from permutations if an expected count is under 10.
     """
     shares = counts / counts.sum(1, keepdims=True)
     distance = float(np.abs(shares[0] - shares[1]).sum() / 2)
-    counts = _rarest_together(counts)
+    counts = _pool_rarest(counts)
     totals, m = counts.sum(0), counts[1].sum()
     share = m / totals.sum()
 
@@ -143,7 +156,8 @@ def count_test(counts: np.ndarray, rng: np.random.Generator) -> tuple[float, flo
     return distance, (1 + beyond) / (1 + rounds)
 
 
-def _rarest_together(counts: np.ndarray) -> np.ndarray:
+def _pool_rarest(counts: np.ndarray) -> np.ndarray:
+    """The counts with the rarest values pooled, to leave at most `_MOST_CELLS` columns."""
     if counts.shape[1] <= _MOST_CELLS:
         return counts
     ranked = counts[:, np.argsort(-counts.sum(0), kind="stable")]

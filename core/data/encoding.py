@@ -1,4 +1,4 @@
-"""Columns of any kind as one matrix of numbers."""
+"""Encodes a table as a feature matrix: standardised numbers and one-hot categories."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from core.settings import Settings
 
 MAX_LEVELS = 30
 _MAX_INDICATORS = 2000
-_FARTHEST = 1000.0
-"""In standard deviations. It keeps a wild value from overflowing."""
+_CLIP_SD = 1000.0
+"""Where standardised values are clipped, so that an outlier cannot overflow."""
 
 
 class Feature(Settings):
@@ -23,7 +23,7 @@ class Feature(Settings):
     mean: float = 0.0
     scale: PositiveFloat = 1.0
     levels: tuple[str, ...] = ()
-    """Keys of the categories with an indicator. Rarer and new ones share another."""
+    """Keys of the categories with their own one-hot column. Rare and unseen ones share one."""
     gaps: bool = False
     """Whether it had missing values, and so has an indicator for them."""
     coding: Coding = Coding()
@@ -33,16 +33,17 @@ class Feature(Settings):
         return len(self.levels) + 1 + self.gaps
 
     def encode(self, column: Column) -> np.ndarray:
-        """(rows, width). A missing number takes the mean."""
+        """The (rows, width) block of the feature matrix. A missing number takes the mean."""
         if self.kind == "categorical":
             block = column.places(self.levels)[:, None] == np.arange(-1, len(self.levels))
         else:
             standard = (column.values[:, None] - self.mean) / self.scale
-            block = np.nan_to_num(standard).clip(-_FARTHEST, _FARTHEST)
+            block = np.nan_to_num(standard).clip(-_CLIP_SD, _CLIP_SD)
         return np.column_stack([block, np.isnan(column.values)]) if self.gaps else block
 
 
 def learn_features(table: Table, names: Sequence[str]) -> tuple[Feature, ...]:
+    """The encoding of each named column, fitted to this table."""
     columns = list(map(table.column, names))
     categorical = sum(column.kind == "categorical" for column in columns)
     most = int(np.clip(_MAX_INDICATORS // max(1, categorical), 2, MAX_LEVELS))
@@ -66,11 +67,15 @@ def _feature(column: Column, most: int) -> Feature:
 
 
 def width(features: Sequence[Feature]) -> int:
+    """The number of columns that `encode` returns."""
     return sum(feature.width for feature in features) + 1
 
 
 def encode(features: Sequence[Feature], table: Table) -> np.ndarray:
-    """(rows, width). The last column marks rows with a gap where training had none."""
+    """The (rows, width) feature matrix.
+
+    Its last column is 1 for rows that lack a value in a column that was complete in training.
+    """
     matrix = np.zeros((len(table), width(features)), np.float32, order="F")
     start = 0
     for feature in features:

@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 import pyarrow as pa
 
 from core.data.hospital import hospital
-from core.data.reading.layout import Sheet
+from core.data.reading.layout import RawTable
 from core.data.reading.source import read_table, typed_table
 from core.data.reading.table import Table
 from core.data.settings import Source, Spelling
@@ -29,12 +29,12 @@ def example(name: str, spelling: Spelling) -> Job[Table]:
 
 
 def _reread(table: Table, spelling: Spelling) -> Job[Table]:
-    """As if from a file, so that the user's choices of kinds and codes apply."""
+    """The table parsed from its own text, so that the user's kinds and missing codes apply."""
     cells = []
     for column in table.columns:
         yield Progress(f"Reading {table.name}", 0.0)
         cells.append(pa.chunked_array([table.texts(column)]))
     read = yield from typed_table(
-        Sheet(tuple(table.names), cells, table.rows, 0), table.name, spelling
+        RawTable(tuple(table.names), cells, table.rows, 0), table.name, spelling
     )
     return replace(table, columns=read.columns)

@@ -1,4 +1,4 @@
-"""The two questions, answered for the tables that the settings name."""
+"""Whether the model is getting worse and whether the data changed, for the user's tables."""
 
 from dataclasses import dataclass, field, replace
 
@@ -28,16 +28,20 @@ class Findings:
     alpha: float
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     pair: Pair | None = None
-    """A saved monitor has none, and no column changes."""
+    """None for a saved monitor, which has no reference rows and so no `changes` either."""
     changes: tuple[Change, ...] = ()
 
     @property
     def worse(self) -> bool:
+        """Whether D-PDDM alarms."""
         return self.verdicts[DPDDM].alarms(self.alpha)
 
     @property
     def change_p_value(self) -> float | None:
-        """One p-value from the columns and the joint test, by Bonferroni's rule."""
+        """Bonferroni's min(1, 2 min(p_column, p_MMD)), or None for a saved monitor.
+
+        p_column is the smallest Holm-adjusted p-value of the columns.
+        """
         if not self.changes:
             return None
         least = min(change.corrected for change in self.changes)
@@ -48,12 +52,15 @@ class Findings:
         return self.change_p_value is not None and self.change_p_value <= self.alpha
 
     def ranked(self) -> list[Change]:
-        """The columns that changed come first, largest first."""
+        """The column tests, significant ones first, then by decreasing distance."""
         return sorted(self.changes, key=lambda change: not change.changed(self.alpha))
 
 
 def deployed(settings: DataSettings) -> Job[tuple[About, Deployment, Pair | None]]:
-    """The saved monitor or else, with its pair of tables, one trained on the reference."""
+    """The model's description, its deployment, and the tables that it was trained for.
+
+    If the settings name a saved monitor, that is loaded instead and the pair is None.
+    """
     settings.require_consent()
     if settings.monitor:
         return *(yield from load_monitor(settings.monitor)), None
@@ -64,7 +71,7 @@ def deployed(settings: DataSettings) -> Job[tuple[About, Deployment, Pair | None
 
 
 def answer(settings: DataSettings) -> Job[Findings]:
-    """Both verdicts, from only the detectors that they need. Rough ones are its partial result."""
+    """The findings of D-PDDM, MMD and the column tests. `with_baselines` adds the other tests."""
     about, deployment, pair = yield from stage(deployed(settings), 0, 0.7)
     if pair:
         rows = pair.current
@@ -79,6 +86,7 @@ def answer(settings: DataSettings) -> Job[Findings]:
 def answer_for(
     about: About, deployment: Deployment, rows: Rows, pair: Pair | None, settings: DataSettings
 ) -> Job[Findings]:
+    """The findings on `rows`. Unless they are cached, a quick approximation is yielded first."""
     seed, alpha = settings.seed, settings.test.alpha
     scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.5)
     changes = (yield from stage(column_changes(pair, seed), 0.5, 0.8)) if pair else ()
@@ -102,7 +110,7 @@ def answer_for(
 
 
 def with_baselines(found: Findings, settings: DataSettings) -> Job[Findings]:
-    """Adds the other detectors that are switched on, one at a time."""
+    """`found` with the verdicts of the other detectors that are switched on."""
     names = [name for name in settings.listed_detectors() if name not in found.verdicts]
     m = found.verdicts[DPDDM].batch_rows
     for done, name in enumerate(names):

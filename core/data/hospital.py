@@ -11,11 +11,11 @@ _SIMULATED = "These patients are simulated. No real person's data is in this tab
 
 @lru_cache(2)
 def hospital(size: int = 24_000, seed: int = 0, youngest: int = 18) -> Table:
-    """Admissions from 2016 to 2021, about 4% of which end in death within 14 days.
+    """Simulated admissions from 2016 to 2021, about 4% of which end in death within 14 days.
 
-    One rule gives the risk from the measurements at every age and date. The old have measurements
-    that the young seldom have, so a model of the young must guess. Over the years planned
-    admissions of patients who are hardly ill grow common, which changes the data and hurts nothing.
+    P(death | measurements) is the same at every age and date, so both shifts are covariate shifts.
+    Old patients lie outside the support of young ones, which harms a model trained on the young.
+    Planned admissions of mildly ill patients grow more common over time, which does no harm.
     """
     rng = np.random.default_rng(seed)
 

@@ -16,14 +16,17 @@ _USUAL_NAMES = ("label", "target", "class", "outcome", "y")
 
 
 class Classes(Settings):
+    """How the values of the label column map to class indices."""
+
     column: str
     kind: str
     names: tuple[str, ...]
     cut: float | None = None
+    """If set, class 1 is the values above it and class 0 the rest."""
     coding: Coding = Coding()
 
     def of(self, table: Table) -> np.ndarray:
-        """Each row's class, UNLABELLED or NEW_CLASS."""
+        """Each row's class index: UNLABELLED if missing, NEW_CLASS if the reference lacks it."""
         if (column := table.find(self.column)) is None:
             return np.full(len(table), UNLABELLED)
         values = column.checked().values
@@ -36,6 +39,7 @@ class Classes(Settings):
 
 
 def label_column(table: Table, label: LabelChoice) -> Column:
+    """The chosen column, else one named like "target", else the last that is no date or index."""
     if label.column:
         return table.column(label.column)
     named = (column for column in table.columns if name_key(column.name) in _USUAL_NAMES)
@@ -44,7 +48,7 @@ def label_column(table: Table, label: LabelChoice) -> Column:
 
 
 def find_classes(column: Column, cut: float | None) -> Classes:
-    """From the reference's label column. One with many numbers is cut at its median."""
+    """The classes of the reference's label column. A continuous label is cut at its median."""
     distinct = column.checked().distinct()
     if cut is not None and column.kind != "numeric":
         raise InputError(f"The label “{column.name}” holds no numbers, so it cannot be cut.")

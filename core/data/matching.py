@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.phrases import listed
 
 _LIKELY = 0.6
-"""The likeness, in name or in values, from which a column is suggested."""
+"""The least `_likeness` at which a column is suggested as a feature's new name."""
 _MOST_NAMED = 5
 
 
@@ -30,7 +30,10 @@ class Unmatched:
 
 
 def unmatched(features: Sequence[Feature], known: Collection[str], table: Table) -> list[Unmatched]:
-    """Those of `features` that `table` lacks. `known` names all the reference's columns."""
+    """The features that `table` lacks, with their likely new names.
+
+    `known` holds the names of the reference's columns, which are never suggested.
+    """
     absent = [feature for feature in features if table.find(feature.name) is None]
     taken = set(map(table.find, known))
     spare = [column for column in table.columns if column not in taken and not column.is_index]
@@ -50,7 +53,7 @@ def unmatched(features: Sequence[Feature], known: Collection[str], table: Table)
 
 
 class UnmatchedError(InputError):
-    """The window and the command each add how to mend it."""
+    """A table lacks features. The window and the command each append their own advice."""
 
     def __init__(self, table: Table, absent: Sequence[Unmatched]) -> None:
         self.table, self.absent = table, tuple(absent)
@@ -72,7 +75,10 @@ def require_features(features: Sequence[Feature], known: Collection[str], table:
 def checked_renames(
     renames: Sequence[tuple[str, str]], known: Collection[str], table: Table
 ) -> tuple[tuple[str, str], ...]:
-    """(reference's name, table's name) for each rename that the table needs, given either way."""
+    """The renames that apply to `table`, as (name in the reference, name in `table`).
+
+    The user may give each pair in either order. Ambiguous ones raise `InputError`.
+    """
     keys, found = {name_key(name): name for name in known}, {}
     for pair in renames:
         old, new = pair if name_key(pair[0]) in keys else pair[::-1]
@@ -97,7 +103,7 @@ def _kind_fits(feature: Feature, column: Column) -> bool:
 
 
 def _likeness(feature: Feature, column: Column) -> float:
-    """From 0 to 1.5: the larger of the likenesses in name and in values, plus half the other."""
+    """max(a, b) + min(a, b) / 2, where a and b in [0, 1] are the similarity of names and values."""
     old, new = name_key(feature.name), name_key(column.name)
     by_name = 0.8 if old in new or new in old else SequenceMatcher(None, old, new).ratio()
     by_values = _likeness_of_values(feature, column)
@@ -105,6 +111,7 @@ def _likeness(feature: Feature, column: Column) -> float:
 
 
 def _likeness_of_values(feature: Feature, column: Column) -> float:
+    """The share of known categories, or exp(−|mean| − |sd − 1|) of the standardised numbers."""
     present = ~np.isnan(column.values)
     if feature.kind != column.kind or not present.any():
         return 0.0

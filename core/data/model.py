@@ -25,16 +25,16 @@ _CHUNK_CELLS = 2_000_000
 
 
 class Errors(Settings):
-    """How a classifier did on labelled rows."""
+    """A classifier's error rates on labelled rows."""
 
     rows: NonNegativeInt
     rate: float
     balanced: float
-    """The mean of each class's own rate, which a rare class cannot hide in."""
+    """The balanced error rate: the mean of the per-class error rates."""
 
     @classmethod
     def of(cls, predicted: np.ndarray, truth: np.ndarray) -> "Errors | None":
-        """None if no label is one of the classes."""
+        """The errors on the labelled rows, or None if no row has a class that the model knows."""
         if not (truth >= 0).any():
             return None
         wrong, truth = (predicted != truth)[truth != UNLABELLED], truth[truth != UNLABELLED]
@@ -43,9 +43,10 @@ class Errors(Settings):
 
 
 class About(Settings):
-    """All that a monitor keeps of its reference table."""
+    """A model's metadata: its encoding, classes and held-out error. A saved monitor keeps it."""
 
     origin: str
+    """The reference's file name, or the condition that selects it, such as "age ≤ 60"."""
     reference_rows: NonNegativeInt
     training_rows: NonNegativeInt
     features: tuple[Feature, ...]
@@ -57,6 +58,7 @@ class About(Settings):
 
     @property
     def kinds(self) -> dict[str, str]:
+        """The kind of each feature and of the label; "" for a column that was empty."""
         kinds = {f.name: "" if f.kind == "empty" else f.kind for f in self.features}
         return kinds | {self.classes.column: self.classes.kind}
 
@@ -68,18 +70,22 @@ class About(Settings):
 
 @cached_job(2)
 def train_on(pair: Pair, classifier: Classifier, seed: int) -> Job[tuple[About, Reference]]:
-    """The held-out rows, like the current ones, shape neither the encoding nor the model."""
+    """The metadata and the `Reference` of a classifier trained on the pair's reference rows.
+
+    The encoding and the model are fitted without the held-out rows, so that those are exchangeable
+    with the current rows when nothing has shifted.
+    """
     rows, classes = pair.reference, pair.classes
     truth = classes.of(rows.table)[rows.places]
     most = min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // len(pair.features))
-    fitted, held = _hold_out(truth, most, stream(seed, "held out"))
+    training, held = _hold_out(truth, most, stream(seed, "held out"))
     yield Progress("Encoding the columns", 0.0)
-    features = learn_features(rows.take(fitted), pair.features)
-    x = yield from encoded(features, rows, fitted)
+    features = learn_features(rows.take(training), pair.features)
+    x = yield from encoded(features, rows, training)
     pool = yield from encoded(features, rows, held)
-    # A model of few rows can be so sure far from them that no usual rival would contradict it.
+    # With few rows the model is overconfident far from them, so the rivals need a wider prior.
     widening = float(np.clip((_AMPLE_ROWS / len(x)) ** 0.5, 1, 2))
-    y, count = truth[fitted], len(classes.names)
+    y, count = truth[training], len(classes.names)
     reference = yield from train(classifier, x, y, count, pool, seed, widening)
     about = About(
         origin=rows.description,
@@ -96,21 +102,26 @@ def train_on(pair: Pair, classifier: Classifier, seed: int) -> Job[tuple[About, 
 def _hold_out(
     truth: np.ndarray, most: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Training and held-out rows. They are not stratified: Φ must see chance in the class mix."""
+    """The indices of at most `most` training rows, with every class, and of the held-out rows.
+
+    The split is not stratified: the null distribution Φ must include chance variation in the class
+    proportions.
+    """
     held, rest = np.split(rng.permutation(len(truth)), [min(POOL_SIZE, int(HELD_OUT * len(truth)))])
-    fitted = rest[truth[rest] >= 0][:most]
-    absent = np.setdiff1d(truth[truth >= 0], truth[fitted])
+    training = rest[truth[rest] >= 0][:most]
+    absent = np.setdiff1d(truth[truth >= 0], truth[training])
     borrowed = np.array([np.argmax(truth == label) for label in absent], int)
-    fitted, held = np.r_[fitted, borrowed], held[~np.isin(held, borrowed)]
-    if len(fitted) < _FEWEST_TRAINING_ROWS or len(held) < 4:
+    training, held = np.r_[training, borrowed], held[~np.isin(held, borrowed)]
+    if len(training) < _FEWEST_TRAINING_ROWS or len(held) < 4:
         raise InputError(
             f"The reference has {(truth >= 0).sum()} labelled rows in {truth.max() + 1} classes: "
             "too few to train on some and hold out the others."
         )
-    return fitted, held
+    return training, held
 
 
 def encoded(features: tuple[Feature, ...], rows: Rows, places: np.ndarray) -> Job[np.ndarray]:
+    """The feature matrix of the rows at `places`, built in chunks so that it can be cancelled."""
     parts = []
     for chunk in chunks(places, len(features)):
         yield Progress("Encoding the columns", 0.0)

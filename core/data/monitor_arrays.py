@@ -38,7 +38,7 @@ def to_arrays(monitor: Dpddm) -> dict[str, np.ndarray]:
 
 
 def from_arrays(arrays: Mapping[str, np.ndarray], columns: int, classes: int) -> Dpddm:
-    """The inverse of `to_arrays`, for arrays that may come from a damaged file."""
+    """The monitor that `to_arrays` stored. Malformed arrays raise `InputError`."""
     for name, (kind, ndim) in _LAYOUT.items():
         array = arrays.get(name, np.empty(0))
         sound = array.dtype == kind and array.ndim == ndim and array.size > 0

@@ -27,13 +27,13 @@ _USUAL_CODES = (-99, -200, -999, -9999, -99999)
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of a table. Nothing is copied until it is asked for."""
+    """A subset of a table's rows: those at the indices `places`. Values are copied on demand."""
 
     table: Table
     places: np.ndarray
     description: str
     ignored: tuple[str, ...] = ()
-    """Columns that the user has left out. Nothing is told of them unless asked."""
+    """Columns that the user has left out. Reports must not name them."""
 
     @classmethod
     def whole(cls, table: Table, ignored: tuple[str, ...] = ()) -> "Rows":
@@ -59,12 +59,13 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Opened:
-    """The files as read. It can be shown even if they cannot be compared."""
+    """The tables as read, before the checks that `Pair` needs, so that a preview can show them."""
 
     reference: Table
     current: Table | None
     label: str
     left_out: dict[str, str]
+    """The reason that each unused column is not a feature, by name."""
 
     def absent_features(self) -> tuple[Feature, ...]:
         """The reference's features that the current table lacks."""
@@ -75,6 +76,8 @@ class Opened:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
+    """The reference and current rows, checked to be comparable."""
+
     reference: Rows
     current: Rows
     classes: Classes
@@ -83,6 +86,7 @@ class Pair:
     left_out: dict[str, str]
     notes: tuple[str, ...]
     missing: tuple[str, ...]
+    """The user's codes for missing values."""
 
 
 def open_tables(inputs: Inputs) -> Job[Opened]:
@@ -165,23 +169,28 @@ def _split_rows(table: Table, inputs: Inputs) -> list[Rows]:
 
 
 def _require_one_unit(*sides: Column) -> None:
-    """A bare number takes the other table's unit, unless it looks like that percentage's share."""
+    """Raises `InputError` if a column has different units in the two tables.
+
+    Numbers with no unit are taken to share the other table's, unless they look like fractions and
+    the other's are percentages.
+    """
     bare, marked = sorted(sides, key=lambda column: column.unit)
     if bare.unit.lower() == marked.unit.lower():
         return
-    if bare.unit or (marked.unit == "%" and not _passes_one(bare) and _passes_one(marked)):
+    if bare.unit or (marked.unit == "%" and not _exceeds_one(bare) and _exceeds_one(marked)):
         raise InputError(
             f"Column “{bare.name}” is in {marked.unit} in one table and in "
             f"{bare.unit or 'fractions'} in the other. Write both in one unit, or leave it out."
         )
 
 
-def _passes_one(column: Column) -> bool:
+def _exceeds_one(column: Column) -> bool:
+    """Whether any |value| exceeds 1, or there are no values."""
     return bool((np.abs(column.values) > 1).any() or np.isnan(column.values).all())
 
 
 def _suspect_codes(*sides: Column) -> list[str]:
-    """A round negative number far below all others may be data, so it is only remarked on."""
+    """A note if the minimum looks like a missing-value code, such as an isolated −999."""
     for column in sides:
         low = np.fmin.reduce(column.values)
         if low in _USUAL_CODES and not ((column.values > low) & (column.values < low / 2)).any():

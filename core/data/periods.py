@@ -1,4 +1,4 @@
-"""Cuts rows into consecutive periods: calendar ones for dates, equal ones for anything else."""
+"""Bins rows into consecutive periods: by the calendar for dates, and by quantiles otherwise."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ class Periods:
     axis: str
     names: tuple[str, ...]
     of_row: np.ndarray
-    """Each row's period, or -1."""
+    """The index of each row's period, or -1 if its value is missing."""
 
 
 def periods(rows: Rows, order: str) -> Periods:
@@ -28,13 +28,14 @@ def periods(rows: Rows, order: str) -> Periods:
     if len(values) == 0:
         raise InputError(f"“{column.name}” has no values in the current rows.")
     calendar = _calendar(values) if column.kind == "time" and values.max() > DAY else None
-    names, places = calendar or _equal(column, values)
+    names, places = calendar or _quantile_bins(column, values)
     of_row = np.full(len(rows), -1)
     of_row[known] = places
     return Periods(column.name, tuple(names), of_row)
 
 
 def _ordering(rows: Rows, order: str) -> Column:
+    """The column named `order`, else the first date column that varies, else the row numbers."""
     if order:
         return rows.column(order).checked()
     dated = (c.name for c in rows.table.columns if c.kind == "time" and not c.problem)
@@ -44,7 +45,10 @@ def _ordering(rows: Rows, order: str) -> Column:
 
 
 def _calendar(seconds: np.ndarray) -> tuple[list[str], np.ndarray] | None:
-    """The shortest unit of the calendar that gives few enough periods."""
+    """Period names and each row's period, in the shortest calendar unit that gives few enough.
+
+    None if no unit does, or if it gives fewer than four periods.
+    """
     most = min(MOST_PERIODS, len(seconds) // _FEWEST_ROWS)
     for unit, length in (("D", 1), ("M", 1), ("M", 3), ("M", 6), ("Y", 1)):
         steps = seconds.astype("M8[s]").astype(f"M8[{unit}]").astype(int) // length
@@ -62,8 +66,8 @@ def _name(start: np.datetime64, months: int) -> str:
     return f"{year} {'Q' if months == 3 else 'H'}{(int(month) - 1) // months + 1}"
 
 
-def _equal(column: Column, values: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Each period is named by its first value."""
+def _quantile_bins(column: Column, values: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Period names and each row's period: one for each value, or quantile bins if they are many."""
     starts = np.unique(values)
     if len(starts) > MOST_PERIODS:
         count = int(np.clip(len(values) // _FEWEST_ROWS, 1, _EQUAL_PERIODS))

@@ -1,4 +1,4 @@
-"""The rows of both tables on their two principal directions."""
+"""Projects both tables onto their first two principal components."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,17 +10,17 @@ from core.data.scoring import Scored
 from core.monitoring.monitor import Reference
 
 MOST_POINTS = 1200
-_FARTHEST = 5.0
-"""In standard deviations. Otherwise one wild cell would take a direction for itself."""
+_CLIP_SD = 5.0
+"""Where standardised values are clipped, so that one outlier cannot claim a component."""
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
     reference: np.ndarray
     current: np.ndarray
-    """(points, 2): the first of the scored sample."""
-    leaders: tuple[str, ...]
-    """For each direction, the column that weighs most in it, if one stands out."""
+    """(points, 2), for the first rows of `Scored.sample`."""
+    top_columns: tuple[str, ...]
+    """For each component, the column with the largest squared loading, or "" if that is small."""
 
 
 @lru_cache(2)
@@ -29,18 +29,21 @@ def project(features: tuple[Feature, ...], known: Reference | None, scored: Scor
     reference = known.pool[:MOST_POINTS] if known else current[:0]
     rows = np.concatenate([reference, current], dtype=float)
     rows /= np.maximum(rows.std(0), 1.0)  # Numbers are at 1 already; indicators stay smaller.
-    rows = (rows - np.median(rows, axis=0)).clip(-_FARTHEST, _FARTHEST)
+    rows = (rows - np.median(rows, axis=0)).clip(-_CLIP_SD, _CLIP_SD)
     rows -= rows.mean(0)
     directions = _principal(rows)
     starts = np.cumsum([0, *(feature.width for feature in features[:-1])])
     weights = np.add.reduceat(directions[:-1] ** 2, starts)
-    leaders = tuple(features[w.argmax()].name if w.max() > 0.1 else "" for w in weights.T)
+    top_columns = tuple(features[w.argmax()].name if w.max() > 0.1 else "" for w in weights.T)
     points = rows @ directions
-    return Projection(points[: len(reference)], points[len(reference) :], leaders)
+    return Projection(points[: len(reference)], points[len(reference) :], top_columns)
 
 
 def _principal(rows: np.ndarray) -> np.ndarray:
-    """(columns, 2), by subspace iteration, which stays quick for a thousand columns."""
+    """The (columns, 2) leading principal axes of centred rows, by randomised subspace iteration.
+
+    scikit-learn's `randomized_svd` is no faster, and is slow to import.
+    """
     basis = np.random.default_rng(0).normal(size=(rows.shape[1], 12))
     for _ in range(10):
         basis = np.linalg.qr(rows.T @ (rows @ basis)).Q

@@ -1,4 +1,4 @@
-"""Which columns the model may use. An id or a date would give any split away."""
+"""Which columns are features. Ids and dates are not: they would always look shifted."""
 
 import re
 
@@ -43,6 +43,7 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
 
 
 def id_or_date(column: Column) -> str:
+    """A phrase such as "an id" if the column looks like an id, a date or free text; else ""."""
     in_order = name_words(column.name)
     words = set(in_order)
     present = column.values[~np.isnan(column.values)]
@@ -63,7 +64,7 @@ def id_or_date(column: Column) -> str:
 
 
 def _is_flag(values: np.ndarray) -> bool:
-    """Such as "id_verified" or "up_to_date", whatever its name suggests."""
+    """Whether the values are 0 and 1. Then a name such as "id_verified" does not mean an id."""
     return (values.min(), values.max()) == (0, 1) and not (values % 1).any()
 
 
@@ -72,6 +73,6 @@ def _never_repeats(values: np.ndarray) -> bool:
 
 
 def _counts_rows(values: np.ndarray) -> bool:
-    """Whole numbers, all different, that rise or leave few gaps."""
+    """Whether whole numbers look like a row counter: all different, and increasing or dense."""
     dense = np.ptp(values) < 3 * len(values)
     return bool(dense or (np.diff(values) > 0).all()) and _never_repeats(values)

@@ -1,4 +1,4 @@
-"""A calibrated monitor in a file: a zip of one JSON document and plain arrays."""
+"""Saves and loads monitors: a zip of NumPy arrays, of which `about` holds JSON as bytes."""
 
 import io
 import zipfile
@@ -27,7 +27,7 @@ _MOST_BYTES = 500_000_000
 
 
 def _with_codings(fields: Fields) -> Fields:
-    """Version 1 read all categories by the default `Coding`, which is what its columns get."""
+    """Upgrades version 1 to 2. No field changes: the new `coding` defaults to the old behaviour."""
     return fields
 
 
@@ -76,7 +76,7 @@ def _arrays(path: Path) -> dict[str, np.ndarray]:
 
 
 def rows_for(about: About, source: Source, spelling: Spelling) -> Job[Rows]:
-    """A further table for a model that is already trained, read as its reference was."""
+    """The rows of a new table, read with the kinds and codings of the model's reference."""
     merged = spelling.changed({"missing": tuple(dict.fromkeys(about.missing + spelling.missing))})
     return (yield from _rows_for(about, source, merged, version_of(source.path)))
 

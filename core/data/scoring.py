@@ -1,4 +1,4 @@
-"""What a model and its rivals make of the current rows."""
+"""The model's predictions on the current rows, and its rivals' disagreement with them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,13 +22,15 @@ from core.streams import stream
 class Scored(Bulky):
     rows: Rows
     truth: np.ndarray
+    """(rows,): class indices, as `Classes.of` returns them."""
     predicted: np.ndarray
-    """For every row that is labelled or in the sample."""
+    """(rows,): the predicted class. UNLABELLED for unlabelled rows outside the sample."""
     sample: np.ndarray
-    """Places among `rows`, shuffled, so that a batch of m is the first m."""
+    """Indices into `rows` in random order, so that the first m are a random batch."""
     x: np.ndarray
+    """(sample, width): the feature matrix."""
     disagreement: np.ndarray
-    """(sample, rivals)"""
+    """(sample, rivals): 1 where a rival's prediction differs from the model's."""
 
     @property
     def batch(self) -> Batch:

@@ -14,7 +14,7 @@ from core.monitoring import DPDDM, LABELS
 from core.monitoring.settings import Detectors, Search, Testing
 from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
 
-Kind = Literal["numeric", "categorical", "time", "ignored"]
+ColumnKind = Literal["numeric", "categorical", "time", "ignored"]
 
 MAX_TESTED = 5000
 REPORTED_ROWS = 15
@@ -50,21 +50,21 @@ FileName = Annotated[str, AfterValidator(_file_name)]
 
 
 class Source(Settings):
-    """Where a table is in a file."""
+    """A table's file, and the options for finding the table in it."""
 
     path: FileName = ""
     sheet: str = ""
-    """Of a workbook. Empty means the largest."""
+    """The workbook's sheet to read. Empty means the largest."""
     header_row: Annotated[int, Field(ge=0, le=50, strict=True)] | None = None
     """The file's row that names the columns: 0 if none does, None to find it."""
     encoding: str = ""
-    """Of a text file. Empty means one of those that spreadsheets save."""
+    """A text file's encoding. Empty means Unicode, or else Windows-1252."""
     renames: tuple[tuple[str, str], ...] = ()
-    """Of columns: the name in the reference, and the name in this file."""
+    """Pairs of a column's name in the reference and its name in this file."""
 
 
 class Spelling(Settings):
-    """How cells are turned into values."""
+    """The options for parsing cells into values."""
 
     missing: tuple[str, ...] = ()
     """Codes for "missing", beyond the usual ones: "-200", or "chol=0" for one column."""
@@ -84,7 +84,7 @@ class Spelling(Settings):
             help="How to read a date such as 01/02/2024.",
         ),
     ] = "auto"
-    kinds: tuple[tuple[str, Kind], ...] = ()
+    kinds: tuple[tuple[str, ColumnKind], ...] = ()
     """Columns whose kind the user has set."""
 
     @property
@@ -134,6 +134,8 @@ class Split(Settings):
 
 
 class Check(Settings):
+    """The size and level of the test on the current rows."""
+
     batch_size: Annotated[
         int,
         Number(
@@ -149,6 +151,8 @@ class Check(Settings):
 
 
 class Trials(Settings):
+    """The settings of the repeated tests in the Experiments and Sensitivity tabs."""
+
     batch_size: Annotated[
         int, Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment.")
     ] = 100
@@ -180,7 +184,7 @@ class DataView(Settings):
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
     ] = DPDDM
     column: str = ""
-    """Whose two distributions are shown. Empty means the most changed."""
+    """The column whose two distributions are shown. Empty means the most changed."""
     table: Literal["reference", "current"] = "reference"
     """Which file the preview shows."""
 
@@ -193,7 +197,7 @@ class Inputs(Settings):
     """All that decides which rows and columns are compared."""
 
     example: Literal["hospital", "randhie"] = "hospital"
-    """Stands in for the reference file while there is none."""
+    """The built-in table that is used while `reference` names no file."""
     reference: Source = Source()
     current: Source = Source()
     """Without a file here, the reference file is split."""
@@ -229,7 +233,7 @@ class DataSettings(Inputs):
         return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
 
     def files_in_use(self) -> dict[str, str]:
-        """By setting, the paths that the view on show is made from."""
+        """The paths that the current view reads, keyed by the setting that holds each."""
         unused = ["reference.path", CONTROL] if self.monitor else []
         unused += [CONTROL] * (self.view.tab != "tuning")
         return {
@@ -237,7 +241,7 @@ class DataSettings(Inputs):
         }
 
     def paths(self) -> list[str]:
-        """Of every file that it names and may read."""
+        """The paths of all the named files that the user has allowed to be read."""
         named = map(self.get, FILE_NOUNS)
         return [path for path in named if path not in ("", LEFT_OUT, *self.withheld)]
 
@@ -247,9 +251,11 @@ class DataSettings(Inputs):
                 raise InputError(f"The {FILE_NOUNS[name]} has not been chosen or allowed yet.")
 
     def allowing(self, paths: Collection[str]) -> "DataSettings":
+        """A copy in which `paths` are no longer withheld."""
         return self.changed({"withheld": [path for path in self.withheld if path not in paths]})
 
     def without_paths(self) -> "DataSettings":
+        """A copy fit to share: paths in use become `LEFT_OUT`, and the others are cleared."""
         blank = dict.fromkeys(FILE_NOUNS, "") | dict.fromkeys(self.files_in_use(), LEFT_OUT)
         return self.changed({**blank, "withheld": ()})
 
@@ -258,7 +264,7 @@ class DataSettings(Inputs):
         return [name for name in LABELS if name in running]
 
     def with_inputs(self, inputs: Inputs) -> "DataSettings":
-        """Other tables, without what was chosen for the old ones."""
+        """A copy with new inputs, and with the choices that depended on the old ones reset."""
         stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
         return self.changed({**dict(inputs), **stale, "view.table": "reference"})
 
@@ -284,6 +290,7 @@ def require_monitor_name(path: Path) -> None:
 
 
 def own_tables(reference: str, current: str = "") -> Inputs:
+    """Inputs for the user's files, without the example's label and split."""
     return Inputs(
         reference=Source(path=reference),
         current=Source(path=current),

@@ -13,20 +13,21 @@ from core.phrases import first_few
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Subset:
     places: np.ndarray
-    """In the table, from 0."""
+    """Row indices into the table, from 0."""
     description: str
 
 
-def split(table: Table, how: Split) -> tuple[Part, Part]:
+def split(table: Table, how: Split) -> tuple[Subset, Subset]:
+    """The reference part and the current part."""
     column = split_column(table, how)
     first, second = _by_group(column, how) if how.by == "group" else _by_order(column, how)
     for part in (first, second):
         if len(part.places) == 0:
             raise InputError(f"No row of {table.name} has {part.description}.")
     if how.by == "rows":
-        first, second = (Part(p.places, _span(table.rows[p.places])) for p in (first, second))
+        first, second = (Subset(p.places, _span(table.rows[p.places])) for p in (first, second))
     return (second, first) if how.swap else (first, second)
 
 
@@ -58,13 +59,13 @@ def groups_of(column: Column, how: Split, most: int) -> tuple[tuple[str, ...], t
 
 
 def _groups(column: Column, how: Split) -> tuple[np.ndarray, list[float]]:
-    """All groups, largest first, and the reference's."""
+    """The column's distinct values, most frequent first, and those chosen for the reference."""
     groups, sizes = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     by_size = groups[np.argsort(-sizes, kind="stable")]
     return by_size, [_value(column, text) for text in how.values] or list(by_size[:1])
 
 
-def _by_group(column: Column, how: Split) -> tuple[Part, Part]:
+def _by_group(column: Column, how: Split) -> tuple[Subset, Subset]:
     present = ~np.isnan(column.values)
     by_size, chosen = _groups(column, how)
     groups = np.sort(by_size)
@@ -80,12 +81,12 @@ def _by_group(column: Column, how: Split) -> tuple[Part, Part]:
     named = _listed(column, np.unique(chosen))
     rest = f"≠ {named}" if len(others) > max(3, len(chosen)) else f"= {_listed(column, others)}"
     return (
-        Part(np.flatnonzero(inside), f"{column.name} = {named}"),
-        Part(np.flatnonzero(present & ~inside), f"{column.name} {rest}"),
+        Subset(np.flatnonzero(inside), f"{column.name} = {named}"),
+        Subset(np.flatnonzero(present & ~inside), f"{column.name} {rest}"),
     )
 
 
-def _by_order(column: Column, how: Split) -> tuple[Part, Part]:
+def _by_order(column: Column, how: Split) -> tuple[Subset, Subset]:
     values = column.values
     if how.until:
         cut = _bound(column, how.until)
@@ -99,8 +100,8 @@ def _by_order(column: Column, how: Split) -> tuple[Part, Part]:
     if how.since and (start := _bound(column, how.since)) > cut:
         after, later = after & (values >= start), f"≥ {column.spell(start)}"
     return (
-        Part(np.flatnonzero(before), f"{column.name} ≤ {column.spell(cut)}"),
-        Part(np.flatnonzero(after), f"{column.name} {later}"),
+        Subset(np.flatnonzero(before), f"{column.name} ≤ {column.spell(cut)}"),
+        Subset(np.flatnonzero(after), f"{column.name} {later}"),
     )
 
 
@@ -112,7 +113,7 @@ def _bound(column: Column, text: str) -> float:
 
 
 def _value(column: Column, text: str) -> float:
-    """What a typed text stands for in this column, or NaN."""
+    """Typed text as a value of this column (a number, a level's index or seconds), or NaN."""
     if column.kind == "categorical":
         keys, key = column.keys, column.coding.key(text)
         return keys.index(key) if key in keys else np.nan

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class DataTab:
     label: str
     job: "Callable[[Findings, DataSettings, bool], Job[TabContent]] | None" = None
-    """Fills it, given whether the truth is revealed. Without one, the findings themselves do."""
+    """Computes the tab from (findings, settings, reveal). None if the findings are enough."""
 
 
 TABS = {

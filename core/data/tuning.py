@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.data.experiments import BatchRecipe, Series, measure
+from core.data.experiments import Mixture, Series, measure
 from core.data.hospital import hospital
 from core.data.model import About, Errors
 from core.data.pairs import Rows
@@ -27,12 +27,12 @@ class Tuning:
     control: str
     batch_size: int
     p_values: np.ndarray
-    """(2, tolerances, trials): on unseen reference rows, and on the control. NaN is to come."""
+    """(2, tolerances, trials): on held-out rows, then on the control. NaN until it has run."""
     errors: Errors | None
-    """On the control, if it has labels."""
+    """The model's errors on the control table, if that has labels."""
 
     def best(self, alpha: float, now: float) -> float:
-        """The ε nearest to `now` that catches the control often enough, or else most often."""
+        """The ε nearest to `now`, by ratio, with power ≥ min(WANTED_POWER, the best power)."""
         power = (self.p_values[1] <= alpha).mean(1)
         enough = np.array(TOLERANCES)[power >= min(WANTED_POWER, power.max())]
         return float(enough[np.abs(np.log(enough / now)).argmin()])
@@ -44,6 +44,7 @@ def has_control(settings: DataSettings) -> bool:
 
 
 def tune(about: About, reference: Reference | None, settings: DataSettings) -> Job[Tuning]:
+    """D-PDDM's p-values at each of `TOLERANCES`, on held-out rows and on the control table."""
     if reference is None:
         raise InputError("A saved monitor cannot be tuned: that needs its reference table.")
     if settings.control_table.path:
@@ -58,10 +59,10 @@ def tune(about: About, reference: Reference | None, settings: DataSettings) -> J
         search = settings.rivals.changed({"tolerance": tolerance})
         deployment = yield from stage(deploy(reference, search), start, start)
         scored = yield from stage(score_rows(about, deployment, rows, seed), start, start)
-        recipes = [BatchRecipe(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
+        mixtures = [Mixture(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
         empty = Series("", (), (), {}, np.empty(0))
         series = yield from stage(
-            measure(empty, recipes, deployment, scored, trials, seed), start, end
+            measure(empty, mixtures, deployment, scored, trials, seed), start, end
         )
         found[:, place] = series.p_values[DPDDM]
         result = Tuning(rows.description, series.batch_sizes[1], found.copy(), scored.errors)

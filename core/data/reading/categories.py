@@ -1,4 +1,4 @@
-"""Which cells of a column are one category. The reference settles it for every later table."""
+"""Decides which cells are the same category. Later tables follow the reference's rules."""
 
 import re
 from collections.abc import Collection
@@ -20,17 +20,17 @@ _STRAY_SHARE = 0.05
 
 
 class Coding(Settings):
-    """How a column writes its categories, where that is not the usual way."""
+    """A column's exceptions to the default rules for comparing categories."""
 
     cased: bool = False
     """Letter case tells categories apart, as in AA, Aa and aa."""
     unpadded: bool = False
-    """Leading zeros tell nothing apart, as in postcodes, which spreadsheets strip of them."""
+    """Leading zeros are ignored, because spreadsheets strip them from postcodes."""
     kept: tuple[str, ...] = ()
-    """Categories that elsewhere mean "missing"."""
+    """Cells that usually mean "missing" but are categories here, such as NA beside EU."""
 
     def key(self, cell: str) -> str:
-        """What the spellings of one category share."""
+        """The cell in canonical form: equal for all spellings of one category."""
         key = category_key(cell, self.cased)
         return key.lstrip("0") if self.unpadded and key.isdecimal() else key
 
@@ -43,17 +43,17 @@ class Coding(Settings):
 
 
 def coding_of(name: str, found: Collection[str]) -> Coding:
-    """The coding that a column's name and its distinct cells show."""
+    """The coding inferred from a column's name and its distinct cells."""
     texts = [text for text in found if not is_missing(text)]
     cased = _case_matters(texts)
     kept = _MINUSES if "+" in found else ("NA",) if _are_capital_codes(texts, cased) else ()
     return Coding(
-        cased=cased, unpadded=names_postcodes(name) and not _padded_twice(texts), kept=kept
+        cased=cased, unpadded=names_postcodes(name) and not _has_mixed_padding(texts), kept=kept
     )
 
 
 def _case_matters(texts: list[str]) -> bool:
-    """Whether they are genotypes, or two-letter symbols such as mW and MW, and not words."""
+    """Whether the cells are genotypes (AA, Aa, aa) or symbols (mW, MW) that differ by case."""
     if all(len(text) <= 2 for text in texts):
         unusual = (text for text in texts if text[:1].islower() and text[1:].isupper())
         if any({text.upper(), text.lower(), text.title()} & {*texts} - {text} for text in unusual):
@@ -79,7 +79,7 @@ def names_postcodes(name: str) -> bool:
 
 
 def are_codes(name: str, cells: pa.Array, values: np.ndarray) -> bool:
-    """Whether cells that read as these numbers are postcodes, or codes such as 01, 001 and 1."""
+    """Whether numeric-looking cells are categories: postcodes, or codes such as 01, 001 and 1."""
     present = ~np.isnan(values)
     if not present.any() or (values[:100] % 1 > 0).any():
         return False
@@ -89,14 +89,14 @@ def are_codes(name: str, cells: pa.Array, values: np.ndarray) -> bool:
     padded = padded.filter(pc.greater(pc.binary_length(padded), 1))
     if not len(padded) or not pc.all(pc.ascii_is_decimal(cells.filter(present))).as_py():
         return False
-    # A count is padded to one width, even if only some of its rows are.
-    if _padded_twice(padded.unique().to_pylist()):
+    # Real numbers are zero-padded to one width at most, so several widths mean codes.
+    if _has_mixed_padding(padded.unique().to_pylist()):
         return True
     distinct = len(np.unique(values[present]))
     twins = distinct <= _FEW_CODES and len(cells.filter(present).unique()) > distinct
     return twins and len(padded) >= _STRAY_SHARE * present.sum()
 
 
-def _padded_twice(texts: list[str]) -> bool:
+def _has_mixed_padding(texts: list[str]) -> bool:
     """Whether leading zeros fill numbers up to more than one width."""
     return len({len(t) for t in texts if t[0] == "0" and len(t) > 1 and t.isdecimal()}) > 1

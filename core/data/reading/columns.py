@@ -12,7 +12,7 @@ from core.data.reading.table import Column
 
 
 def typed(name: str, cells: pa.Array, kind: str | None, context: Context) -> Column:
-    """`kind` is None to detect it."""
+    """The cells parsed as a column of `kind`, or of the detected kind if that is None."""
     if kind == "categorical":
         return _categorical(name, cells, context)
     if column := numeric(name, cells, context, forced=kind == "numeric"):
@@ -20,7 +20,7 @@ def typed(name: str, cells: pa.Array, kind: str | None, context: Context) -> Col
         if (
             dated
             and not column.problem
-            and (at := times.counted_seconds(column.values)) is not None
+            and (at := times.seconds_from_numbers(column.values)) is not None
         ):
             return Column(name, "time", at)
         if kind is None and are_codes(name, cells, column.values):
@@ -32,7 +32,7 @@ def typed(name: str, cells: pa.Array, kind: str | None, context: Context) -> Col
 
 
 def is_reset_index(column: Column) -> bool:
-    """Whether it is what `reset_index` makes of row numbers, and not, say, a price index."""
+    """Whether the column holds row numbers from pandas' `reset_index`, not, say, a price index."""
     if column.name not in ("index", "level_0", "level_1") or column.kind != "numeric":
         return False
     values = column.values
@@ -49,12 +49,13 @@ def _without_codes(texts: list[str], context: Context, coding: Coding) -> list[s
 def _distinct(
     cells: pa.Array, found: list[str], context: Context, coding: Coding
 ) -> tuple[list[str], np.ndarray]:
-    """Those of `found` that are not missing, and each cell's place among them (-1 if missing)."""
+    """The non-missing texts in `found`, and each cell's index among them (-1 if missing)."""
     texts = _without_codes(coding.present(found), context, coding)
     return texts, pc.index_in(cells, pa.array(texts, pa.string())).fill_null(-1).to_numpy()
 
 
 def _time(name: str, cells: pa.Array, context: Context, forced: bool) -> Column | None:
+    """The cells as a time column, or None if they do not look like times and `forced` is off."""
     texts, places = _distinct(cells, cells.unique().to_pylist(), context, Coding())
     sample = texts[:: len(texts) // SAMPLE + 1]
     if not texts or not (forced or times.look_like_times(sample)):
@@ -68,17 +69,16 @@ def _time(name: str, cells: pa.Array, context: Context, forced: bool) -> Column 
     readings.sort(key=lambda values: np.isnan(values).sum())
     values, other, problem = readings[0], readings[-1], ""
     if (wrong := np.isnan(values) & (places >= 0)).any():
-        problem = f"{context.blame(name, cells, wrong)}, which is not a date like the others."
+        quoted = context.quote_cell(name, cells, wrong)
+        problem = f"{quoted}, which is not a date like the others."
     elif not np.isnan(other[places >= 0]).any() and (differs := np.abs(values - other) > 0).any():
-        problem = (
-            f"{context.blame(name, cells, differs)}, which may have its day or its month first. "
-            "Choose the date order."
-        )
+        quoted = context.quote_cell(name, cells, differs)
+        problem = f"{quoted}, which may have its day or its month first. Choose the date order."
     return Column(name, "time", values, problem=problem)
 
 
 def _categorical(name: str, cells: pa.Array, context: Context) -> Column:
-    """Levels are sorted, and each is shown in its most frequent spelling."""
+    """The cells as a categorical column, with sorted levels in their most frequent spelling."""
     found = cells.unique().to_pylist()
     coding = context.coding or coding_of(name, _without_codes(found, context, Coding()))
     texts, places = _distinct(cells, found, context, coding)

@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from core.data.reading import spelling
 from core.data.reading.categories import Coding
-from core.data.reading.layout import Sheet
+from core.data.reading.layout import RawTable
 from core.data.settings import Spelling
 
 SAMPLE = 200
-"""Enough cells to tell how all are written."""
+"""How many cells are inspected to detect a column's format."""
 
 
 @dataclass(frozen=True)
@@ -23,21 +23,22 @@ class Context:
     """The file's decimal mark, or "" if nothing tells."""
     delimiter: str
     coding: Coding | None = None
-    """That of the same column in the reference. None to detect it."""
+    """The coding of the same column in the reference, or None to detect it."""
 
     @property
-    def open_to_commas(self) -> bool:
+    def may_have_decimal_commas(self) -> bool:
+        """Whether decimal commas are likely but unproven: cells are separated by semicolons."""
         return not self.decimal and self.delimiter == ";"
 
-    def blame(self, name: str, cells: pa.Array, wrong: np.ndarray) -> str:
-        """`wrong` picks out cells, as a mask or by their places."""
+    def quote_cell(self, name: str, cells: pa.Array, wrong: np.ndarray) -> str:
+        """The start of a message that quotes the first cell in `wrong`, a mask or indices."""
         first = int(np.arange(len(cells))[wrong][0])
         cell = cells[first].as_py()[:60]
         return f"Row {self.rows[first]} of {self.file} has “{cell}” in column “{name}”"
 
 
-def decimal_mark(sheet: Sheet) -> str:
-    """The mark that the columns which can be read in only one way agree on."""
+def decimal_mark(sheet: RawTable) -> str:
+    """The mark under which more sampled cells parse: "point", "comma", or "" if undecided."""
     if not sheet.delimiter:
         return "point"
     places = np.unique(np.linspace(0, len(sheet.rows) - 1, SAMPLE).astype(int))

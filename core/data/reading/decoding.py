@@ -22,17 +22,17 @@ _SAVED_BY_SPREADSHEETS = (
     "cp1252",
 )
 _SURE = 0.5
-"""chardet is surer than this only of ASCII and Unicode, whose bytes prove what they are."""
+"""chardet's confidence exceeds this only for ASCII and Unicode, which it can verify."""
 _ESCAPES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 """Python counts these among its text encodings, but no file is saved in them."""
 
 
 @contextmanager
 def decoded(content: bytes, file: str, remedy: str, named: str = "") -> Iterator[TextIO]:
-    """The text as a stream, with its line ends as they are.
+    """The content as a text stream, with its line endings unchanged.
 
-    `named` is the encoding of a file that is not plainly ASCII or Unicode. `file` and `remedy`
-    start and end the sentence for bytes that do not fit.
+    `named` is the encoding to use unless the content is plainly ASCII or Unicode. If decoding
+    fails, the message of the `InputError` starts with `file` and ends with `remedy`.
     """
     if named := named.strip():
         _require_known(named)
@@ -73,7 +73,7 @@ def _require_known(encoding: str) -> None:
 
 
 def _where(content: bytes, encoding: str) -> str:
-    """The end of a sentence that names the first line that does not fit, or ""."""
+    """A clause that names the first line that cannot be decoded, or ""."""
     try:
         content.decode(encoding)
     except UnicodeDecodeError as error:

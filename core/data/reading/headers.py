@@ -1,4 +1,4 @@
-"""Tells a header from the titles above it, the units below it and the data."""
+"""Finds the header row among a file's titles, units and data."""
 
 import re
 from itertools import takewhile
@@ -17,12 +17,13 @@ _INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__")
 
 
 def index_places(names: Row) -> frozenset[int]:
-    """The columns of row labels: unnamed ones at the start, and those that pandas names."""
+    """The positions of a data frame's index columns: leading unnamed ones, and pandas' own."""
     leading = len(list(takewhile(_UNNAMED.fullmatch, names))) if any(names) else 0
     return frozenset(i for i, name in enumerate(names) if i < leading or _INDEX.fullmatch(name))
 
 
 def given_header(numbers: list[int], header_row: int, file: str) -> tuple[int | None, int]:
+    """As `find_header`, for a header row that the user chose; 0 means none."""
     if header_row == 0:
         return None, 0
     if header_row not in numbers:
@@ -31,7 +32,10 @@ def given_header(numbers: list[int], header_row: int, file: str) -> tuple[int | 
 
 
 def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
-    """The places in `head` of the header, if there is one, and of the first row of data."""
+    """The indices in `head` of the header (None if there is none) and of the first data row.
+
+    `head` holds the file's first non-empty rows, and `numbers` their row numbers in the file.
+    """
     lower = [row for row in head[len(head) // 2 :] if row != head[0]]
     numeric = [i for i, cells in enumerate(zip(*lower, strict=True)) if _mostly_values(cells)]
     filled = [sum(map(bool, row)) for row in head]
@@ -39,8 +43,8 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
     enough = max(min(2, max(filled)), max(filled) - 1)
     full = [place for place, count in enumerate(filled) if count >= enough]
 
-    def is_apart(place: int) -> bool:
-        """Whether it holds only words that the data below do not."""
+    def is_unlike_data(place: int) -> bool:
+        """Whether the row has no numbers, and no cell that recurs below it in its column."""
         below = [row for row in head[place + 1 :] if row != head[place]]
         return not any(
             _VALUE.fullmatch(cell) or any(row[i] == cell for row in below)
@@ -49,15 +53,17 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
         )
 
     # Above an index of several levels, a header leaves several cells empty.
-    if full[0] and _follows_index(head[full[0] - 1]) and not is_apart(full[0]):
+    if full[0] and _follows_index(head[full[0] - 1]) and not is_unlike_data(full[0]):
         full.insert(0, full[0] - 1)
 
     def names_numbers(place: int) -> bool:
         return 2 * sum(is_word(head[place][i]) for i in numeric) > len(numeric)
 
-    # Export details can be as wide as a narrow table, but an empty row ends them.
+    # A preamble can be as wide as the table, so prefer a header that follows an empty row.
     after_gap = [p for p in full[:_MAX_PREAMBLE] if p and numbers[p] > numbers[p - 1] + 1]
-    fresh = (p for p in after_gap if p + 1 < len(head) and is_apart(p) and head[p] != head[full[0]])
+    fresh = (
+        p for p in after_gap if p + 1 < len(head) and is_unlike_data(p) and head[p] != head[full[0]]
+    )
     header = next((p for p in fresh if names_numbers(p) or filled[p] > max(filled[:p])), full[0])
     if not numeric and _all_recur(head[header], [r for r in head[header:] if r != head[header]]):
         return None, header
@@ -65,20 +71,20 @@ def find_header(head: list[Row], numbers: list[int]) -> tuple[int | None, int]:
         return (header, header + 1) if _are_names(head[header], lower) else (None, header)
 
     def is_heading(place: int) -> bool:
-        if place + 1 >= len(head) or not is_apart(place):
+        if place + 1 >= len(head) or not is_unlike_data(place):
             return False
         words = [head[place][i] for i in numeric if is_word(head[place][i])]
         if not words:
             return not "".join(head[place]).strip("-–—")
         return not any(map(_VALUE.fullmatch, words[0].split()))
 
-    # Names are more varied than a row of groups above them or of units below.
+    # Of several heading rows, the names have more distinct cells than groups or units do.
     block = [header, *takewhile(is_heading, range(header + 1, header + 3))]
     return max(block, key=lambda p: len(set(head[p]) - {""}) - _units(head[p])), block[-1] + 1
 
 
 def _follows_index(row: Row) -> bool:
-    """Whether empty cells come first, and then only names that all differ."""
+    """Whether the row is empty cells and then distinct names, as pandas writes above an index."""
     names = row[len(index_places(row)) :]
     worded = all(map(is_word, names)) or names == list(map(str, range(len(names))))
     return not row[0] and worded and len(set(names)) == len(names) > 1
@@ -89,6 +95,7 @@ def _all_recur(row: Row, below: list[Row]) -> bool:
 
 
 def is_word(cell: str) -> bool:
+    """Whether the cell is text: not a number, a date or a missing value."""
     return not _VALUE.fullmatch(cell) and not is_missing(cell)
 
 
@@ -102,7 +109,7 @@ def _units(row: Row) -> int:
 
 
 def _are_names(row: Row, lower: list[Row]) -> bool:
-    """Whether a row with numbers above numbers is a header: 0, 1, 2, …, or a word above years."""
+    """Whether a row of numbers is a header, such as 0, 1, 2, … or consecutive years."""
     if _follows_index(row):
         return True
     numbers = [int(cell) for cell in row if cell.isdecimal()]

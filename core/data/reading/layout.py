@@ -23,7 +23,7 @@ _NOTE = re.compile(r"[#*(©].*|.*: .*|\S+( \S+){3,}")
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class RawTable:
     """A table whose cells are still text."""
 
     names: tuple[str, ...]
@@ -36,11 +36,12 @@ class Sheet:
     delimiter: str = ""
     sheets: tuple[str, ...] = ()
     index: frozenset[int] = frozenset()
-    """The places of the columns that hold a data frame's row labels."""
+    """The positions of the columns that hold a data frame's index."""
     encoding_note: str = ""
 
 
-def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
+def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[RawTable]:
+    """The grid's column names and data rows, without titles, units, totals and notes."""
     counts = np.zeros(len(grid.rows), int)
     places = []
     for index, column in enumerate(grid.columns):
@@ -56,7 +57,7 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
         raise InputError(f"{file} has no rows.")
     if grid.names:
         names = list(grid.names)
-        return Sheet(
+        return RawTable(
             _unique(names), _taken(used, body), grid.rows[body], 0, index=index_places(names)
         )
 
@@ -88,7 +89,7 @@ def lay_out(grid: Grid, file: str, header_row: int | None) -> Job[Sheet]:
     if len(grid.sheets) > 1:
         notes.append(f"Sheet “{grid.sheet}” of {file} was read.")
     columns = _taken(used, data)
-    return Sheet(
+    return RawTable(
         _unique(names),
         columns,
         grid.rows[data],
@@ -161,7 +162,7 @@ def _occurs_once(column: pa.ChunkedArray, cell: str) -> bool:
 
 
 def _without_repeats(columns: list[pa.ChunkedArray], data: np.ndarray, names: Row) -> np.ndarray:
-    """Drops copies of the header, which files joined end to end have."""
+    """Drops repeats of the header, which concatenated files contain."""
     if len(columns) == 1 or not any(names) or _could_be_data(columns, data, names):
         return data
     same = [pc.equal(c, name).to_numpy() for c, name in zip(columns[:8], names, strict=False)]
@@ -169,7 +170,7 @@ def _without_repeats(columns: list[pa.ChunkedArray], data: np.ndarray, names: Ro
 
 
 def _could_be_data(columns: list[pa.ChunkedArray], data: np.ndarray, names: Row) -> bool:
-    """Whether names such as 1, 2, 3 stand above whole numbers, so that a row may equal them."""
+    """Whether the names and the data are all whole numbers, so that a data row may equal them."""
     if not all(map(str.isdecimal, names)):
         return False
     others = [row for row in _rows(columns, data[:HEAD_ROWS]) if row != names]
@@ -181,7 +182,7 @@ def _could_be_data(columns: list[pa.ChunkedArray], data: np.ndarray, names: Row)
 
 
 def _refuse_ragged(grid: Grid, data: np.ndarray, header_row: int, file: str) -> None:
-    """A row with a cell too many or too few may have its values under the wrong names."""
+    """Raises `InputError` for a row with too many or too few cells, which may be misaligned."""
     width = len(grid.columns)
     kept = set(grid.rows[data].tolist()) if grid.ragged else set()
     for row, cells in grid.ragged:
@@ -193,6 +194,7 @@ def _refuse_ragged(grid: Grid, data: np.ndarray, header_row: int, file: str) -> 
 
 
 def _unique(names: Row) -> tuple[str, ...]:
+    """The names made distinct: an empty one becomes "column 3", and a repeated one "age (2)"."""
     seen: Counter[str] = Counter()
     result = []
     for place, name in enumerate(names, 1):

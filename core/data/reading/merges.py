@@ -1,4 +1,4 @@
-"""Cells that are merged across columns. Only in the rows of data do they repeat their value."""
+"""Cells merged across columns. In data rows, the value is copied to each merged cell."""
 
 from dataclasses import replace
 

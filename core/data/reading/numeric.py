@@ -15,12 +15,13 @@ _FEW_NUMBERS = 12
 
 
 def numeric(name: str, cells: pa.Array, context: Context, forced: bool) -> Column | None:
+    """The cells as a numeric column, or None if they do not look numeric and `forced` is off."""
     codes = context.asked.missing
-    pointed = context.open_to_commas and pc.any(pc.match_substring(cells, ".")).as_py()
+    pointed = context.may_have_decimal_commas and pc.any(pc.match_substring(cells, ".")).as_py()
     usual = context.decimal != "comma" and not pointed
     if usual and (values := spelling.plain_numbers(cells)) is not None:
         return Column(name, "numeric", _without(values, codes))
-    absent = spelling.no_numbers(cells, codes)
+    absent = spelling.missing_numbers(cells, codes)
     present = pc.filter(cells, ~absent)
     values = np.full(len(cells), np.nan)
     if (usual or not present) and (plain := spelling.plain_numbers(present)) is not None:
@@ -30,25 +31,25 @@ def numeric(name: str, cells: pa.Array, context: Context, forced: bool) -> Colum
     sample, _ = spelling.without_unit(present[:: len(present) // SAMPLE + 1])
     if not forced and np.isnan(_either_mark(sample, context)).sum() > len(sample) / 2:
         return None
-    present, unit = spelling.without_unit(spelling.truths_as_digits(present))
+    present, unit = spelling.without_unit(spelling.booleans_as_digits(present))
     values[~absent] = found = _either_mark(present, context)
     if not forced and np.isnan(found).any() and _are_categories(present, found):
         return None
     signs = spelling.signs(present)
     unit = unit or str(signs[(signs != "").argmax()])
     column = Column(name, "numeric", _without(values, codes), unit=unit)
-    for fault, which in _faults(present, found, signs, context):
-        blamed = context.blame(name, cells, np.flatnonzero(~absent)[which])
-        return replace(column, problem=f"{blamed}, {fault}")
+    for problem, which in _problems(present, found, signs, context):
+        quoted = context.quote_cell(name, cells, np.flatnonzero(~absent)[which])
+        return replace(column, problem=f"{quoted}, {problem}")
     return column
 
 
-def _faults(
+def _problems(
     cells: pa.Array, found: np.ndarray, signs: np.ndarray, context: Context
 ) -> list[tuple[str, np.ndarray]]:
-    """What is wrong with the numbers `found` in `cells`, and with which of them."""
+    """(end of a message, mask of cells) for each problem with `found`, the parsed `cells`."""
     sign = signs[(signs != "").argmax()]
-    faults = {
+    problems = {
         "among numbers. Correct it, name it as a missing-value code, or make the column "
         "categorical.": np.isnan(found),
         f"beside values in {sign}. Write them all in one unit.": (
@@ -58,11 +59,11 @@ def _faults(
             _doubtful_marks(cells, context)
         ),
     }
-    return [(fault, which) for fault, which in faults.items() if which.any()]
+    return [(problem, which) for problem, which in problems.items() if which.any()]
 
 
 def _either_mark(cells: pa.Array, context: Context) -> np.ndarray:
-    """Read with the file's decimal mark, unless the other one suits this column better."""
+    """The numbers under the file's decimal mark, or under the other if that parses more cells."""
     first = spelling.numbers(cells, context.decimal or "point")
     if context.asked.decimal != "auto" or not np.isnan(first).any():
         return first
@@ -71,15 +72,17 @@ def _either_mark(cells: pa.Array, context: Context) -> np.ndarray:
 
 
 def _doubtful_marks(cells: pa.Array, context: Context) -> np.ndarray:
-    """Cells such as "1,234" in a column that can be read both ways, if nothing settles it."""
+    """A mask of cells such as "1,234" whose mark could be for decimals or for thousands."""
     if context.asked.decimal != "auto" or context.decimal == "point":
         return np.zeros(len(cells), bool)
     commas, points = (pc.match_substring(cells, m).to_numpy(zero_copy_only=False) for m in ",.")
     if not commas.any():
-        # Where semicolons part the cells, 1.234 is as likely to be a thousand and more.
-        return points & (context.open_to_commas and _all_whole(spelling.numbers(cells, "comma")))
+        # In a file delimited by semicolons, 1.234 may well mean 1234.
+        return points & (
+            context.may_have_decimal_commas and _all_whole(spelling.numbers(cells, "comma"))
+        )
     grouped = spelling.numbers(cells, "point")
-    # Beside 955, even in a file with decimal commas, 1,046 is unlikely to be about one.
+    # Beside a value such as 955, 1,046 may mean 1046 even in a file with decimal commas.
     unsettled = not context.decimal or (np.abs(grouped[~commas]) >= 100).any()
     return commas & (_all_whole(grouped) and unsettled)
 
@@ -89,7 +92,7 @@ def _all_whole(values: np.ndarray) -> bool:
 
 
 def _are_categories(cells: pa.Array, values: np.ndarray) -> bool:
-    """Whether words among numbers are categories, as in 1, 2, "3+", and not slips or "<0.5"."""
+    """Whether the non-numbers are categories, as in 1, 2, "3+", rather than typos or "<0.5"."""
     wrong = np.isnan(values)
     found = values[~wrong]
     if len(np.unique(found)) <= _FEW_NUMBERS and _all_whole(found):
@@ -99,6 +102,7 @@ def _are_categories(cells: pa.Array, values: np.ndarray) -> bool:
 
 
 def _without(values: np.ndarray, codes: Sequence[str]) -> np.ndarray:
+    """The values with NaN for infinities and for the missing-value `codes`."""
     listed = pa.array(codes, pa.string())
     coded = (
         np.r_[spelling.numbers(listed, "point"), spelling.numbers(listed, "comma")] if codes else []

@@ -14,7 +14,7 @@ from core.data.reading.categories import Coding
 from core.data.reading.columns import is_reset_index, typed
 from core.data.reading.context import Context, decimal_mark
 from core.data.reading.formats import read_grid
-from core.data.reading.layout import Sheet, lay_out
+from core.data.reading.layout import RawTable, lay_out
 from core.data.reading.spelling import UNREADABLE, name_key
 from core.data.reading.table import Table
 from core.data.reading.versions import Version, version_of
@@ -29,7 +29,7 @@ Codings = tuple[tuple[str, Coding], ...]
 def read_table(
     source: Source, spelling: Spelling | None = None, codings: Codings = ()
 ) -> Job[Table]:
-    """Cached until the file changes, or for as long as it is pinned."""
+    """The file as a table of typed columns, cached by the file's `Version`."""
     spelling = spelling or Spelling()
     typed_as = tuple(pair for pair in spelling.kinds if pair[1] != "ignored")
     version = version_of(source.path)
@@ -39,7 +39,7 @@ def read_table(
 def read_as(
     source: Source, spelling: Spelling, kinds: Mapping[str, str], codings: Mapping[str, Coding]
 ) -> Job[Table]:
-    """A table whose columns take a reference's names, kinds and codings.
+    """The file as a table whose columns have the reference's names, kinds and codings.
 
     `kinds` has each of the reference's columns, with "" for one that holds no values.
     """
@@ -56,7 +56,7 @@ def read_as(
 
 
 @cached_job(3)
-def _sheet(source: Source, version: Version) -> Job[Sheet]:
+def _sheet(source: Source, version: Version) -> Job[RawTable]:
     path, how = Path(source.path), (source.sheet, source.encoding)
     grid = yield from stage(version.read(how, partial(read_grid, path, *how)), 0, 0.9)
     return (yield from stage(lay_out(grid, legible(path.name), source.header_row), 0.9, 1))
@@ -71,7 +71,9 @@ def _table(source: Source, version: Version, spelling: Spelling, codings: Coding
     return (yield from stage(typed_table(sheet, name, spelling, codings), 0.6, 1))
 
 
-def typed_table(sheet: Sheet, file: str, spelling: Spelling, codings: Codings = ()) -> Job[Table]:
+def typed_table(
+    sheet: RawTable, file: str, spelling: Spelling, codings: Codings = ()
+) -> Job[Table]:
     decimal = decimal_mark(sheet) if spelling.decimal == "auto" else spelling.decimal
     kinds = {name_key(name): kind for name, kind in spelling.kinds if kind != "ignored"}
     columns, given = [], dict(codings)
@@ -106,7 +108,7 @@ def _unreadable(name: str, cells: pa.ChunkedArray, context: Context) -> str:
 
 
 def _for_column(spelling: Spelling, name: str) -> Spelling:
-    """A missing-value code such as "chol=0" holds for that column alone."""
+    """`spelling` with only the missing-value codes for this column: "chol=0" is 0 for "chol"."""
     parts = (code.rpartition("=") for code in spelling.missing)
     codes = (code.strip() for owner, _, code in parts if name_key(owner) in ("", name_key(name)))
     return spelling.model_copy(update={"missing": tuple(codes)})

@@ -1,4 +1,4 @@
-"""Cells as values: the spellings of "missing", of numbers and of one category."""
+"""Parses and normalises cell text: missing values, numbers, names and categories."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ UNREADABLE = {
     "program, or leave the column out.",
     NESTED: "a list or a record, not one value. Leave the column out.",
 }
-"""What stands in a grid for a cell that has no value to read, and why it has none."""
+"""The placeholders for cells with no readable value, each with its explanation for the user."""
 
 _MISSING = frozenset(
     {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>", "\\n"}
@@ -29,7 +29,7 @@ _NO_NUMBER = frozenset(
 _GROUPS = {"point": (".", ","), "comma": (",", ".")}
 """The decimal mark, and the mark between thousands."""
 _SIGNS = "$€£¥%"
-_TRUTHS = {"false": "0", "true": "1"}
+_BOOLEANS = {"false": "0", "true": "1"}
 
 
 def is_missing(cell: str) -> bool:
@@ -37,7 +37,7 @@ def is_missing(cell: str) -> bool:
 
 
 def name_key(name: str) -> str:
-    """What stays of a column's name whatever its letter case and word breaks."""
+    """A column's name in canonical form: case-folded, without spaces, underscores or hyphens."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -47,24 +47,25 @@ def name_words(name: str) -> list[str]:
 
 
 def category_key(cell: str, cased: bool = False) -> str:
-    """What spellings of one category share: "North " and "north", or "1.0", "1" and "TRUE"."""
+    """A category in canonical form: "North " gives "north"; "1.0" and "TRUE" give "1"."""
     text = " ".join(unicodedata.normalize("NFKC", cell).split())
     text = text if cased else text.casefold()
-    return _TRUTHS.get(text) or re.sub(r"(?<=\d)[.,]0+$|(?<=[^\W\d])\.$", "", text)
+    return _BOOLEANS.get(text) or re.sub(r"(?<=\d)[.,]0+$|(?<=[^\W\d])\.$", "", text)
 
 
-def no_numbers(cells: pa.Array, codes: Sequence[str]) -> np.ndarray:
+def missing_numbers(cells: pa.Array, codes: Sequence[str]) -> np.ndarray:
+    """A mask of the cells that count as missing in a numeric column."""
     words = pa.array([*_MISSING, *_NO_NUMBER, *map(str.lower, codes)])
     return pc.is_in(pc.utf8_lower(cells), words).to_numpy(zero_copy_only=False)
 
 
-def truths_as_digits(cells: pa.Array) -> pa.Array:
-    places = pc.index_in(pc.utf8_lower(cells), pa.array(_TRUTHS.keys()))
-    return pc.coalesce(pa.array(_TRUTHS.values()).take(places), cells)
+def booleans_as_digits(cells: pa.Array) -> pa.Array:
+    places = pc.index_in(pc.utf8_lower(cells), pa.array(_BOOLEANS.keys()))
+    return pc.coalesce(pa.array(_BOOLEANS.values()).take(places), cells)
 
 
 def plain_numbers(cells: pa.Array) -> np.ndarray | None:
-    """The quick way, for cells that are all written as programs write numbers, or empty."""
+    """The cells as floats by Arrow's fast cast, or None if any is not a plain number."""
     try:
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
@@ -72,7 +73,7 @@ def plain_numbers(cells: pa.Array) -> np.ndarray | None:
 
 
 def numbers(cells: pa.Array, decimal: str) -> np.ndarray:
-    """Numbers as people write them: "1,234.5", "−2", "(3)", "4 %", "$5". NaN for the rest."""
+    """Floats from text such as "1,234.5", "−2", "(3)", "4 %" or "$5". NaN where it is no number."""
     mark, group = _GROUPS[decimal]
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         cells = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), "[−–]", "-")
@@ -88,7 +89,7 @@ def numbers(cells: pa.Array, decimal: str) -> np.ndarray:
 
 
 def without_unit(cells: pa.Array) -> tuple[pa.Array, str]:
-    """Drops a unit that stands after every number, as in "3 kg", and gives it."""
+    """The cells without a unit that they all end in, as in "3 kg", and that unit or ""."""
     units = pc.extract_regex(cells, r"^[^\pL]*\d ?(?P<unit>[\pL°µ][\pL°/²³]{0,7})$")
     if units.null_count or len(pc.unique(units.field("unit"))) != 1:
         return cells, ""

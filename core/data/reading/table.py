@@ -23,7 +23,7 @@ class Column:
     kind: str
     """ "numeric", "categorical" or "time"."""
     values: np.ndarray
-    """Numbers, places in `levels`, or seconds since 1970. NaN is missing."""
+    """By kind: numbers, indices into `levels`, or seconds since 1970. NaN is missing."""
     levels: tuple[str, ...] = ()
     problem: str = ""
     """Why `values` cannot be trusted. It matters only if the column is used."""
@@ -31,16 +31,17 @@ class Column:
     """What was written beside its numbers, such as "%" or "kg"."""
     coding: Coding = field(default_factory=Coding)
     folded: tuple[str, ...] = ()
-    """Spellings of one short code that differ in letter case, and so might be two codes."""
+    """Two short codes that differ only in case and were merged, such as Co and CO; or empty."""
     is_index: bool = False
     """Whether it holds the row labels of a data frame."""
 
     @property
     def keys(self) -> list[str]:
-        """For each level, what it shares with its spellings in other tables."""
+        """Each level in canonical form, for comparison with other tables."""
         return list(map(self.coding.key, self.levels))
 
     def checked(self) -> Self:
+        """The column itself. Raises `InputError` if it has a `problem`."""
         if self.problem:
             raise InputError(self.problem)
         return self
@@ -52,12 +53,13 @@ class Column:
         return np.unique(self.values[~np.isnan(self.values)])
 
     def places(self, keys: Sequence[str]) -> np.ndarray:
-        """Each category's place among `keys`: -1 if it is not there, NaN if it is missing."""
+        """Each row's category as an index into `keys`: -1 if it is not there, NaN if missing."""
         place = {key: index for index, key in enumerate(keys)}
         lookup = np.array([*(place.get(key, -1) for key in self.keys), np.nan])
         return lookup[np.nan_to_num(self.values, nan=-1).astype(int)]
 
     def spell(self, value: float) -> str:
+        """One of `values` as text for display; "" for NaN."""
         if np.isnan(value):
             return ""
         if self.kind == "categorical":
@@ -81,7 +83,7 @@ class Table:
     header_row: int = 0
     sheets: tuple[str, ...] = ()
     introduction: str = ""
-    """A sentence that must go wherever an example is shown."""
+    """For a built-in example, the sentence that starts its captions."""
     encoding_note: str = ""
     """Set if the encoding was assumed. It ends each message about a column that is not found."""
 

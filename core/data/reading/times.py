@@ -1,4 +1,4 @@
-"""Dates and times as seconds, whether they are written out or counted."""
+"""Parses dates and times, written as text or as numbers, into seconds."""
 
 import re
 import warnings
@@ -27,8 +27,8 @@ _SPREADSHEET_1970 = 25_569
 warnings.filterwarnings("ignore", "Parsing dates in", UserWarning)
 
 
-def counted_seconds(values: np.ndarray) -> np.ndarray | None:
-    """Seconds, if all are numbers such as 20240131, a spreadsheet's days, or Unix times."""
+def seconds_from_numbers(values: np.ndarray) -> np.ndarray | None:
+    """Seconds since 1970 from numbers like 20240131, Excel serial days or Unix times; or None."""
     present = values[~np.isnan(values)]
     low, high = (present.min(), present.max()) if len(present) else (0, 0)
     if low >= 19_000_101 and high <= 21_001_231:
@@ -87,6 +87,7 @@ def seconds(cells: Sequence[str], day_first: bool) -> np.ndarray:
 
 
 def _in_order(form: str, day_first: bool) -> bool:
+    """Whether a strptime format has day and month in the order asked. Year-first is Y-M-D."""
     if "%d" not in form or "%m" not in form:
         return True
     return (form.index("%d") < form.index("%m")) == (day_first and not form.startswith("%Y"))

@@ -1,4 +1,4 @@
-"""Which version of a file is in use. A pinned file stays as first read, whatever the disk holds."""
+"""File versions for cache keys. A pinned file keeps the version first read, even if it changes."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
@@ -14,14 +14,14 @@ _KEPT_READINGS = 2
 
 @dataclass(frozen=True)
 class Version:
-    """Equal for as long as the file is unchanged, so that it can be part of a cache's key."""
+    """A file's modification time and size, with the contents that were read at that version."""
 
     modified: int = 0
     size: int = 0
     _readings: dict[Hashable, Any] = field(default_factory=dict, compare=False)
 
     def read(self, how: Hashable, start: Callable[[], Job[T]]) -> Job[T]:
-        """The result of `start`, which runs only the first time that the file is read this way."""
+        """The result of `start`, cached under the key `how`."""
         if (reading := self._readings.get(how)) is None:
             reading = self._readings[how] = yield from start()
             for oldest in list(self._readings)[:-_KEPT_READINGS]:
@@ -30,7 +30,7 @@ class Version:
 
 
 _pinned: dict[str, Version | None] = {}
-"""None until the file is first read."""
+"""The version of each pinned path; None until the file is first read."""
 
 
 def version_of(path: str) -> Version:

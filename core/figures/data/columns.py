@@ -23,7 +23,7 @@ _Drawing = tuple[Axis, Axis, list[Mark]]
 
 
 def ranking_plot(found: Findings) -> Plot:
-    """Bar k is at height −k."""
+    """Horizontal bars of the largest column distances. Bar k is at y = −k."""
     ranked = found.ranked()
     top = ranked[:RANKED]
     sizes, places = np.array([change.size for change in top]), -np.arange(len(top), dtype=float)
@@ -65,6 +65,7 @@ def ranking_plot(found: Findings) -> Plot:
 
 
 def distribution_plot(pair: Pair, change: Change) -> Plot:
+    """One column in both tables: histograms, or bars if it has categories or few values."""
     before, after = pair.reference.column(change.name), pair.current.column(change.name)
     if (counts := value_counts(before, after)) is None:
         (x, y, marks), data = _histograms(before, after), None
@@ -103,7 +104,11 @@ def _histograms(*sides: Column) -> _Drawing:
 
 
 def _edges(sides: list[np.ndarray]) -> np.ndarray:
-    """Outliers join the end bins. Rounded values get whole steps per bin, to avoid a comb."""
+    """Bin edges from the 0.5% to the 99.5% quantile.
+
+    For rounded values the bin width is a multiple of their step, so that no bin is empty by
+    accident.
+    """
     ends = np.array([np.quantile(values, (0.005, 0.995), method="nearest") for values in sides])
     low, high = float(ends.min()), float(ends.max())
     if low == high:

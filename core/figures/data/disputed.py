@@ -15,7 +15,7 @@ HEADER = ("row in file", "rivals disagreeing", "prediction")
 
 @lru_cache(2)
 def disputed_rows(about: About, scored: Scored) -> PlotData:
-    """With every column of the file, so that the rows can be found again."""
+    """The most disputed rows, with their row numbers and all the file's columns."""
     order = np.argsort(-scored.disputed, kind="stable")[:LISTED]
     rows, table = scored.sample[order], scored.rows.table
     places = scored.rows.places[rows]
@@ -29,7 +29,7 @@ def disputed_rows(about: About, scored: Scored) -> PlotData:
 
 
 def _cells(table: tables.Table, column: tables.Column, places: np.ndarray) -> list[object]:
-    """As typed, but negative numbers as numbers: as text they would be defused like formulas."""
+    """The cells as typed, but negative numbers as floats: CSV export escapes text starting "-"."""
     texts, values = table.texts(column, places), column.values[places].tolist()
     negative = [column.kind == "numeric" and value < 0 for value in values]
     return [v if below else text for text, v, below in zip(texts, values, negative, strict=True)]

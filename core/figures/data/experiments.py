@@ -1,4 +1,4 @@
-"""Alarm rates and true error, over time and over the out-group's share."""
+"""Plots of alarm rate and true error, by period and by the share of current rows in a batch."""
 
 import numpy as np
 

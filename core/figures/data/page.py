@@ -26,6 +26,8 @@ _NEEDS_REFERENCE = "A saved monitor holds no reference rows."
 
 @dataclass(frozen=True, eq=False)
 class Screen:
+    """The plots and text of the page, apart from the Experiments and Sensitivity tabs."""
+
     found: Findings
     picture: Plot
     evidence: list[Plot]
@@ -36,8 +38,9 @@ class Screen:
     column: str
     notes: list[str]
     truth: wording.ErrorChange | str
+    """The true errors, or the reason that they are not shown."""
     disputed: PlotData | None
-    """Only while it is on show."""
+    """The rows to label first, or None unless that view is selected."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +85,14 @@ def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
 
 
 def calibration_plot(found: Findings, detector: str) -> Plot:
+    """The detector's null distribution, with the current rows' statistic marked."""
     if detector not in found.verdicts:
         return notice("data-null", LABELS[detector], "Testing…")
     return replace(null_plot(detector, found.verdicts[detector], found.alpha), name="data-null")
 
 
 def experiment_plots(found: Findings, settings: DataSettings, reveal: bool) -> Job[list[Plot]]:
-    """None for a saved monitor. The plots fill in as they are measured."""
+    """The three plots of the Experiments tab, or an empty list for a saved monitor."""
     if found.deployment.reference is None:
         return []
     study = found.about, found.deployment, found.scored, settings.trials, settings.seed

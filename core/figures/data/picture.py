@@ -1,4 +1,4 @@
-"""The main picture: both tables in two dimensions, shaded where rivals disagree."""
+"""The main plot: both tables on two principal components, coloured by rivals' disagreement."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Axis, Mark, Plot, Points
 from core.phrases import short
 
-_DISPUTED, _HOTLY = 0.1, 0.3
+_DISPUTED, _STRONGLY_DISPUTED = 0.1, 0.3
 _MOST_RINGS = 80
 
 
@@ -29,7 +29,7 @@ def projection_plot(found: Findings, reveal: bool) -> Plot:
 
     cloud(view.reference, "Reference", Ink.TRAINING, 0.4)
     cloud(view.current[share < _DISPUTED], "Current", Ink.DEPLOYED, 0.65, shape="triangle")
-    mild, hot = (share >= _DISPUTED) & (share < _HOTLY), share >= _HOTLY
+    mild, strong = (share >= _DISPUTED) & (share < _STRONGLY_DISPUTED), share >= _STRONGLY_DISPUTED
     cloud(
         view.current[mild],
         f"{_DISPUTED:.0%}+ of rivals disagree",
@@ -39,8 +39,8 @@ def projection_plot(found: Findings, reveal: bool) -> Plot:
         size=size + 1.5,
     )
     cloud(
-        view.current[hot],
-        f"{_HOTLY:.0%}+ disagree",
+        view.current[strong],
+        f"{_STRONGLY_DISPUTED:.0%}+ disagree",
         Ink.INFERENCE,
         0.9,
         shape="diamond",
@@ -53,12 +53,12 @@ def projection_plot(found: Findings, reveal: bool) -> Plot:
         ringed = view.current[wrong][:_MOST_RINGS]
         cloud(ringed, label, Ink.ALARM, 0.75, shape="ring", size=size + 7)
     everything = np.concatenate([view.reference, view.current])
-    x, y = (_axis(i, view.leaders[i], everything[:, i]) for i in (0, 1))
+    x, y = (_axis(i, view.top_columns[i], everything[:, i]) for i in (0, 1))
     return Plot("data-projection", headline(found, reveal), x, y, marks, caption=caption(found))
 
 
-def _axis(place: int, leader: str, values: np.ndarray) -> Axis:
-    led = f", led by {short(leader, 20)}" if leader else ""
+def _axis(place: int, top_column: str, values: np.ndarray) -> Axis:
+    led = f", led by {short(top_column, 20)}" if top_column else ""
     margin = 0.04 * np.ptp(values) or 1.0
     return Axis(
         f"PC {place + 1}{led}", (float(values.min() - margin), float(values.max() + margin))

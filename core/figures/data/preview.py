@@ -21,7 +21,7 @@ class ColumnSummary:
     name: str
     kind: str
     use: str
-    """Why it is no feature. Empty if it is one."""
+    """The reason that the column is not a feature, or "" if it is one."""
     missing: float
     problem: str
     cells: tuple[str, ...]
@@ -41,7 +41,7 @@ class TableSummary:
 @dataclass(frozen=True)
 class Preview:
     tables: dict[str, TableSummary]
-    """Under "reference" and "current", where there is such a file."""
+    """Keyed by "reference" and "current", for those that have been chosen."""
     label: str = ""
     groups: tuple[str, ...] = ()
     """The most frequent values of the column that the split is made on."""

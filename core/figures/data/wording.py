@@ -105,6 +105,10 @@ def answers(found: Findings) -> list[Answer]:
 
 
 def _within_noise(before: Errors, after: Errors) -> bool:
+    """Whether the error rose, but by less than a two-proportion z-test's 95% margin.
+
+    The margin is 1.96 √(p (1 − p) (1/n + 1/m)), where p is the pooled error rate.
+    """
     pooled = (before.rate * before.rows + after.rate * after.rows) / (before.rows + after.rows)
     noise = Z95 * sqrt(pooled * (1 - pooled) * (1 / before.rows + 1 / after.rows))
     return 0 < after.rate - before.rate < noise
@@ -145,7 +149,7 @@ def truth_sentence(found: Findings) -> str:
 
 
 def remark(change: Change) -> str:
-    """What stands out about a column, beyond its distance."""
+    """Sentences on a column's new categories, missing share or constancy; "" if there are none."""
     before, after = change.missing
     if change.constant:
         return "Empty, unchanged." if before == 1 else "Constant, unchanged."
@@ -158,7 +162,7 @@ def remark(change: Change) -> str:
 
 
 def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> list[str]:
-    """What was read, left out and sampled. If `shared`, ignored columns go unnamed."""
+    """Sentences on what was read, left out and sampled. If `shared`, ignored columns go unnamed."""
     rows, pair, about = found.scored.rows, found.pair, found.about
     result = list(pair.notes if pair else rows.table.notes)
     if pair:
@@ -169,8 +173,10 @@ def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> l
         result.append(f"Left out of the features: {listed(omitted, most=13)}.")
     if found.verdicts[DPDDM].batch_rows < FEW_ROWS:
         result.append("With so few current rows, power is low: a quiet test says little.")
-    if strangers := int((found.scored.truth == NEW_CLASS).sum()):
-        result.append(f"{counted(strangers, 'row')} now have a class that the reference lacks.")
+    if new_class_rows := int((found.scored.truth == NEW_CLASS).sum()):
+        result.append(
+            f"{counted(new_class_rows, 'row')} now have a class that the reference lacks."
+        )
     held = len(found.deployment.fixed.pool)
     if pair and about.training_rows + held < len(pair.reference):
         result.append(

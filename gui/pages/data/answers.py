@@ -67,7 +67,7 @@ class Answers(QWidget):
         self.show_verdicts(screen.found)
 
     def show_verdicts(self, found: "Findings") -> None:
-        """Baselines that have answered for this batch stay while the rest fill in."""
+        """Shows the p-values so far, keeping earlier ones for the same batch."""
         if self._batch != (batch := (found.scored, found.verdicts[DPDDM].batch_rows)):
             self._batch, self._p_values = batch, {}
         self._p_values |= {name: verdict.p_value for name, verdict in found.verdicts.items()}

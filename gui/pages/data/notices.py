@@ -1,4 +1,4 @@
-"""What Your data asks about above the page: a column that has gone, a file that has changed."""
+"""The banners above the Your data page: for a missing column, and for a file changed on disk."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -56,7 +56,7 @@ class DataPage(Page[DataSettings]):
         self._add_controls()
         tabs = self.tabs("view.main")
         self.main.addWidget(tabs)
-        # A stack shows its own views, so those that may have to hide are each in a holder.
+        # The stack sets its children's visibility, so cards that we hide need a wrapper.
         picture, disputed = (holder(column(card)) for card in (self.picture, self.disputed))
         self.main.addWidget(
             tabs.stack({"picture": picture, "table": self.preview, "disputed": disputed})

@@ -63,7 +63,7 @@ class PreviewCard(Card):
         self.grid.selectionModel().currentColumnChanged.connect(self._choose)
 
     def follow(self) -> None:
-        """The encoding must be within reach even while no table can be read."""
+        """Updates the Encoding field from the settings, even if no table can be read."""
         texts = [source for source in self._sources().values() if is_text(source.path)]
         self.encoding.setVisible(bool(texts))
         self.encoding.set_value(texts[0].encoding if texts else "")

@@ -34,7 +34,7 @@ _SPLITS_ON = {"threshold": ("numeric", "time"), "time": ("time", "numeric")}
 
 
 def take_files(page: Page[DataSettings], paths: list[Path]) -> None:
-    """A monitor, one table or two. A table that follows a monitor is for it to test."""
+    """Opens a monitor, one table or two. With a monitor open, one table becomes the current one."""
     trust(paths)
     names = [str(path.absolute()) for path in paths]
     monitors = [name for name in names if is_monitor(name)]

@@ -1,4 +1,4 @@
-"""Arrow's types as text, spelled so that equal values are equal whatever their type's details."""
+"""Converts Arrow arrays to text, so that equal values match whatever their storage type."""
 
 import json
 from uuid import UUID
@@ -13,7 +13,7 @@ _INTERVAL = "pandas.interval"
 
 
 def is_nested(field: pa.Field) -> bool:
-    """Whether each cell is a list or a record, and so has no spelling."""
+    """Whether the field holds lists or records, which cannot be read as single values."""
     storage = getattr(field.type, "storage_type", field.type)
     return pa.types.is_nested(storage) and _extension(field)[0] != _INTERVAL
 
@@ -48,7 +48,7 @@ def as_text(cells: pa.Array, field: pa.Field) -> pa.Array:
 
 
 def _extension(field: pa.Field) -> tuple[str, bytes]:
-    """The name and details of its extension type. Arrow applies only those that it has met."""
+    """The field's extension type name and metadata, whether or not Arrow has it registered."""
     if isinstance(field.type, pa.ExtensionType):
         return field.type.extension_name, field.type.__arrow_ext_serialize__()
     metadata = field.metadata or {}
@@ -58,7 +58,7 @@ def _extension(field: pa.Field) -> tuple[str, bytes]:
 
 
 def _starts(ordinals: pa.Array, frequency: str) -> pa.Array:
-    """When each period starts."""
+    """The start time of each pandas period."""
     import pandas as pd
 
     counts = ordinals.fill_null(pd.NaT.value).to_numpy()
@@ -73,7 +73,7 @@ def _intervals(cells: pa.Array, closed: str) -> pa.Array:
 
 
 def _seconds(cells: pa.Array) -> pa.Array:
-    """As in "1.5 s". The unit keeps a long duration from being taken for a date."""
+    """Durations as text such as "1.5 s". The unit keeps a long one from being read as a date."""
     digits = _DIGITS[cells.type.unit]
     counts = cells.cast(pa.int64())
     padded = pc.utf8_lpad(pc.utf8_ltrim(counts.cast(pa.string()), "-"), digits + 1, "0")

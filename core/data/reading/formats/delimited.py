@@ -1,4 +1,4 @@
-"""Text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
+"""Reads text files delimited by commas, semicolons, tabs, bars or spaces."""
 
 import codecs
 import csv
@@ -16,7 +16,7 @@ from pyarrow import csv as arrow_csv
 
 from core.data.reading.decoding import NAME_THE_ENCODING, decoded
 from core.data.reading.formats.grid import HEAD_ROWS, Grid, check_size, transposed, trimmed
-from core.data.reading.formats.quotes import refuse_stray
+from core.data.reading.formats.quotes import refuse_stray_quotes
 from core.data.reading.headers import is_word
 from core.errors import InputError
 from core.progress import Job, Progress
@@ -32,7 +32,7 @@ def read(path: Path, encoding: str) -> Job[Grid]:
     with decoded(path.read_bytes(), path.name, _REMEDY, encoding) as text:
         content, line_count, separator, width = yield from _recoded(path, text)
         assumed = not encoding.strip() and codecs.lookup(text.encoding).name == "cp1252"
-    stray = refuse_stray(path, content, separator, width)
+    stray = refuse_stray_quotes(path, content, separator, width)
     try:
         grid = yield from _parsed(path, content, separator, width)
     except (pa.ArrowInvalid, csv.Error):  # A quote that swallows megabytes stops the parsers.
@@ -55,7 +55,7 @@ def _recoded(path: Path, text: TextIO) -> Job[tuple[bytearray, int, str, int]]:
     sample = (_tidied(line, delimiter) for line in lines)
     widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
     width = max(widths, key=lambda cells: (cells > 1, widths[cells], cells))
-    # A block at a time: one call on the whole text would hold the interpreter, and so the window.
+    # In blocks: one call on the whole text would hold the GIL and freeze the window.
     content, line_count, block = bytearray(), 0, head
     while block:
         check_size(path, line_count := line_count + len(block), width)
@@ -66,8 +66,8 @@ def _recoded(path: Path, text: TextIO) -> Job[tuple[bytearray, int, str, int]]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Empty for a single column."""
-    lines = [_INTERVAL.sub("interval", line) for line in lines]  # Its comma parts nothing.
+    """The detected delimiter, or "" for a file of one column."""
+    lines = [_INTERVAL.sub("interval", line) for line in lines]  # Its comma is no delimiter.
     sample = "\n".join(lines[-20:]).replace("\0", "")
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     found = dialect.delimiter if dialect else ""
@@ -82,14 +82,14 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _tidied(text: str, delimiter: str) -> str:
-    """Without the spaces that align columns or stand before a quote, which Arrow would keep."""
+    """The text without alignment spaces or a space before a quote, which Arrow would keep."""
     if delimiter == " ":
         return re.sub(r"(?m)^ +| +(?=[ \r\n]|\Z)", "", text)
     return text.replace(f'{delimiter} "', f'{delimiter}"') if delimiter and '"' in text else text
 
 
 def _parsed(path: Path, content: bytearray, separator: str, width: int) -> Job[Grid]:
-    """Arrow reads the rows of the usual width. The few others are put back among them."""
+    """The content as a grid. Arrow parses rows of `width` cells, and `csv` the few others."""
     odd: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:

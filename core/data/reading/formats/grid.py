@@ -19,12 +19,12 @@ HEAD_ROWS = 100
 Cell = tuple[int, int]
 """A row and a column, from 0."""
 Merge = tuple[Cell, Cell]
-"""The first and the last of some merged cells."""
+"""The top-left and bottom-right cells of a merged range."""
 
 
 @dataclass
-class Marks:
-    """What a sheet holds besides its values."""
+class SheetExtras:
+    """A sheet's merged ranges and uncomputed formulas."""
 
     merged: list[Merge] = field(default_factory=list)
     uncomputed: list[Cell] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""What calamine does not tell of OpenDocument sheets: merges, and formulas never computed."""
+"""Finds merged cells and uncomputed formulas in OpenDocument files, which calamine omits."""
 
 from collections import defaultdict
 from itertools import product
@@ -6,16 +6,16 @@ from pathlib import Path
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from core.data.reading.formats.grid import Marks, check_size, check_unpacked
+from core.data.reading.formats.grid import SheetExtras, check_size, check_unpacked
 from core.progress import Job, Progress
 
 CONTENT = "content.xml"
 _BLOCK_BYTES = 1 << 18
 
 
-def survey(path: Path, archive: ZipFile) -> Job[dict[str, Marks]]:
-    """Each sheet's marks. Refuses cells that are repeated beyond the limits."""
-    walk, parser = _Walk(path), expat.ParserCreate()
+def survey(path: Path, archive: ZipFile) -> Job[dict[str, SheetExtras]]:
+    """Merged ranges and uncomputed formulas, by sheet. Refuses repeats beyond the size limits."""
+    walk, parser = _CellTracker(path), expat.ParserCreate()
     parser.StartElementHandler, parser.CharacterDataHandler = walk.start, walk.text
     parser.buffer_text = True
     size = archive.getinfo(CONTENT).file_size
@@ -26,12 +26,12 @@ def survey(path: Path, archive: ZipFile) -> Job[dict[str, Marks]]:
     return walk.sheets
 
 
-class _Walk:
-    """Keeps count of rows and columns, of which one element may stand for many."""
+class _CellTracker:
+    """Expat handlers that track the current row and column; one element may repeat many times."""
 
     def __init__(self, path: Path) -> None:
-        self.sheets: dict[str, Marks] = defaultdict(Marks)
-        self._path, self._marks = path, Marks()
+        self.sheets: dict[str, SheetExtras] = defaultdict(SheetExtras)
+        self._path, self._extras = path, SheetExtras()
         self._rows = self._columns = range(0)
         self._width = self._unpacked = 0
 
@@ -43,7 +43,7 @@ class _Walk:
             self._rows = _after(self._rows, attributes.get("table:number-rows-repeated"))
             self._columns = range(0)
         elif tag == "table:table":
-            self._marks = self.sheets[attributes.get("table:name", "")]
+            self._extras = self.sheets[attributes.get("table:name", "")]
             self._rows, self._width = range(0), 0
 
     def text(self, text: str) -> None:
@@ -58,13 +58,13 @@ class _Walk:
         self._width = max(self._width, self._columns.stop)
         check_size(self._path, self._rows.stop, self._width)
         if not stored:
-            self._marks.uncomputed += product(self._rows, self._columns)
+            self._extras.uncomputed += product(self._rows, self._columns)
         down = max(1, int(attributes.get("table:number-rows-spanned", 1)))
         across = max(1, int(attributes.get("table:number-columns-spanned", 1)))
         if down * across > 1:
             left = self._columns.start
             for top in self._rows if down == 1 else self._rows[:1]:
-                self._marks.merged.append(((top, left), (top + down - 1, left + across - 1)))
+                self._extras.merged.append(((top, left), (top + down - 1, left + across - 1)))
 
 
 def _after(span: range, count: str | None) -> range:

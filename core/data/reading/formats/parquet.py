@@ -53,7 +53,10 @@ def read(path: Path) -> Job[Grid]:
 
 
 def _check_unpacked(path: Path, stream: IO[bytes], metadata: parquet.FileMetaData) -> Job[None]:
-    """The metadata count a repeated string once, so strings are then measured where they lie."""
+    """Raises `InputError` if the file would unpack beyond the limit.
+
+    The metadata count a repeated string only once, so string columns are measured from their data.
+    """
     leaves = [metadata.schema.column(place) for place in range(metadata.num_columns)]
     sizes, prefixed = [0] * len(leaves), set()
     for group in map(metadata.row_group, range(metadata.num_row_groups)):

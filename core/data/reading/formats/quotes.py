@@ -15,8 +15,8 @@ _LINES_COMPARED = 20
 _TELLING_SEPARATORS = 4
 
 
-def refuse_stray(path: Path, content: bytearray, separator: str, width: int) -> Job[None]:
-    """Names the row of the first quote that opens a cell and runs rows together."""
+def refuse_stray_quotes(path: Path, content: bytearray, separator: str, width: int) -> Job[None]:
+    """Raises `InputError`, naming the row, if an opening quote makes rows run together."""
     mark = re.escape(separator.encode())
     # Text without quotes, a quote inside a cell as in 12" pipe, or a quoted cell of one line.
     harmless = re.compile(
@@ -42,7 +42,7 @@ def refuse_stray(path: Path, content: bytearray, separator: str, width: int) -> 
 
 
 def _lines(content: bytearray, start: int, end: int) -> list[str]:
-    """The first few of the whole lines that this span touches, less the empty ones."""
+    """The first few non-empty lines that overlap `content[start:end]`, each in full."""
     first = start
     while first and content[first - 1] not in b"\r\n":
         first -= 1

@@ -16,8 +16,8 @@ from core.data.reading.formats import ods, xlsx
 from core.data.reading.formats.grid import (
     Cell,
     Grid,
-    Marks,
     Merge,
+    SheetExtras,
     check_size,
     check_unpacked,
     transposed,
@@ -35,7 +35,7 @@ def read(path: Path, wanted: str) -> Job[Grid]:
     with path.open("rb") as file:
         try:
             with ZipFile(file) if is_zipfile(file) else nullcontext() as archive:
-                shown, sheet, marks = yield from stage(_opened(path, archive, wanted), 0, 0.3)
+                shown, sheet, extras = yield from stage(_opened(path, archive, wanted), 0, 0.3)
         except InputError:
             raise
         except (*_DAMAGE, *_BAD_XML):
@@ -43,8 +43,8 @@ def read(path: Path, wanted: str) -> Job[Grid]:
                 f"{path.name} cannot be read: it is damaged, protected by a password, or not a "
                 "workbook."
             ) from None
-    rows = yield from stage(_rows(path, sheet, marks.uncomputed), 0.3, 0.9)
-    wide = yield from stage(_fill_down(path, rows, marks.merged), 0.9, 1)
+    rows = yield from stage(_rows(path, sheet, extras.uncomputed), 0.3, 0.9)
+    wide = yield from stage(_fill_down(path, rows, extras.merged), 0.9, 1)
     columns = [pa.chunked_array([cells]) for cells in transposed(rows, len(rows[0]))]
     numbers = np.arange(1, len(rows) + 1)
     return Grid(columns, numbers, sheets=tuple(shown), sheet=sheet.name, merged=tuple(wide))
@@ -52,8 +52,8 @@ def read(path: Path, wanted: str) -> Job[Grid]:
 
 def _opened(
     path: Path, archive: ZipFile | None, wanted: str
-) -> Job[tuple[list[str], CalamineSheet, Marks]]:
-    """The names of the visible sheets, the one to read, and its marks."""
+) -> Job[tuple[list[str], CalamineSheet, SheetExtras]]:
+    """The visible sheets' names, the sheet to read, and its merges and uncomputed formulas."""
     members = archive.namelist() if archive else []
     surveyed = None
     if archive:
@@ -74,7 +74,7 @@ def _opened(
     if surveyed is not None:
         return shown, sheet, surveyed[sheet.name]
     uncomputed = (yield from xlsx.uncomputed(path, excel, sheet.name)) if excel else []
-    return shown, sheet, Marks(sheet.merged_cell_ranges, uncomputed)
+    return shown, sheet, SheetExtras(sheet.merged_cell_ranges, uncomputed)
 
 
 def _rows(path: Path, sheet: CalamineSheet, uncomputed: list[Cell]) -> Job[list[list[str]]]:
@@ -96,7 +96,7 @@ def _rows(path: Path, sheet: CalamineSheet, uncomputed: list[Cell]) -> Job[list[
 
 
 def _fill_down(path: Path, rows: list[list[str]], merged: list[Merge]) -> Job[list[Merge]]:
-    """Fills the merges of one column, and returns the wider ones, which may be titles."""
+    """Fills vertical merges in `rows` in place. Returns the merges that span several columns."""
     # Where all the cells of two rows are merged, they are one record, and the second stays empty.
     wide, copied = [], 0
     for done, ((top, left), (bottom, right)) in enumerate(merged):
@@ -108,7 +108,7 @@ def _fill_down(path: Path, rows: list[list[str]], merged: list[Merge]) -> Job[li
             wide.append(((top, left), (bottom, right)))
         else:
             for row in map(rows.__getitem__, range(top + 1, bottom + 1)):
-                if row[left]:  # pandas overstates its merges in OpenDocument.
+                if row[left]:  # pandas writes OpenDocument merges too long.
                     break
                 row[left] = text if len(row) == 1 or any(row) else ""
         if done % 5000 == 0:

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an Excel sheet: how far it unpacks, and formulas never computed.
+"""Finds an Excel sheet's unpacked size and uncomputed formulas, which calamine omits.
 
 The XML is searched as bytes: a parser would take several times as long as reading the sheet.
 """
@@ -31,7 +31,7 @@ _STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
 def check_sheets(path: Path, archive: ZipFile, names: list[str]) -> Job[None]:
-    """Refuses a sheet for which calamine would take gigabytes: it keeps every cell apart."""
+    """Raises `InputError` if a sheet is too large: calamine copies a shared string to each cell."""
     lengths: list[int] = []
     for block in _blocks(archive, _STRINGS, b"si>") if _STRINGS in archive.namelist() else ():
         lengths += map(len, _STRING_END.split(block)[:-1])
@@ -49,7 +49,10 @@ def check_sheets(path: Path, archive: ZipFile, names: list[str]) -> Job[None]:
 
 
 def _check_extent(path: Path, archive: ZipFile, part: str) -> Job[None]:
-    """The declared extent may count cells that are only formatted, so it cannot refuse."""
+    """Raises `InputError` if the filled cells span too many rows and columns.
+
+    The declared dimension may include cells that are only formatted, so a large one is recounted.
+    """
     declared = _DIMENSION.search(next(_blocks(archive, part), b""))
     if declared and fits(int(declared[2]), _column_number(declared[1])):
         return
@@ -105,7 +108,7 @@ def _part(archive: ZipFile, name: str) -> str:
 
 
 def _blocks(archive: ZipFile, part: str, ending: bytes = b"row>") -> Iterator[bytes]:
-    """The member's bytes, in pieces that cut no element with this ending in two."""
+    """The member's bytes, in blocks that end at `ending` so that no element is cut in two."""
     with archive.open(part) as stream:
         held: list[bytes] = []
         while block := stream.read(_BLOCK_BYTES):
