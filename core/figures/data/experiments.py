@@ -1,13 +1,13 @@
-"""Alarm rates and true error, over time and over the out-group's share."""
+"""Plots of alarm rate and true error, by period and by the share of current rows in a batch."""
 
 import numpy as np
 
 from core.data.experiments import SHARES, Series
-from core.intervals import alarm_rates
 from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Points, Rule
 from core.figures.stock import notice
+from core.intervals import alarm_rates
 from core.monitoring import DPDDM, LABELS
 from core.phrases import short
 

@@ -37,6 +37,7 @@ class ErrorChange:
     before: float
     after: float
     remark: str
+    within_noise: bool = False
 
 
 def p_text(p: float) -> str:
@@ -97,11 +98,17 @@ def answers(found: Findings) -> list[Answer]:
         )
         if found.changed and not count:
             evidence += f" {MONITORS[JOINT].label} sees a joint change."
+        elif count and not found.changed:
+            evidence += " That is borderline: the overall test is stricter."
         result.append(Answer(CHANGED, found.changed, p, evidence))
     return result
 
 
 def _within_noise(before: Errors, after: Errors) -> bool:
+    """Whether the error rose, but by less than a two-proportion z-test's 95% margin.
+
+    The margin is 1.96 √(p (1 − p) (1/n + 1/m)), where p is the pooled error rate.
+    """
     pooled = (before.rate * before.rows + after.rate * after.rows) / (before.rows + after.rows)
     noise = Z95 * sqrt(pooled * (1 - pooled) * (1 / before.rows + 1 / after.rows))
     return 0 < after.rate - before.rate < noise
@@ -115,7 +122,9 @@ def truth(found: Findings, reveal: bool) -> ErrorChange | str:
     if before is None or after is None:
         return "The current rows have no labels"
     if _within_noise(before, after):
-        return ErrorChange(before.rate, after.rate, "The rise is within sampling noise")
+        return ErrorChange(
+            before.rate, after.rate, "The rise is within sampling noise", within_noise=True
+        )
     if max(abs(errors.balanced - errors.rate) for errors in (before, after)) > 0.05:
         balanced = f"Classes weighed equally: {before.balanced:.0%} → {after.balanced:.0%}"
         return ErrorChange(before.rate, after.rate, balanced)
@@ -140,7 +149,7 @@ def truth_sentence(found: Findings) -> str:
 
 
 def remark(change: Change) -> str:
-    """What stands out about a column, beyond its distance."""
+    """Sentences on a column's new categories, missing share or constancy; "" if there are none."""
     before, after = change.missing
     if change.constant:
         return "Empty, unchanged." if before == 1 else "Constant, unchanged."
@@ -153,7 +162,7 @@ def remark(change: Change) -> str:
 
 
 def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> list[str]:
-    """What was read, left out and sampled. If `shared`, ignored columns go unnamed."""
+    """Sentences on what was read, left out and sampled. If `shared`, ignored columns go unnamed."""
     rows, pair, about = found.scored.rows, found.pair, found.about
     result = list(pair.notes if pair else rows.table.notes)
     if pair:
@@ -164,8 +173,10 @@ def notes(found: Findings, settings: DataSettings, *, shared: bool = False) -> l
         result.append(f"Left out of the features: {listed(omitted, most=13)}.")
     if found.verdicts[DPDDM].batch_rows < FEW_ROWS:
         result.append("With so few current rows, power is low: a quiet test says little.")
-    if strangers := int((found.scored.truth == NEW_CLASS).sum()):
-        result.append(f"{counted(strangers, 'row')} now have a class that the reference lacks.")
+    if new_class_rows := int((found.scored.truth == NEW_CLASS).sum()):
+        result.append(
+            f"{counted(new_class_rows, 'row')} now have a class that the reference lacks."
+        )
     held = len(found.deployment.fixed.pool)
     if pair and about.training_rows + held < len(pair.reference):
         result.append(

@@ -60,12 +60,14 @@ class Answers(QWidget):
         if isinstance(truth, str):
             self.true_error.conceal(truth)
         else:
-            self.true_error.say(truth.before, truth.after, truth.remark)
+            self.true_error.say(
+                truth.before, truth.after, truth.remark, within_noise=truth.within_noise
+            )
         self.notes.setText("\n\n".join(screen.notes))
         self.show_verdicts(screen.found)
 
     def show_verdicts(self, found: "Findings") -> None:
-        """Baselines that have answered for this batch stay while the rest fill in."""
+        """Shows the p-values so far, keeping earlier ones for the same batch."""
         if self._batch != (batch := (found.scored, found.verdicts[DPDDM].batch_rows)):
             self._batch, self._p_values = batch, {}
         self._p_values |= {name: verdict.p_value for name, verdict in found.verdicts.items()}
