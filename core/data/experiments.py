@@ -23,7 +23,7 @@ _SMALLEST_BATCH = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture:
+class BatchMix:
     """A batch's make-up: `share` of it is current rows, and the rest held-out reference rows."""
 
     share: float
@@ -60,7 +60,7 @@ def over_time(
     cut = periods(scored.rows, trials.order)
     sources = [np.flatnonzero(cut.of_row[scored.sample] == p) for p in range(len(cut.names))]
     kept = [period for period, source in enumerate(sources) if len(source) >= _SMALLEST_BATCH]
-    mixtures = [Mixture(0.0, scored.sample[:0]), *(Mixture(1.0, sources[p]) for p in kept)]
+    mixtures = [BatchMix(0.0, scored.sample[:0]), *(BatchMix(1.0, sources[p]) for p in kept)]
     inside = (np.where(cut.of_row == period, scored.truth, UNLABELLED) for period in kept)
     errors = [about.errors, *(Errors.of(scored.predicted, truth) for truth in inside)]
     names = ("reference", *(cut.names[period] for period in kept))
@@ -73,7 +73,7 @@ def over_shares(
     about: About, deployment: Deployment, scored: Scored, trials: Trials, seed: int
 ) -> Job[Series]:
     """The p-values and true error of batches with each of `SHARES` of current rows."""
-    mixtures = [Mixture(share, np.arange(len(scored.sample))) for share in SHARES]
+    mixtures = [BatchMix(share, np.arange(len(scored.sample))) for share in SHARES]
     errors = np.interp(SHARES, (0, 1), (_rate(about.errors), _rate(scored.errors)))
     empty = Series("share", tuple(f"{share:.0%}" for share in SHARES), (), {}, errors)
     trials = trials.changed({"batch_size": max(5, min(trials.batch_size, len(scored.sample)))})
@@ -86,7 +86,7 @@ def _rate(errors: Errors | None) -> float:
 
 def measure(
     series: Series,
-    mixtures: Sequence[Mixture],
+    mixtures: Sequence[BatchMix],
     deployment: Deployment,
     scored: Scored,
     trials: Trials,

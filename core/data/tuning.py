@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.data.experiments import Mixture, Series, measure
+from core.data.experiments import BatchMix, Series, measure
 from core.data.hospital import hospital
 from core.data.model import About, Errors
 from core.data.pairs import Rows
@@ -59,7 +59,7 @@ def tune(about: About, reference: Reference | None, settings: DataSettings) -> J
         search = settings.rivals.changed({"tolerance": tolerance})
         deployment = yield from stage(deploy(reference, search), start, start)
         scored = yield from stage(score_rows(about, deployment, rows, seed), start, start)
-        mixtures = [Mixture(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
+        mixtures = [BatchMix(share, np.arange(len(scored.sample))) for share in (0.0, 1.0)]
         empty = Series("", (), (), {}, np.empty(0))
         series = yield from stage(
             measure(empty, mixtures, deployment, scored, trials, seed), start, end
