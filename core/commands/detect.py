@@ -19,7 +19,7 @@ _SINGLES = {"alpha": "test.alpha", "rivals": "rivals.method", "tolerance": "riva
 _SHORTHANDS = "zeta gap dims rule positives spread overlap label_noise mirrored"
 """The sine's sliders that have a flag of their own."""
 _ALWAYS_SHOWN = ("dims", "batch_size", "seed")
-"""After the world's two courses, and before any other slider that is given several values."""
+"""After the world's two courses, and before any other slider that is given."""
 
 
 def _sliders(experiment: Experiment) -> dict[str, str]:
@@ -73,7 +73,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             type=partial(_assignment, name=name),
             action="append",
             metavar="LIST",
-            help=setting_help(defaults, _sliders(defaults)[name]),
+            help=f"short for --set {name}=LIST. On the sine: "
+            + setting_help(defaults, _sliders(defaults)[name]),
         )
 
 
@@ -138,8 +139,10 @@ def _experiments(arguments: argparse.Namespace) -> tuple[list[Experiment], dict[
         if name not in own:
             raise InputError(
                 f'"{name}" is no slider of {base.data.kind} or {base.classifier.kind}. '
-                f"They have: {', '.join(own)}."
+                f"The sliders are, by --world and --classifier: {_slider_names()}."
             )
+        if name in values:
+            raise InputError(f"{name} is set twice. Give its values as one list, such as 1,2.")
         try:
             values[name] = list_of(type(base.get(own[name])))(text)
         except argparse.ArgumentTypeError as error:
@@ -148,7 +151,7 @@ def _experiments(arguments: argparse.Namespace) -> tuple[list[Experiment], dict[
     paths = {name: paths[name] for name in first if name in paths} | paths
     lists = [values.get(name, [base.get(path)]) for name, path in paths.items()]
     cells = [base.changed(dict(zip(paths.values(), each, strict=True))) for each in product(*lists)]
-    shown = {n: path for n, path in paths.items() if n in first or len(values.get(n, ())) > 1}
+    shown = {n: path for n, path in paths.items() if n in first or n in values}
     return cells, _KINDS | shown
 
 

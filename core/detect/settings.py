@@ -7,7 +7,9 @@ from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
 
 from core.classifiers import CLASSIFIERS, Classifier
 from core.classifiers.mlp import Mlp
+from core.classifiers.rivals import RIVALS, rivals_for
 from core.detect.views import DetectView, Layers
+from core.errors import InputError
 from core.monitoring import DPDDM, LABELS
 from core.monitoring.settings import Detectors, Search, Testing
 from core.remedies import REMEDIES
@@ -47,6 +49,18 @@ class Experiment(Settings):
         if isinstance(shift, Shift) and not isinstance(shift, own):
             return world.opening_shift
         return own.model_validate(shift)
+
+    @field_validator("rivals", mode="before")
+    @classmethod
+    def _for_its_classifier(cls, rivals: object, info: ValidationInfo) -> Search:
+        """A method that was chosen for another classifier gives way to one that suits this one."""
+        search, classifier = Search.model_validate(rivals), info.data.get("classifier")
+        if classifier is None or search.method in (offered := rivals_for(classifier.kind)):
+            return search
+        if isinstance(rivals, Search):
+            return search.changed({"method": next(iter(offered))})
+        needed = CLASSIFIERS[RIVALS[search.method].only_for].label.lower()
+        raise InputError(f"{search.method} needs the {needed}. Choose {' or '.join(offered)}")
 
     def unshifted(self) -> "Experiment":
         return self.changed({"shift": self.data.no_shift})
@@ -138,6 +152,8 @@ class DetectSettings(Experiment):
     def control(self, path: str) -> Any:
         if path == "sweep.path":
             return replace(super().control(path), options=_sliders_of(self.data, self.classifier))
+        if path == "rivals.method":
+            return replace(super().control(path), options=labels(rivals_for(self.classifier.kind)))
         return super().control(path)
 
     @property

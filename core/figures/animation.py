@@ -25,7 +25,8 @@ _FRAME_MS, _HOLD_MS = 120, 1200
 def _scenarios(scenario: Scenario, sweep: Animation) -> list[Scenario]:
     now = scenario.reading(sweep.path) if scenario.has_control(sweep.path) else None
     if type(now) not in (int, float):
-        raise InputError(f"{sweep.path} is not a slider, so it cannot be animated.")
+        known = ", ".join(scenario.get(scenario.page).sliders())
+        raise InputError(f"{sweep.path} is not a slider, so it cannot be animated. Try: {known}.")
     if not 2 <= sweep.frames <= Animation.MOST_FRAMES:
         raise InputError(
             f"An animation has 2 to {Animation.MOST_FRAMES} frames, not {sweep.frames}."

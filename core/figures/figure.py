@@ -84,6 +84,7 @@ def lay_out(plot: Plot, size: Size, titles: bool) -> Figure:
         layout = ConstrainedLayoutEngine(rect=(0, 0, 1, top), w_pad=margin, h_pad=margin / 1.5)
         figure.set_layout_engine(layout)
         axes = figure.add_subplot()
+        axes.set_aspect("equal" if plot.equal_scales else "auto")
         axes.spines[:].set_linewidth(size.points / 14)
         renderer = MarkRenderer(axes, plot, size.pixel, size.points / 12)
         renderer.draw()

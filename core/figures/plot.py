@@ -233,6 +233,8 @@ class Plot:
     """A sentence under the title."""
     diagram: bool = False
     """No axes or legend, equal scales, and sizes in data units."""
+    equal_scales: bool = False
+    """One unit is as long on both axes, so that angles and circles keep their shape."""
     data: PlotData | None = None
     """The table for CSV export. If None, the marks' coordinates are written."""
 

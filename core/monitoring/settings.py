@@ -42,6 +42,7 @@ class Search(Settings):
             "Found by",
             labels(RIVALS),
             help="The first is Shift Lab's own. The others are those of the paper.",
+            varies=True,
         ),
     ] = "laplace"
     tolerance: Annotated[

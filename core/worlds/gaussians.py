@@ -26,15 +26,13 @@ class MoreGaussianShift(Settings):
             help="Moves both clouds up or down. Each place keeps its chance of either class.",
         ),
     ] = 0.0
-    gap: Annotated[
+    rule: Annotated[
         float,
         Number(
-            "Widen the gap",
-            0,
-            4,
-            symbol="Δ",
-            step=0.1,
-            help="Pulls the two clouds apart: their points get easier.",
+            "Turn the rule, in degrees",
+            -180,
+            180,
+            help="Turns the true boundary anticlockwise. No point moves; some change class.",
         ),
     ] = 0.0
     spread: Annotated[
@@ -74,13 +72,15 @@ class GaussianShift(Shift):
             help="Turns both clouds anticlockwise. At 180° they have swapped places.",
         ),
     ] = 0.0
-    rule: Annotated[
+    gap: Annotated[
         float,
         Number(
-            "Turn the rule, in degrees",
-            -180,
-            180,
-            help="Turns the true boundary anticlockwise. No point moves; some change class.",
+            "Widen the gap",
+            0,
+            4,
+            symbol="Δ",
+            step=0.1,
+            help="Pulls the two clouds apart: their points get easier.",
         ),
     ] = 0.0
     positives: Annotated[
@@ -101,16 +101,18 @@ class GaussianShift(Shift):
     def types(self) -> dict[ShiftType, object]:
         more = self.more
         # Clouds that carry their labels change the chance of each class at a given place too.
-        carried = self.move or self.turn or more.gap or more.spread != 1 or more.overlap
+        moved = self.move or self.gap or more.spread != 1 or more.overlap
+        swapped = abs(self.turn) == 180 and self.positives == 0.5
         return {
-            ShiftType.COVARIATE: carried or more.slide,
+            ShiftType.COVARIATE: moved or more.slide or (self.turn and not swapped),
             ShiftType.PRIOR: self.positives != 0.5,
-            ShiftType.CONCEPT: carried or self.rule,
+            ShiftType.CONCEPT: moved or self.turn or more.rule,
         }
 
 
 class Gaussians(World):
     label: ClassVar = "Two Gaussians"
+    equal_scales: ClassVar = True
     no_shift: ClassVar = GaussianShift()
     harmful: ClassVar = Course(
         "turn",
@@ -121,7 +123,7 @@ class Gaussians(World):
         ladder=(15, 20, 25, 30, 40, 50, 60, 80),
     )
     harmless: ClassVar = Course(
-        "more.gap",
+        "gap",
         "gap Δ",
         "Harmless gap: alarms should not",
         curve=(0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0),
@@ -150,9 +152,9 @@ class Gaussians(World):
         (m, s), (side, chance) = self._shape(shift), draws.uniform
         positive = side < shift.positives
         v = s * draws.normal + np.outer(np.where(positive, m, -m), (1, 0))
-        if shift.rule:
+        if shift.more.rule:
             # u is uniform given v, and below p(+ | v) for exactly the points of class +.
-            usual, turned = (self._posterior(v, shift, rule) for rule in (0, shift.rule))
+            usual, turned = (self._posterior(v, shift, rule) for rule in (0, shift.more.rule))
             u = np.where(positive, chance * usual, usual + chance * (1 - usual))
             positive = u < turned
         return Sample(_placed(v, shift), positive.astype(int))
@@ -167,19 +169,19 @@ class Gaussians(World):
         return np.logaddexp(*clouds) - np.log(2 * np.pi * (s * spread) ** 2)
 
     def spans(self) -> tuple[Span, Span]:
-        return Span(column_name(1), -11, 11), Span(column_name(2), -6, 6)
+        return Span(column_name(1), -9, 9), Span(column_name(2), -5, 5)
 
     def boundary(self, shift: GaussianShift) -> np.ndarray:
         slope, intercept = self._log_odds(shift)
         ends = np.array([[-intercept / slope, -_FAR], [-intercept / slope, _FAR]])
-        return _placed(ends @ _rotation(shift.rule).T, shift).T
+        return _placed(ends @ _rotation(shift.more.rule).T, shift).T
 
     def dragged(self, shift: GaussianShift, right: float, up: float) -> dict[str, float]:
         return {"move": shift.move + right, "more.slide": shift.more.slide + up}
 
     def _shape(self, shift: GaussianShift) -> tuple[float, float]:
         """m and s."""
-        return (self.separation + shift.more.gap) / 2, float(np.hypot(1, shift.more.overlap))
+        return (self.separation + shift.gap) / 2, float(np.hypot(1, shift.more.overlap))
 
     def _log_odds(self, shift: GaussianShift) -> tuple[float, float]:
         """The slope and intercept of logit p(+ | v) along the rule's direction."""

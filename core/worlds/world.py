@@ -68,7 +68,7 @@ class Shift(Settings):
 
     @abstractmethod
     def types(self) -> dict[ShiftType, object]:
-        """For each type of shift, something true if these sliders make one."""
+        """By type, a value that is true if these sliders make such a shift: `{COVARIATE: move}`."""
 
 
 class Span(NamedTuple):
@@ -87,9 +87,13 @@ class Course:
     """Its path in the world's shift."""
     label: str
     title: str
+    """Of its plot on the Alarms tab."""
     curve: tuple[float, ...]
+    """The values for that plot."""
     grid: tuple[float, ...]
+    """For the Map, in rising order."""
     ladder: tuple[float, ...]
+    """For the Theory tab: shifts of growing size. The last has the course's full effect."""
 
     @property
     def path(self) -> str:
@@ -104,6 +108,8 @@ class World(Kind):
     """Its settings describe the training data. Pictures have the last column as their height."""
 
     classes: ClassVar = 2
+    equal_scales: ClassVar = False
+    """Whether its picture must keep angles and circles."""
     no_shift: ClassVar[Shift]
     harmful: ClassVar[Course]
     harmless: ClassVar[Course]
@@ -130,7 +136,8 @@ class World(Kind):
         """How many normal and how many uniform numbers make one point."""
 
     @abstractmethod
-    def place(self, draws: Draws, shift: Any) -> Sample: ...
+    def place(self, draws: Draws, shift: Any) -> Sample:
+        """One row and label for each draw, with no further randomness."""
 
     @abstractmethod
     def log_density(self, x: np.ndarray, shift: Any) -> np.ndarray:
@@ -149,11 +156,11 @@ class World(Kind):
 
     @abstractmethod
     def boundary(self, shift: Any) -> np.ndarray:
-        """(2, points): the line in the picture on which both classes are equally likely."""
+        """(2, points): where in the picture both classes are equally likely. NaN ends a line."""
 
-    @abstractmethod
     def dragged(self, shift: Any, right: float, up: float) -> dict[str, float]:
-        """By path, the sliders' values that carry the deployed cloud this far in the picture."""
+        """By path, the sliders' values that move the deployed cloud this far, if any do."""
+        return {}
 
 
 def column_name(number: int) -> str:

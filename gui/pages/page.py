@@ -145,11 +145,10 @@ class Page(QWidget, Generic[S]):
 
     def reset_button(self) -> QPushButton:
         def reset() -> None:
-            self.session.replace(
-                self.session.scenario.changed({self.name: Scenario().get(self.name)})
-            )
+            start = Scenario().get(self.name).changed(self.settings.chosen_kinds())
+            self.session.replace(self.session.scenario.changed({self.name: start}))
 
-        return self.button("reset", "Reset", reset, "Put every setting of this page back.")
+        return self.button("reset", "Reset", reset, "Put this page's sliders and switches back.")
 
     def lane(
         self, show: Callable[[T], object], *dimmed: QWidget, background: bool = False

@@ -27,7 +27,7 @@ _ARROWS = {
 _ZOOMS = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
 _DEEPEST_ZOOM = 200
 _WIDEST_ZOOM = 20
-_frame_of = attrgetter("name", "x", "y", "diagram")
+_frame_of = attrgetter("name", "x", "y", "diagram", "equal_scales")
 
 
 class PlotView(pg.GraphicsView):
@@ -123,12 +123,12 @@ class PlotView(pg.GraphicsView):
         self._scales["bottom"].show_axis(None if hidden or not plot else plot.x)
         self._scales["left"].show_axis(None if hidden or not plot else plot.y)
         self._grid.layout.setContentsMargins(0, 7, 2 if hidden else 17 * theme.scale, 2)
-        self.box.setAspectLocked(plot is not None and plot.diagram)
+        self.box.setAspectLocked(plot is not None and (plot.diagram or plot.equal_scales))
         self._fit()
         self._layer.update()
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.plot:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.plot:
             at = QPointF(event.pos()) - self.box.scenePos()
             reading = reading_at(self.plot, self.data_frame(), at)
             QToolTip.showText(event.globalPos(), plain_tip(reading), self)

@@ -31,6 +31,12 @@ def test_another_world_brings_its_own_shift_and_sweep():
     assert after.changed({"data.kind": "sine"}).shift == DetectSettings().shift
 
 
+def test_another_classifier_gets_rivals_that_suit_it():
+    before = DetectSettings().changed({"rivals.method": "optimised", "rivals.count": 50})
+    after = before.changed({"classifier.kind": "logistic"}).rivals
+    assert (after.method, after.count) == ("laplace", 50)
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [

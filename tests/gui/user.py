@@ -46,7 +46,8 @@ class User:
 
     def settle(self, lanes=None):
         """Wait for all work, or only for `lanes`."""
-        wait_until(lambda: not any(lane.busy for lane in lanes or self.window.all_lanes()))
+        window = self.window
+        wait_until(lambda: not any(x.busy for x in lanes or (*window.all_lanes(), window.exporter)))
         pause(1)
 
     def part(self, name):

@@ -11,12 +11,22 @@ _DRAWN = "Rivals are draws from a variational posterior."
 
 RIVALS = {
     "laplace": LAPLACE,
-    "last-layer": RivalMethod("Variational, last layer", partial(_variational, True), _DRAWN),
-    "all-weights": RivalMethod("Variational, all weights", partial(_variational, False), _DRAWN),
+    "last-layer": RivalMethod(
+        "Variational, last layer", partial(_variational, True), _DRAWN, "mlp"
+    ),
+    "all-weights": RivalMethod(
+        "Variational, all weights", partial(_variational, False), _DRAWN, "mlp"
+    ),
     "optimised": RivalMethod(
         "Constrained optimisation",
         later.classifiers.mlp.fine_tuning.fine_tuner,
         WITHIN_TOLERANCE,
+        "mlp",
         per_batch=True,
     ),
 }
+
+
+def rivals_for(classifier: str) -> dict[str, RivalMethod]:
+    """The methods that work with this kind of classifier."""
+    return {name: each for name, each in RIVALS.items() if each.only_for in ("", classifier)}

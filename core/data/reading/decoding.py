@@ -10,7 +10,7 @@ import chardet
 
 from core.errors import InputError
 
-NAME_THE_ENCODING = "name its encoding with --encoding or, on Your data, in the Table view"
+NAME_THE_ENCODING = "name its encoding with --encoding or in Your data's Encoding box"
 
 _SAVED_BY_SPREADSHEETS = (
     "ascii",

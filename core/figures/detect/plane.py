@@ -64,7 +64,7 @@ def plane(sampler: Sampler, shift: Shift) -> Plane:
     """The grid for boundaries. Above two dimensions: their linear trend over deployed points."""
     world = sampler.world
     if world.columns == 2:
-        return _flat(*world.spans())
+        return _flat(*world.spans(), world.equal_scales)
     anchors = sampler.sample(shift, _ANCHORS, "anchors").x
     s, y_range = world.across(anchors), axes(world)[1].range
     xs = s.mean() + 2.8 * s.std() * np.linspace(-1, 1, 24)
@@ -77,8 +77,12 @@ def plane(sampler: Sampler, shift: Shift) -> Plane:
 
 
 @lru_cache(1)
-def _flat(across: Span, up: Span) -> Plane:
-    xs, ys = np.linspace(across.low, across.high, 112), np.linspace(up.low, up.high, 80)
+def _flat(across: Span, up: Span, equal_scales: bool) -> Plane:
+    # At equal scales, a wide or a tall window shows more than the spans.
+    wider = equal_scales * 0.5 * (across.high - across.low)
+    taller = equal_scales * 0.25 * (up.high - up.low)
+    xs = np.linspace(across.low - wider, across.high + wider, 112)
+    ys = np.linspace(up.low - taller, up.high + taller, 80)
     return Plane(xs, ys, np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)]))
 
 

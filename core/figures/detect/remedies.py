@@ -75,7 +75,9 @@ def _boundaries(fitted: Study, shift: Shift, outcome: Outcome, title: str, revea
         for axis, values in zip(axes(world), coordinates(world, points.x), strict=True)
     )
     caption = "The classifier's boundary among the deployed points, before and after."
-    return Plot("remedy-boundary", title, x, y, marks, caption=caption)
+    return Plot(
+        "remedy-boundary", title, x, y, marks, caption=caption, equal_scales=world.equal_scales
+    )
 
 
 def _errors(fitted: Study, shift: Shift, errors: dict[str, float], chosen: str) -> Plot:

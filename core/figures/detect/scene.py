@@ -76,7 +76,8 @@ def scene(
         at = fitted.model.predict(seen.batch.x) != seen.batch.y
         marks.append(_rings(x[at], y[at], 1.9 * size, Ink.ALARM, "Mistakes"))
     trend = "" if flat else " Lines are trends among the batch."
-    return Plot("scene", words[0], *axes(world), marks, caption=words[1] + trend)
+    caption, equal = words[1] + trend, world.equal_scales
+    return Plot("scene", words[0], *axes(world), marks, caption=caption, equal_scales=equal)
 
 
 def _rings(x: np.ndarray, y: np.ndarray, size: float, ink: Ink, label: str) -> Points:

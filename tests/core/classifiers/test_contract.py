@@ -7,7 +7,7 @@ import pytest
 
 from core.classifiers import CLASSIFIERS
 from core.classifiers.model import Adversary
-from core.classifiers.rivals import RIVALS
+from core.classifiers.rivals import RIVALS, rivals_for
 from core.classifiers.rivals.method import Problem
 from core.errors import InputError
 from core.progress import Progress, finish
@@ -86,7 +86,7 @@ def test_rivals_fit_the_training_rows_and_differ_elsewhere(kind, method, classes
     try:
         found = finish(RIVALS[method].find(Problem(model, x, y, 0.1, 0.5, 1.0, 40, 0)))
     except InputError as refusal:
-        assert method != "laplace" and (kind, classes) != ("mlp", 2)
+        assert method not in rivals_for(kind) or (RIVALS[method].per_batch and classes > 2)
         assert "needs" in str(refusal)
         return
     assert isinstance(found, Adversary) == RIVALS[method].per_batch

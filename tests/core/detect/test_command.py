@@ -44,6 +44,8 @@ def test_the_default_is_a_table_with_no_shift(capsys):
         ("--classifier oracle", "logistic"),
         ("--world gaussians --zeta 1", '"zeta" is no slider of gaussians'),
         ("--world gaussians --set turn=200", "turn"),
+        ("--set gap=1 --gap 2", "twice"),
+        ("--set turn=20", "gaussians: move, turn"),
         ("--set hidden=2.5", "whole number"),
         ("--classifier logistic --rivals last-layer", "neural network"),
     ],
@@ -56,11 +58,14 @@ def test_bad_input_names_its_cause(words, cause, capsys):
 
 
 def test_another_world_and_classifier_with_their_own_sliders(capsys):
-    words = "detect --world gaussians --classifier logistic --set turn=0,60 --set decay=1,5"
+    words = (
+        "detect --world gaussians --classifier logistic --set turn=0,60 --set decay=1,5 --spread 1"
+    )
     assert run_command([*words.split(), "--trials", "40", "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)
     assert [(row["turn"], row["decay"]) for row in rows] == [(0, 1), (0, 5), (60, 1), (60, 5)]
     assert {(row["world"], row["classifier"]) for row in rows} == {("gaussians", "logistic")}
+    assert rows[0]["spread"] == 1
     assert rows[0]["alarm_rate"] < 0.2 < 0.9 < rows[2]["alarm_rate"]
     # The error of the fitted straight boundary on two clouds has a closed form.
     kinds = {"data.kind": "gaussians", "classifier.kind": "logistic"}

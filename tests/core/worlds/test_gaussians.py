@@ -24,9 +24,9 @@ def points(changes):
         ({"move": 1.5, "positives": 0.2}, 0.2 * below(-3.5) + 0.8 * below(-0.5)),
         ({"turn": 60.0}, below(-1)),
         ({"turn": 180.0}, below(2)),
-        ({"rule": 90.0}, 0.5),
+        ({"more.rule": 90.0}, 0.5),
         ({"more.slide": 4.0, "more.spread": 2.0}, below(-2)),
-        ({"more.gap": 1.0}, below(-2.5)),
+        ({"gap": 1.0}, below(-2.5)),
         ({"more.overlap": 1.0}, below(-np.sqrt(2))),
     ],
 )
@@ -41,7 +41,7 @@ def test_turning_is_anticlockwise():
 
 
 def test_a_turned_rule_moves_no_point_and_has_the_turned_posterior():
-    before, after = points({}), points({"rule": 30.0})
+    before, after = points({}), points({"more.rule": 30.0})
     assert np.array_equal(before.x, after.x)
     chance = stats.logistic.cdf(4 * after.x @ [np.cos(np.pi / 6), np.sin(np.pi / 6)])
     observed = stats.binned_statistic(chance, [after.y, chance], bins=5).statistic

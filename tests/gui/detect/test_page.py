@@ -161,3 +161,9 @@ def test_the_gaussians_can_be_dragged_in_both_directions(user):
     user.drag_plot("scene", start, (start[0] + 2, start[1] - 1))
     shift = page.settings.shift
     assert (shift.move, shift.more.slide) == pytest.approx((2, -1), abs=0.15)
+    origin, corner = (page.scene.view.pixel_of(at, -at) for at in (0, 1))
+    assert (corner - origin).x() == pytest.approx((corner - origin).y(), rel=0.01)
+    user.click("detect.reset")
+    assert page.settings.shift == page.settings.data.no_shift
+    assert (page.settings.data.kind, page.settings.classifier.kind) == ("gaussians", "logistic")
+    assert user.part("detect.rivals.method").box.count() == 1

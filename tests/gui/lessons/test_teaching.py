@@ -141,6 +141,15 @@ def test_a_sliders_sweep_is_saved_as_a_gif(user, window, tmp_path):
     assert Image.open(tmp_path / "sweep.gif").n_frames == 3
 
 
+def test_explain_works_inside_a_plot(user, window):
+    page = user.start("detect", QUICK)
+    user.click(window.explain_button)
+    QTest.mouseClick(page.scene.view.viewport(), LEFT)
+    user.settle()
+    assert glossary()["world"].meaning in user.reads()
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Escape)
+
+
 def test_explain_shows_a_numbers_formula_and_source(user, window):
     user.start("detect", QUICK)
     user.click(window.explain_button)
