@@ -1,5 +1,6 @@
 """Shift Lab's entry point: a command, or the window."""
 
+import gc
 import io
 import os
 import signal
@@ -22,6 +23,7 @@ def main() -> int:
 
 
 def _window(file: Path | None) -> int:
+    gc.disable()  # Collecting would slow the imports. From then on, gui/garbage.py collects.
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:

@@ -33,6 +33,8 @@ def main() -> int:
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         write_the_readers_tables(Path(folder))
+        scenario = (ROOT / "docs/data.md").read_text("utf-8").split("```json")[1].split("```")[0]
+        Path(folder, "mine.json").write_text(scenario)
         for line in lines:
             words = [sys.executable, ROOT / "main.py", *shlex.split(line)]
             status = subprocess.run(words, cwd=folder, stdout=subprocess.DEVNULL).returncode

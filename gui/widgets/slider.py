@@ -31,7 +31,8 @@ def _stops(number: Number) -> np.ndarray:
         first, last = math.floor(number.low / number.step), math.ceil(number.high / number.step)
         steps = np.round(np.linspace(first, last, min(last - first + 1, _MOST_STOPS)))
     inside = np.round(steps * number.step, _decimals(number.step)).clip(number.low, number.high)
-    return np.union1d(inside, [number.low, number.high])
+    # np.unique would import numpy.ma, which delays the first paint.
+    return np.array(sorted({*inside.tolist(), number.low, number.high}), float)
 
 
 class NumberSlider(QWidget):
