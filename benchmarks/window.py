@@ -36,8 +36,9 @@ window.viewport().installEventFilter(watch)
 window.resize(1440, 900); window.show(); application.exec()
 """
 _OURS = f"""
-import main
+import gc, main
 main.limit_threads()
+gc.disable()  # As main does before it imports the window.
 {_WATCH}
 from gui.window import MainWindow
 def painted():
