@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -74,6 +75,10 @@ class Scenario(Settings):
         name = path.removeprefix("adapt.")
         return name if _SHIFT.match(path) and name in dials(self.adapt.network) else ""
 
+    def defaults(self) -> "Scenario":
+        """The default scenario with this one's choice of kinds, such as world and classifier."""
+        return _defaults(tuple(self.chosen_kinds().items()))
+
     def for_figure(self) -> "Scenario":
         """A copy to embed in a figure: the open page's settings, without paths or user events."""
         safe = self.changed(
@@ -97,6 +102,11 @@ class Scenario(Settings):
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:
         return FORMAT.dump(self.model_dump(mode="json"), indent=indent)
+
+
+@cache
+def _defaults(kinds: tuple[tuple[str, str], ...]) -> Scenario:
+    return Scenario().changed(dict(kinds))
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:

@@ -14,7 +14,6 @@ from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.needs import needs_of
 from core.progress import Job, T
-from core.scenario import Scenario
 from core.settings import MAX_SEED, Settings
 from gui.jobs import Lane
 from gui.pages.file_request import FileRequest
@@ -145,8 +144,8 @@ class Page(QWidget, Generic[S]):
 
     def reset_button(self) -> QPushButton:
         def reset() -> None:
-            start = Scenario().get(self.name).changed(self.settings.chosen_kinds())
-            self.session.replace(self.session.scenario.changed({self.name: start}))
+            now = self.session.scenario
+            self.session.replace(now.changed({self.name: now.defaults().get(self.name)}))
 
         return self.button("reset", "Reset", reset, "Put this page's sliders and switches back.")
 

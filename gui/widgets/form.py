@@ -1,7 +1,6 @@
 """Controls made from declared settings, and kept in step with the scenario."""
 
 from collections.abc import Callable
-from functools import cache
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar
 
@@ -9,7 +8,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.figures.palette import Ink
-from core.scenario import Scenario
 from core.settings import KIND, Choice, Group, Kinds, Number, Switch
 from gui.session import Session
 from gui.widgets.choices import Checklist, Dropdown, Toggle
@@ -78,8 +76,7 @@ def control_for(session: Session, path: str, ink: Ink = Ink.INFERENCE) -> QWidge
         case Group():
             return _section(session, path, control, Ink.DEPLOYED if control.moves_world else ink)
         case Number():
-            default = _defaults(tuple(scenario.chosen_kinds().items())).get(path)
-            return bind(session, path, NumberSlider(control, default, ink))
+            return bind(session, path, NumberSlider(control, scenario.defaults().get(path), ink))
         case Switch():
             return bind(session, path, Toggle(control))
         case Choice() if isinstance(scenario.get(path), tuple):
@@ -108,8 +105,3 @@ def _section(session: Session, path: str, group: Group, ink: Ink) -> Section:
         lambda: holder(column(*fields(), spacing=6)),
     )
     return Section(group.label, *choice, varying, folded=group.folded)
-
-
-@cache
-def _defaults(kinds: tuple[tuple[str, str], ...]) -> Scenario:
-    return Scenario().changed(dict(kinds))
