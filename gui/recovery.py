@@ -83,8 +83,8 @@ class Recovery(QObject):
         for copy in self.left_behind:
             copy.release()
 
-    def _follow(self) -> None:
-        if not self._files.modified:
+    def _follow(self, modified: bool) -> None:
+        if not modified:
             self._own.discard()
         elif not self._timer.isActive():
             self._timer.start()

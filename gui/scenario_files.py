@@ -23,8 +23,8 @@ SCENARIO_SUFFIXES = (".json", ".png")
 class ScenarioFiles(QObject):
     failed = Signal(str)
     done = Signal(str)
-    state_changed = Signal()
-    """`modified` may have changed."""
+    state_changed = Signal(bool)
+    """The value of `modified`, which may have changed."""
 
     def __init__(self, window: QWidget, session: Session, may_share: Callable[[], bool]) -> None:
         super().__init__(window)
@@ -139,5 +139,6 @@ class ScenarioFiles(QObject):
         self._window.setWindowTitle(
             f"{self.path.name}[*] — Shift Lab" if self.path else "Shift Lab[*]"
         )
-        self._window.setWindowModified(self.modified)
-        self.state_changed.emit()
+        modified = self.modified
+        self._window.setWindowModified(modified)
+        self.state_changed.emit(modified)
