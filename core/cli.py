@@ -64,4 +64,4 @@ def run_command(words: Sequence[str]) -> int:
         print(f"shiftlab {arguments.command}: {explain(error)}", file=sys.stderr)
         return BAD_INPUT
     print(json.dumps(report.json, allow_nan=False) if arguments.json else report.text, flush=True)
-    return 0
+    return report.status

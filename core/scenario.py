@@ -23,6 +23,10 @@ VERSION_1_EVENTS = 30
 
 
 def _from_version_1(fields: Fields) -> Fields:
+    data = fields.get("data")
+    view = data.get("view") if isinstance(data, dict) else None
+    if isinstance(view, dict) and view.get("main") == "disputed":
+        view["disputed"] = True
     adapt = fields.get("adapt", {})
     if not isinstance(adapt, dict):
         return fields

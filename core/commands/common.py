@@ -16,6 +16,8 @@ class Report:
     json: Any
     """What `--json` prints."""
     text: str
+    status: int = 0
+    """The exit status."""
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -1,19 +1,18 @@
 """Two-sample tests of each column: KS for numbers, Pearson's χ² for categories."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc, gammaln, kolmogorov
 
-from core.caching import cached_job
-from core.data.pairs import Pair
 from core.data.reading.table import Column
 from core.monitoring.baselines.ranks import largest_ks
-from core.progress import Job, Progress
-from core.streams import stream
 
 FEW_VALUES = 10
 """Numbers with no more distinct values are compared as counts: ties blunt the KS test."""
+EFFECTS = {"large": 0.3, "medium": 0.15, "small": 0.05, "trifling": 0.0}
+"""The least distance for each word. Moving a normal column by 0.8 sd gives 0.3."""
 _SMALLEST_P = 1e-300
 """The floor for p-values, which could otherwise underflow to 0."""
 _MOST_CELLS = 50
@@ -47,14 +46,17 @@ class Change:
     def changed(self, alpha: float) -> bool:
         return self.corrected <= alpha
 
+    def matters(self, alpha: float) -> bool:
+        """Whether it changed by more than a trifle, which enough rows would always find."""
+        return self.changed(alpha) and self.size >= EFFECTS["small"]
 
-@cached_job(2)
-def column_changes(pair: Pair, seed: int) -> Job[tuple[Change, ...]]:
-    """Each feature's test on all rows, sorted by distance, largest first."""
-    changes, rng = [], stream(seed, "columns")
-    for place, name in enumerate(pair.features):
-        yield Progress("Comparing the columns", place / len(pair.features))
-        changes.append(compare(pair.reference.column(name), pair.current.column(name), rng))
+    @property
+    def effect(self) -> str:
+        return next(word for word, least in EFFECTS.items() if self.size >= least)
+
+
+def corrected_together(changes: Sequence[Change]) -> tuple[Change, ...]:
+    """The changes with Holm's correction, sorted by distance, largest first."""
     corrected = holm(np.array([change.p_value for change in changes])).tolist()
     changes = [replace(c, corrected=p) for c, p in zip(changes, corrected, strict=True)]
     return tuple(sorted(changes, key=lambda change: -change.size))

@@ -1,95 +1,124 @@
-"""Whether the model is getting worse and whether the data changed, for the user's tables."""
+"""Whether the model is worse and whether the data changed, for the user's tables."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from core.caching import cached_job
-from core.data.changes import Change, column_changes
-from core.data.model import About, train_on
-from core.data.pairs import Pair, Rows, load_pair
+from core.data.criterion import yardstick
+from core.data.drift import Drift, column_changes, drift_alone
+from core.data.harm import Assessment, assess
+from core.data.later_labels import later_truth
+from core.data.model import About, prepare, profile_of
+from core.data.monitored import Monitored, Watched, monitor_for
+from core.data.pairs import Rows, load_pair
 from core.data.saved import load_monitor, rows_for
 from core.data.scoring import Scored, score_rows
 from core.data.settings import JOINT, DataSettings
 from core.errors import InputError
+from core.estimation.belief import Harm
 from core.monitoring import DPDDM, MONITORS
-from core.monitoring.deployment import Deployment, deploy
+from core.monitoring.deployment import Deployment
 from core.monitoring.monitor import Monitor
 from core.monitoring.verdict import Verdict
 from core.progress import Job, Progress, stage
 from core.streams import stream
 
 _ROUGH_JOINT_ROWS = 100
+_STEADY_LEVEL = 0.05
+"""The level of the column tests in the verdict on harm, which the α slider must not move."""
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
-    about: About
-    deployment: Deployment
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Findings(Drift):
+    watched: Monitored
     scored: Scored
-    alpha: float
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    pair: Pair | None = None
-    """None for a saved monitor, which has no reference rows and so no `changes` either."""
-    changes: tuple[Change, ...] = ()
+    harm: Assessment
+
+    @property
+    def about(self) -> About:
+        return self.watched.about
+
+    @property
+    def deployment(self) -> Deployment:
+        return self.watched.deployment
 
     @property
     def worse(self) -> bool:
+        return self.harm.verdict is Harm.WORSE
+
+    @property
+    def disputed(self) -> bool:
         """Whether D-PDDM alarms."""
         return self.verdicts[DPDDM].alarms(self.alpha)
 
-    @property
-    def change_p_value(self) -> float | None:
-        """Bonferroni's min(1, 2 min(p_column, p_MMD)), or None for a saved monitor.
-
-        p_column is the smallest Holm-adjusted p-value of the columns.
-        """
-        if not self.changes:
-            return None
-        least = min(change.corrected for change in self.changes)
-        return min(1.0, 2 * min(least, self.verdicts[JOINT].p_value))
-
-    @property
-    def changed(self) -> bool:
-        return self.change_p_value is not None and self.change_p_value <= self.alpha
-
-    def ranked(self) -> list[Change]:
-        """The column tests, significant ones first, then by decreasing distance."""
-        return sorted(self.changes, key=lambda change: not change.changed(self.alpha))
+    def relies_on(self, name: str) -> bool | None:
+        return self.watched.judge.traits.relies_on(name)
 
 
-def deployed(settings: DataSettings) -> Job[tuple[About, Deployment, Pair | None]]:
-    """The model's description, its deployment, and the tables that it was trained for.
-
-    If the settings name a saved monitor, that is loaded instead and the pair is None.
-    """
+def watching(settings: DataSettings) -> Job[Watched]:
+    """The saved monitor that the settings name, or else one that is built from their reference."""
     settings.require_consent()
     if settings.monitor:
-        return *(yield from load_monitor(settings.monitor)), None
+        return (yield from load_monitor(settings.monitor))
     pair = yield from stage(load_pair(settings.inputs()), 0, 0.25)
-    job = train_on(pair, settings.classifier, settings.seed)
-    about, reference = yield from stage(job, 0.25, 0.7)
-    return about, (yield from stage(deploy(reference, settings.rivals), 0.7, 1)), pair
+    if pair.labelling is None:
+        prepared = yield from stage(prepare(pair, settings.seed), 0.25, 1)
+        return Watched(about=profile_of(pair, prepared), pair=pair)
+    job = monitor_for(pair, settings.classifier, settings.rivals, settings.seed)
+    return (yield from stage(job, 0.25, 1))
 
 
-def answer(settings: DataSettings) -> Job[Findings]:
-    """The findings of D-PDDM, MMD and the column tests. `with_baselines` adds the other tests."""
-    about, deployment, pair = yield from stage(deployed(settings), 0, 0.7)
-    if pair:
-        rows = pair.current
-    elif settings.current.path:
-        rows = yield from stage(rows_for(about, settings.current, settings.spelling), 0.7, 0.7)
-    else:
+def deployed(settings: DataSettings) -> Job[Monitored]:
+    """As `watching`, where there must be a model."""
+    if not isinstance(watched := (yield from watching(settings)), Monitored):
+        raise InputError("This monitor was saved without a label. Only `check` can run it.")
+    return watched
+
+
+def current_rows(watched: Watched, settings: DataSettings) -> Job[Rows]:
+    if watched.pair:
+        return watched.pair.current
+    if not settings.current.path:
         raise InputError("The monitor is open. Now choose a current table for it to test.")
-    job = answer_for(about, deployment, rows, pair, settings)
+    return (yield from rows_for(watched.about, settings.current, settings.spelling))
+
+
+def everything(settings: DataSettings, reveal: bool = True) -> Job[Drift]:
+    """The verdicts of all detectors that are switched on; `Findings` too, if there is a model."""
+    watched = yield from stage(watching(settings), 0, 0.5)
+    rows = yield from stage(current_rows(watched, settings), 0.5, 0.5)
+    if not isinstance(watched, Monitored):
+        return (yield from stage(drift_alone(watched, rows, settings), 0.5, 1))
+    found = yield from stage(answer_for(watched, rows, settings, reveal), 0.5, 0.8)
+    return (yield from stage(with_baselines(found, settings), 0.8, 1))
+
+
+def answer(settings: DataSettings, reveal: bool = True) -> Job[Findings]:
+    """The harm, and the verdicts of D-PDDM, MMD and the column tests.
+
+    Without `reveal`, the current table's own labels are not used.
+    """
+    monitored = yield from stage(deployed(settings), 0, 0.7)
+    rows = yield from stage(current_rows(monitored, settings), 0.7, 0.7)
+    job = answer_for(monitored, rows, settings, reveal)
     return (yield from stage(job, 0.7, 1, lambda rough: rough))
 
 
 def answer_for(
-    about: About, deployment: Deployment, rows: Rows, pair: Pair | None, settings: DataSettings
+    monitored: Monitored, rows: Rows, settings: DataSettings, reveal: bool = True
 ) -> Job[Findings]:
     """The findings on `rows`. Unless they are cached, a quick approximation is yielded first."""
-    seed, alpha = settings.seed, settings.test.alpha
-    scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.5)
-    changes = (yield from stage(column_changes(pair, seed), 0.5, 0.8)) if pair else ()
+    about, deployment, traits = monitored.about, monitored.deployment, monitored.judge.traits
+    seed, alpha, counts = settings.seed, settings.test.alpha, yardstick(monitored, settings.harm)
+    truth = yield from stage(later_truth(about, rows, settings.labels, settings.spelling), 0, 0)
+    if reveal:
+        truth = np.where(np.isnan(truth), about.truth(rows.table)[rows.places], truth)
+    scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.4)
+    changes = yield from stage(column_changes(monitored, rows, seed), 0.4, 0.6)
+    moved = [c.name for c in changes if c.matters(_STEADY_LEVEL) and traits.relies_on(c.name)]
+    job = assess(monitored, scored, moved if changes else None, counts, truth, seed)
+    harm = yield from stage(job, 0.6, 0.8)
     m = min(settings.test.batch_size, len(scored.sample))
 
     def findings(dpddm: Monitor, joint_rows: int) -> Job[Findings]:
@@ -97,7 +126,17 @@ def answer_for(
         if deployment.reference:
             joint = deployment.monitor(JOINT)
             verdicts[JOINT] = yield from _verdict(JOINT, joint, scored, joint_rows, seed)
-        return Findings(about, deployment, scored, alpha, verdicts, pair, changes)
+        # With no referees, D-PDDM's silence is the only evidence, and it is good evidence.
+        silent = harm.belief is None and not changes and not verdicts[DPDDM].alarms(alpha)
+        return Findings(
+            watched=monitored,
+            rows=rows,
+            alpha=alpha,
+            verdicts=verdicts,
+            changes=changes,
+            scored=scored,
+            harm=replace(harm, verdict=Harm.NO_SIGN) if silent else harm,
+        )
 
     exact = findings(deployment.fixed, m)
     try:

@@ -29,11 +29,15 @@ class Classes(Settings):
         """Each row's class index: UNLABELLED if missing, NEW_CLASS if the reference lacks it."""
         if (column := table.find(self.column)) is None:
             return np.full(len(table), UNLABELLED)
+        return self.index(column)
+
+    def index(self, column: Column) -> np.ndarray:
+        """As `of`, for any column that holds such values."""
         values = column.checked().values
         if self.cut is not None:
             places = (values > self.cut).astype(float)
         else:
-            places = _as_categories(column).places(list(map(self.coding.key, self.names)))
+            places = as_categories(column).places(list(map(self.coding.key, self.names)))
         known = np.where(places < 0, NEW_CLASS, places)
         return np.where(np.isnan(values), UNLABELLED, known).astype(int)
 
@@ -47,9 +51,11 @@ def label_column(table: Table, label: LabelChoice) -> Column:
     return next(named, next(others, table.columns[-1]))
 
 
-def find_classes(column: Column, cut: float | None) -> Classes:
+def find_classes(column: Column, label: LabelChoice) -> Classes:
     """The classes of the reference's label column. A continuous label is cut at its median."""
-    distinct = column.checked().distinct()
+    distinct, cut, number = column.checked().distinct(), label.cut, label.use == "number"
+    if number and column.kind != "numeric":
+        raise InputError(f"The label “{column.name}” holds no numbers, so it has no mae.")
     if cut is not None and column.kind != "numeric":
         raise InputError(f"The label “{column.name}” holds no numbers, so it cannot be cut.")
     if column.kind == "time":
@@ -57,7 +63,7 @@ def find_classes(column: Column, cut: float | None) -> Classes:
     if len(distinct) < 2:
         only = f"only the class “{column.spell(distinct[0])}”" if len(distinct) else "no values"
         raise InputError(f"The label “{column.name}” has {only} in the reference; it needs two.")
-    if cut is None and column.kind == "numeric" and _is_measurement(distinct):
+    if cut is None and column.kind == "numeric" and (number or _is_measurement(distinct)):
         cut = float(min(np.nanquantile(column.values, 0.5, method="lower"), distinct[-2]))
     if cut is None:
         if len(distinct) > MAX_CLASSES:
@@ -79,7 +85,7 @@ def _is_measurement(distinct: np.ndarray) -> bool:
     return len(distinct) > (MAX_CLASSES if (distinct % 1 == 0).all() else 10)
 
 
-def _as_categories(column: Column) -> Column:
+def as_categories(column: Column) -> Column:
     if column.kind == "categorical":
         return column
     distinct = column.distinct()

@@ -1,14 +1,18 @@
 """Trains a classifier on the reference rows, and holds others out for calibration."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from pydantic import NonNegativeInt
 
-from core.caching import cached_job
+from core.caching import Bulky, cached_job
 from core.classifiers import Classifier
 from core.data.encoding import Feature, encode, learn_features
-from core.data.labels import UNLABELLED, Classes
+from core.data.labels import NEW_CLASS, UNLABELLED, Classes
 from core.data.pairs import Pair, Rows
+from core.data.predictions import OwnColumns
 from core.data.reading.categories import Coding
+from core.data.reading.table import Column, Table
 from core.errors import InputError
 from core.monitoring.deployment import train
 from core.monitoring.monitor import POOL_SIZE, Reference
@@ -42,59 +46,127 @@ class Errors(Settings):
         return cls(rows=len(truth), rate=float(wrong.mean()), balanced=float(balanced))
 
 
-class About(Settings):
-    """A model's metadata: its encoding, classes and held-out error. A saved monitor keeps it."""
+class Profile(Settings):
+    """What it takes to read a later table as the reference was read. A saved monitor keeps it."""
 
     origin: str
     """The reference's file name, or the condition that selects it, such as "age ≤ 60"."""
     reference_rows: NonNegativeInt
-    training_rows: NonNegativeInt
     features: tuple[Feature, ...]
-    classes: Classes
-    errors: Errors | None
-    """On the held-out rows."""
     missing: tuple[str, ...]
     """The user's codes for missing values."""
 
     @property
     def kinds(self) -> dict[str, str]:
-        """The kind of each feature and of the label; "" for a column that was empty."""
-        kinds = {f.name: "" if f.kind == "empty" else f.kind for f in self.features}
-        return kinds | {self.classes.column: self.classes.kind}
+        """The kind of each column in use; "" for one that was empty."""
+        return {f.name: "" if f.kind == "empty" else f.kind for f in self.features}
 
     @property
     def codings(self) -> dict[str, Coding]:
-        codings = {feature.name: feature.coding for feature in self.features}
-        return codings | {self.classes.column: self.classes.coding}
+        return {feature.name: feature.coding for feature in self.features}
+
+
+class About(Profile):
+    """A model's metadata: its encoding, classes and held-out error."""
+
+    training_rows: NonNegativeInt
+    classes: Classes
+    errors: Errors | None
+    """On the held-out rows, or on all reference rows for the user's model. None if `as_number`."""
+    own: OwnColumns | None = None
+    as_number: bool = False
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        own = self.own.kinds if self.own else {}
+        return super().kinds | {self.classes.column: self.classes.kind} | own
+
+    @property
+    def codings(self) -> dict[str, Coding]:
+        own = self.own
+        outputs = dict.fromkeys(own.kinds, Coding()) | {own.prediction: own.coding} if own else {}
+        return super().codings | {self.classes.column: self.classes.coding} | outputs
+
+    def truth(self, table: Table) -> np.ndarray:
+        """Each row's label as an `Estimator` takes it."""
+        if self.as_number:
+            column = table.find(self.classes.column)
+            return column.checked().values if column else np.full(len(table), np.nan)
+        index = self.classes.of(table)
+        known = np.where(index == NEW_CLASS, len(self.classes.names), index)
+        return np.where(index == UNLABELLED, np.nan, known)
+
+    def as_column(self, truth: np.ndarray) -> Column:
+        """The labels that `truth` has, as a column."""
+        name, values = self.classes.column, truth[~np.isnan(truth)]
+        if self.as_number:
+            return Column(name, "numeric", values)
+        return Column(name, "categorical", values, (*self.classes.names, "(another class)"))
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared(Bulky):
+    """The reference rows, encoded, and dealt into those that train and those that are held out."""
+
+    features: tuple[Feature, ...]
+    training: np.ndarray
+    held: np.ndarray
+    """Indices into the reference's rows, in random order."""
+    x: np.ndarray
+    pool: np.ndarray
+    """Their feature matrices."""
+
+
+@cached_job(2)
+def prepare(pair: Pair, seed: int) -> Job[Prepared]:
+    """The encoding is fitted without the held-out rows.
+
+    So those are exchangeable with the current rows when nothing has shifted.
+    """
+    rows = pair.reference
+    truth = pair.classes.of(rows.table)[rows.places] if pair.labelling else np.zeros(len(rows), int)
+    most = min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // len(pair.features))
+    training, held = _hold_out(truth, most, stream(seed, "held out"))
+    yield Progress("Encoding the columns", 0.0)
+    features = learn_features(rows.take(training), pair.features)
+    x = yield from encoded(features, rows, training)
+    return Prepared(features, training, held, x, (yield from encoded(features, rows, held)))
+
+
+def profile_of(pair: Pair, prepared: Prepared) -> Profile:
+    rows, features = pair.reference, prepared.features
+    return Profile(
+        origin=rows.description, reference_rows=len(rows), features=features, missing=pair.missing
+    )
 
 
 @cached_job(2)
 def train_on(pair: Pair, classifier: Classifier, seed: int) -> Job[tuple[About, Reference]]:
     """The metadata and the `Reference` of a classifier trained on the pair's reference rows.
 
-    The encoding and the model are fitted without the held-out rows, so that those are exchangeable
-    with the current rows when nothing has shifted.
+    If the user has a model, this one is a stand-in for D-PDDM, and learns to imitate it.
     """
-    rows, classes = pair.reference, pair.classes
-    truth = classes.of(rows.table)[rows.places]
-    most = min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // len(pair.features))
-    training, held = _hold_out(truth, most, stream(seed, "held out"))
-    yield Progress("Encoding the columns", 0.0)
-    features = learn_features(rows.take(training), pair.features)
-    x = yield from encoded(features, rows, training)
-    pool = yield from encoded(features, rows, held)
+    rows, classes, prepared = pair.reference, pair.classes, (yield from prepare(pair, seed))
+    x, pool, count = prepared.x, prepared.pool, len(classes.names)
+    taught = truth = classes.of(rows.table)[rows.places]
+    if pair.own:
+        said = pair.own.outputs(rows.table, rows.places, classes).predicted
+        taught = (said > classes.cut).astype(int) if pair.as_number else said
     # With few rows the model is overconfident far from them, so the rivals need a wider prior.
     widening = float(np.clip((_AMPLE_ROWS / len(x)) ** 0.5, 1, 2))
-    y, count = truth[training], len(classes.names)
+    y = taught[prepared.training]
     reference = yield from train(classifier, x, y, count, pool, seed, widening)
+    if pair.own:
+        errors = Errors.of(taught, truth)
+    else:
+        errors = Errors.of(reference.model.predict(pool), truth[prepared.held])
     about = About(
-        origin=rows.description,
-        reference_rows=len(rows),
+        **dict(profile_of(pair, prepared)),
         training_rows=len(x),
-        features=features,
         classes=classes,
-        errors=Errors.of(reference.model.predict(pool), truth[held]),
-        missing=pair.missing,
+        errors=None if pair.as_number else errors,
+        own=pair.own,
+        as_number=pair.as_number,
     )
     return about, reference
 

@@ -42,22 +42,22 @@ def from_arrays(arrays: Mapping[str, np.ndarray], columns: int, classes: int) ->
     for name, (kind, ndim) in _LAYOUT.items():
         array = arrays.get(name, np.empty(0))
         sound = array.dtype == kind and array.ndim == ndim and array.size > 0
-        _require(sound and np.isfinite(array).all(), name)
+        require_sound(sound and np.isfinite(array).all(), name)
     sizes, mean, scale, weights, basis, mix, pool = (arrays[name] for name in _LAYOUT)
-    _require(len(sizes) == 4, "sizes")
+    require_sound(len(sizes) == 4, "sizes")
     hidden, own_classes, rounds, seed = sizes.tolist()
     if (len(mean), own_classes) != (columns, classes):
         raise InputError("It is damaged: its columns and classes do not fit its classifier.")
-    _require(hidden > 0 and classes > 1 and 0 < rounds <= MAX_ROUNDS and seed >= 0, "sizes")
+    require_sound(hidden > 0 and classes > 1 and 0 < rounds <= MAX_ROUNDS and seed >= 0, "sizes")
     network = Perceptron(mean, scale, hidden, classes, torch.tensor(weights))
-    _require(scale.shape == mean.shape and (scale > 0).all(), "scale")
-    _require(len(weights) == network.first_size + (hidden + 1) * network.outputs, "weights")
-    _require(basis.shape == (len(weights), len(mix)), "basis")
-    _require(len(pool) <= POOL_SIZE and pool.shape[1] == -(-mix.shape[1] // 8), "pool")
+    require_sound(scale.shape == mean.shape and (scale > 0).all(), "scale")
+    require_sound(len(weights) == network.first_size + (hidden + 1) * network.outputs, "weights")
+    require_sound(basis.shape == (len(weights), len(mix)), "basis")
+    require_sound(len(pool) <= POOL_SIZE and pool.shape[1] == -(-mix.shape[1] // 8), "pool")
     rivals = LinearRivals(network, basis.copy(), mix.copy())
     return Dpddm(rivals, np.unpackbits(pool, axis=1, count=len(rivals)), rounds, seed)
 
 
-def _require(condition: object, name: str) -> None:
+def require_sound(condition: object, name: str) -> None:
     if not condition:
         raise InputError(f"The monitor is damaged: its part “{name}” is missing or malformed.")

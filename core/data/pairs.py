@@ -9,6 +9,7 @@ from core.data.encoding import Feature, learn_features
 from core.data.examples import example
 from core.data.labels import Classes, find_classes, label_column
 from core.data.matching import require_features
+from core.data.predictions import OwnColumns, own_columns
 from core.data.reading.source import read_as, read_table
 from core.data.reading.spelling import name_key
 from core.data.reading.table import Column, Table
@@ -80,13 +81,23 @@ class Pair:
 
     reference: Rows
     current: Rows
-    classes: Classes
+    labelling: Classes | None
+    """None if only the data are compared."""
     features: tuple[str, ...]
     """Sorted, so that the order of a file's columns changes nothing."""
     left_out: dict[str, str]
     notes: tuple[str, ...]
     missing: tuple[str, ...]
     """The user's codes for missing values."""
+    own: OwnColumns | None = None
+    as_number: bool = False
+    """Whether the label is monitored as a regression. Only D-PDDM then uses its classes."""
+
+    @property
+    def classes(self) -> Classes:
+        """`labelling`, asserted not to be None."""
+        assert self.labelling is not None
+        return self.labelling
 
 
 def open_tables(inputs: Inputs) -> Job[Opened]:
@@ -117,6 +128,7 @@ def _opened(inputs: Inputs, _: tuple[Version, Version]) -> Job[Opened]:
         current = yield from stage(job, middle, 1)
     known = not inputs.label.column or table.find(inputs.label.column)
     label = label_column(table, inputs.label).name if known else inputs.label.column
+    label = "" if inputs.label.use == "none" else label
     yield Progress("Choosing the columns", 1.0)
     return Opened(table, current, label, left_out(table, current, label, inputs))
 
@@ -125,7 +137,7 @@ def _opened(inputs: Inputs, _: tuple[Version, Version]) -> Job[Opened]:
 def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
     opened = yield from _opened(inputs, versions)
     table, omitted, notes = opened.reference, dict(opened.left_out), list(opened.reference.notes)
-    label = table.column(opened.label).name
+    label = opened.label and table.column(opened.label).name
     if opened.current:
         _require_matching(table, opened.current, label)
         require_features(opened.absent_features(), table.names, opened.current)
@@ -142,13 +154,18 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
             notes.append(f"{unused:,} rows are in neither part of the split.")
     reference.require(MIN_REFERENCE, "reference")
     current.require(MIN_CURRENT, "current table")
-    classes = find_classes(reference.column(label), inputs.label.cut)
-    if inputs.label.cut is None and classes.cut is not None:
+    classes = find_classes(reference.column(label), inputs.label) if label else None
+    as_number, own = inputs.label.use == "number", None
+    if classes and inputs.own.prediction:
+        own = own_columns(inputs.own, table, reference.places, classes, as_number)
+        own.outputs(current.table, current.places, classes)  # Refuses bad ones before training.
+    if classes and inputs.label.cut is None and classes.cut is not None and not as_number:
         notes.append(f"The label “{label}” was cut at its median, {classes.cut:g}.")
     features = tuple(sorted((n for n in table.names if n not in omitted), key=name_key))
     if not features:
         reasons = "; ".join(f"“{name}”: {why}" for name, why in list(omitted.items())[:6])
-        raise InputError(f"No column is left to predict the label from ({reasons}).")
+        purpose = "predict the label from" if label else "compare"
+        raise InputError(f"No column is left to {purpose} ({reasons}).")
     for name in features:
         before, after = (each.column(name).checked() for each in (table, current.table))
         _require_one_unit(before, after)
@@ -156,7 +173,8 @@ def _pair(inputs: Inputs, versions: tuple[Version, Version]) -> Job[Pair]:
         if folded := before.folded or after.folded:
             notes.append(f"In “{name}”, “{folded[0]}” and “{folded[1]}” are one category.")
     once = tuple(dict.fromkeys(notes))
-    return Pair(reference, current, classes, features, omitted, once, inputs.spelling.missing)
+    missing = inputs.spelling.missing
+    return Pair(reference, current, classes, features, omitted, once, missing, own, as_number)
 
 
 def _split_rows(table: Table, inputs: Inputs) -> list[Rows]:

@@ -10,6 +10,7 @@ from core.data.reading.table import Column, Table
 from core.data.settings import Inputs
 
 INDEX = "a row index"
+OUTPUT = "your model's output"
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "unnamed"}
 _TIME_WORDS = {"timestamp", "date", "datetime", "unixtime"}
@@ -25,10 +26,14 @@ def left_out(table: Table, current: Table | None, label: str, inputs: Inputs) ->
         table.find(inputs.split.column) if not current and inputs.split.by != "rows" else None
     )
 
+    own = set(map(table.find, filter(None, (inputs.own.prediction, *inputs.own.probabilities))))
+
     def reason(column: Column) -> str:
         kind = asked.get(name_key(column.name))
         if column.name == label:
             return "the label"
+        if column in own:
+            return OUTPUT
         if kind == "ignored":
             return "left out by you"
         if column.kind == "time":

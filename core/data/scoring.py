@@ -1,5 +1,6 @@
 """The model's predictions on the current rows, and its rivals' disagreement with them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,9 +23,9 @@ from core.streams import stream
 class Scored(Bulky):
     rows: Rows
     truth: np.ndarray
-    """(rows,): class indices, as `Classes.of` returns them."""
+    """(rows,): class indices, as `Classes.of` returns them. A regression has none."""
     predicted: np.ndarray
-    """(rows,): the predicted class. UNLABELLED for unlabelled rows outside the sample."""
+    """(rows,): the predicted class."""
     sample: np.ndarray
     """Indices into `rows` in random order, so that the first m are a random batch."""
     x: np.ndarray
@@ -56,10 +57,21 @@ def _scored(about: About, rivals: Rivals, rows: Rows, seed: int) -> Job[Scored]:
     sample = stream(seed, "current rows").permutation(len(rows))[:MAX_TESTED]
     x = yield from encoded(features, rows, sample)
     disagreement = yield from stage(rivals.disagreement(x), 0, 0.8)
-    predicted = np.full(len(rows), UNLABELLED)
-    predicted[sample] = rivals.model.predict(x)
-    parts = chunks(np.setdiff1d(np.flatnonzero(truth != UNLABELLED), sample), len(features))
-    for done, chunk in enumerate(parts):
-        yield Progress("Measuring the true error", 0.8 + 0.2 * done / len(parts))
-        predicted[chunk] = rivals.model.predict(encode(features, rows.take(chunk)))
+    if about.own and not about.as_number and rows.table.find(about.own.prediction):
+        predicted = about.own.outputs(rows.table, rows.places, about.classes).predicted
+    else:
+        predicted = yield from stage(predictions(rivals.model.predict, about, rows), 0.8, 1)
+        if about.own or about.as_number:  # A stand-in's mistakes are not the model's.
+            truth = np.full(len(rows), UNLABELLED)
     return Scored(rows, truth, predicted, sample, x, disagreement)
+
+
+def predictions(
+    predict: Callable[[np.ndarray], np.ndarray], about: About, rows: Rows
+) -> Job[np.ndarray]:
+    """(rows,): the predictions for all rows, which are encoded a chunk at a time."""
+    parts, found = chunks(np.arange(len(rows)), len(about.features)), []
+    for done, chunk in enumerate(parts):
+        yield Progress("Asking the model", done / len(parts))
+        found.append(predict(encode(about.features, rows.take(chunk))))
+    return np.concatenate(found)

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, field_validator
 from core.classifiers.mlp import Mlp
 from core.data.tabs import TABS
 from core.errors import InputError
+from core.estimation.metrics import BALANCED, ERROR, MAE, OF_ONE_CLASS
 from core.monitoring import DPDDM, LABELS
 from core.monitoring.settings import Detectors, Search, Testing
 from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
@@ -26,10 +27,12 @@ PARQUET_SUFFIXES = (".parquet", ".pq")
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv")
 TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
 CONTROL = "control_table.path"
+LABEL_FILE = "labels.file.path"
 FILE_NOUNS = {
     "monitor": "saved monitor",
     "reference.path": "reference table",
     "current.path": "current table",
+    LABEL_FILE: "table of labels",
     CONTROL: "control table",
 }
 """The settings that name a file."""
@@ -97,6 +100,44 @@ class LabelChoice(Settings):
     """Empty means one named like a label, or else the last."""
     cut: float | None = None
     """Makes two classes of a numeric label: up to this value, and above it."""
+    use: Annotated[Literal["classes", "number", "none"], Field(exclude=True)] = "classes"
+    """What is predicted. It follows from the metric or the command, and is never stored."""
+
+
+class OwnModel(Settings):
+    """The columns that hold the outputs of the user's model."""
+
+    prediction: str = ""
+    """Empty means that Shift Lab trains the model."""
+    probabilities: tuple[str, ...] = ()
+    """One column for each class, in any order, or one for either of two classes."""
+
+
+def _metric_name(name: str) -> str:
+    kind, colon, target = (part.strip() for part in name.partition(":"))
+    kind = kind.lower().replace("_", "-").replace(" ", "-")
+    if not (target if kind in OF_ONE_CLASS else kind in ("", ERROR, BALANCED, MAE) and not colon):
+        raise InputError(
+            f"it should be error, balanced-error, recall:CLASS, precision:CLASS or mae, "
+            f"not “{name:.40}”"
+        )
+    return kind + colon + target
+
+
+class Criterion(Settings):
+    """What counts as harm. What is not set is the saved monitor's choice, or else the default."""
+
+    metric: Annotated[str, AfterValidator(_metric_name)] = ""
+    rise: Annotated[float, Field(gt=0)] | None = None
+    """The least rise in the metric's loss that counts."""
+
+
+class Labels(Settings):
+    """Labels of current rows that came after the table. They take the place of its own."""
+
+    file: Source = Source()
+    typed: tuple[tuple[int, str], ...] = ()
+    """Pairs of a row's number in its file and its label."""
 
 
 class Split(Settings):
@@ -174,11 +215,19 @@ class Trials(Settings):
     """The column that gives the periods. Empty means the first date, or else row order."""
 
 
-VIEWS = {"picture": "Picture", "table": "Table", "disputed": "Label these first"}
+VIEWS = {"answer": "Answer", "picture": "Picture", "table": "Table", "disputed": "Label rows"}
 
 
 class DataView(Settings):
-    main: Annotated[str, Choice("View", VIEWS, help="What the middle shows.")] = "picture"
+    main: Annotated[str, Choice("View", VIEWS, help="What the middle shows.")] = "answer"
+    disputed: Annotated[
+        bool,
+        Switch(
+            "Most disputed rows",
+            help="Lists the rows that rivals disagree on most. Their labels help to retrain, "
+            "but cannot measure the model.",
+        ),
+    ] = False
     tab: Annotated[str, Choice("Tab", labels(TABS), help="What the lower row shows.")] = "columns"
     detector: Annotated[
         str, Choice("Detector", LABELS, help="Whose null distribution is shown.")
@@ -190,7 +239,7 @@ class DataView(Settings):
 
     @property
     def main_plot(self) -> str:
-        return "data-projection"
+        return "data-projection" if self.main == "picture" else "data-harm"
 
 
 class Inputs(Settings):
@@ -203,6 +252,7 @@ class Inputs(Settings):
     """Without a file here, the reference file is split."""
     spelling: Annotated[Spelling, Group("Reading")] = Spelling()
     label: LabelChoice = LabelChoice(column="died")
+    own: OwnModel = OwnModel()
     split: Split = Split(by="threshold", column="age", until="60", since="80")
 
 
@@ -211,7 +261,9 @@ class DataSettings(Inputs):
     """A saved monitor's file. It takes the place of the reference."""
     control_table: Source = Source()
     """A table known to be harmful, to tune the sensitivity on."""
-    test: Annotated[Check, Group("The test", folded=False)] = Check()
+    labels: Labels = Labels()
+    harm: Criterion = Criterion()
+    test: Annotated[Check, Group("The tests")] = Check()
     trials: Annotated[Trials, Group("Experiments")] = Trials()
     classifier: Annotated[Mlp, Group("Classifier")] = Mlp()
     rivals: Annotated[Search, Group("Rival models")] = Search()
@@ -230,7 +282,8 @@ class DataSettings(Inputs):
         return rivals
 
     def inputs(self) -> Inputs:
-        return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+        inputs = Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+        return inputs.changed({"label.use": "number"}) if self.harm.metric == MAE else inputs
 
     def files_in_use(self) -> dict[str, str]:
         """The paths that the current view reads, keyed by the setting that holds each."""
@@ -255,9 +308,9 @@ class DataSettings(Inputs):
         return self.changed({"withheld": [path for path in self.withheld if path not in paths]})
 
     def without_paths(self) -> "DataSettings":
-        """A copy fit to share: paths in use become `LEFT_OUT`, and the others are cleared."""
+        """A copy fit to share: paths in use become `LEFT_OUT`; others and typed labels go."""
         blank = dict.fromkeys(FILE_NOUNS, "") | dict.fromkeys(self.files_in_use(), LEFT_OUT)
-        return self.changed({**blank, "withheld": ()})
+        return self.changed({**blank, "withheld": (), "labels.typed": ()})
 
     def listed_detectors(self) -> list[str]:
         running = (DPDDM,) if self.monitor else (DPDDM, JOINT, *self.detectors.running)
@@ -266,6 +319,7 @@ class DataSettings(Inputs):
     def with_inputs(self, inputs: Inputs) -> "DataSettings":
         """A copy with new inputs, and with the choices that depended on the old ones reset."""
         stale = {"monitor": "", "control_table": Source(), "trials.order": "", "view.column": ""}
+        stale |= {"labels": Labels(), "harm": Criterion()}
         return self.changed({**dict(inputs), **stale, "view.table": "reference"})
 
 

@@ -22,6 +22,7 @@ class DataTab:
 
 TABS = {
     "columns": DataTab("Columns"),
+    "where": DataTab("Where"),
     "experiments": DataTab("Experiments", later.figures.data.page.experiments_tab),
     "tuning": DataTab("Sensitivity", later.figures.data.page.tuning_tab),
 }

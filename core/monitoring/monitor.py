@@ -59,6 +59,13 @@ class Reference(Bulky):
     """A cache, by name, of the calibrated monitors that do not use rivals."""
 
 
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """All that a monitor needs of a `Reference` if it uses only rows."""
+
+    pool: np.ndarray
+
+
 class Uses(Flag):
     """What a monitor looks at."""
 

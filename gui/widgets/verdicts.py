@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from core.figures.palette import Ink
-from core.monitoring import DPDDM, MONITORS
+from core.monitoring import DPDDM, MONITORS, QUESTIONS
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row
 from gui.widgets.parts import named
@@ -65,8 +65,8 @@ class VerdictList(Card):
         super().__init__()
         self.rows = {name: named(VerdictRow(name), f"{page}.verdict.{name}") for name in MONITORS}
         others = (widget for name, widget in self.rows.items() if name != DPDDM)
-        self.monitor = _section("Is the model getting worse?", [self.rows[DPDDM]])
-        self.baselines = _section("Did the data change?", others)
+        self.monitor = _section(QUESTIONS.disagree, [self.rows[DPDDM]])
+        self.baselines = _section(QUESTIONS.changed, others)
         self.body.setContentsMargins(8, 10, 8, 6)
         self.body.setSpacing(6)
         self.body.addWidget(named(self.monitor, f"{page}.monitor"), 20)

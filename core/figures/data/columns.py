@@ -3,10 +3,9 @@
 import numpy as np
 
 from core.data.changes import Change, Counts, value_counts
-from core.data.findings import Findings
-from core.data.pairs import Pair
+from core.data.drift import Drift
 from core.data.reading.table import Column
-from core.figures.data.wording import p_text, remark
+from core.figures.data.wording import changed_columns, described, effect, p_text, remark
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, PlotData
 from core.figures.stock import row_axis
@@ -19,40 +18,35 @@ _TICK_LETTERS = 32
 """How many fit under the plot in a window 1280 pixels wide."""
 _SIDES = (("Reference", Ink.TRAINING), ("Current", Ink.DEPLOYED))
 
+_STANDINGS = {
+    "Changed": (Ink.DEPLOYED, 0.9),
+    "Relied on": (Ink.DEPLOYED, 0.9),
+    "Hardly used": (Ink.DEPLOYED, 0.35),
+    "A trifle": (Ink.MUTED, 0.6),
+    "Within chance": (Ink.MUTED, 0.3),
+}
+
 _Drawing = tuple[Axis, Axis, list[Mark]]
 
 
-def ranking_plot(found: Findings) -> Plot:
+def ranking_plot(found: Drift) -> Plot:
     """Horizontal bars of the largest column distances. Bar k is at y = −k."""
     ranked = found.ranked()
     top = ranked[:RANKED]
     sizes, places = np.array([change.size for change in top]), -np.arange(len(top), dtype=float)
-    changed = np.array([change.changed(found.alpha) for change in top])
+    kinds = np.array([_standing(found, change) for change in top])
     marks = [
-        Bars(
-            places[which],
-            sizes[which],
-            0.68,
-            horizontal=True,
-            ink=ink,
-            opacity=opacity,
-            label=label,
-            legend=not changed.all(),
-        )
-        for which, label, ink, opacity in (
-            (changed, "Changed", Ink.DEPLOYED, 0.9),
-            (~changed, "Within chance", Ink.MUTED, 0.4),
-        )
-        if which.any()
+        Bars(places[which], sizes[which], 0.68, horizontal=True, ink=ink, opacity=opacity, label=label)
+        for label, (ink, opacity) in _STANDINGS.items()
+        if (which := kinds == label).any()
     ]
-    count = sum(change.changed(found.alpha) for change in ranked)
     rows = [
-        (c.name, c.kind, c.size, c.p_value, c.corrected, c.changed(found.alpha), remark(c))
+        (c.name, c.kind, c.size, c.p_value, c.corrected, c.changed(found.alpha), described(found, c))
         for c in ranked
     ]
     return Plot(
         "data-columns",
-        f"{count} of {counted(len(ranked), 'column')} changed",
+        changed_columns(found),
         Axis("distance from the reference", (0, max(0.1, 1.05 * sizes.max()))),
         row_axis(short(change.name, _NAME_LETTERS) for change in top),
         marks,
@@ -64,9 +58,17 @@ def ranking_plot(found: Findings) -> Plot:
     )
 
 
-def distribution_plot(pair: Pair, change: Change) -> Plot:
+def _standing(found: Drift, change: Change) -> str:
+    if not change.matters(found.alpha):
+        return "A trifle" if change.changed(found.alpha) else "Within chance"
+    return {True: "Relied on", False: "Hardly used", None: "Changed"}[found.relies_on(change.name)]
+
+
+def distribution_plot(found: Drift, change: Change) -> Plot:
     """One column in both tables: histograms, or bars if it has categories or few values."""
-    before, after = pair.reference.column(change.name), pair.current.column(change.name)
+    before, after = found.watched.reference_column(change.name), found.rows.column(change.name)
+    if before.kind == "categorical" and not found.pair:
+        after = found.watched.sketches[change.name].coarse(after)
     if (counts := value_counts(before, after)) is None:
         (x, y, marks), data = _histograms(before, after), None
     else:
@@ -83,7 +85,8 @@ def distribution_plot(pair: Pair, change: Change) -> Plot:
         x,
         y,
         marks,
-        caption=f"Distance {change.size:.2f}; {p_text(change.corrected)} after correction.",
+        caption=f"Distance {change.size:.2f}; {p_text(change.corrected)} after correction. "
+        f"{effect(found, change)}".rstrip(),
         data=data,
     )
 

@@ -65,7 +65,7 @@ def error_over_time(series: Series, reveal: bool) -> Plot:
     name, title, errors = "data-error-over-time", "True error, period by period", series.errors
     if not reveal or np.isnan(errors[1:]).all():
         return notice(
-            name, title, "Needs labels in the current table." if reveal else "Needs Reveal truth."
+            name, title, "Needs classes in the current table." if reveal else "Needs Reveal truth."
         )
     x = np.arange(len(errors), dtype=float)
     marks: list[Mark] = [

@@ -9,9 +9,11 @@ from core.data.findings import Findings, answer, with_baselines
 from core.data.settings import DataSettings
 from core.data.tabs import TABS
 from core.data.tuning import Tuning, has_control, tune
-from core.figures.data import wording
+from core.data.criterion import metric_names
+from core.figures.data import harm_words, wording
+from core.figures.data.harm import harm_plot, where_plot
 from core.figures.data.columns import distribution_plot, ranking_plot
-from core.figures.data.disputed import disputed_rows
+from core.figures.data.rows import disputed_rows, rows_to_label, table_labels
 from core.figures.data.experiments import alarms_over_shares, alarms_over_time, error_over_time
 from core.figures.data.picture import projection_plot
 from core.figures.data.tuning import tuning_advice, tuning_plot
@@ -24,12 +26,26 @@ from core.progress import Job, stage
 _NEEDS_REFERENCE = "A saved monitor holds no reference rows."
 
 
+@dataclass(frozen=True)
+class HarmText:
+    cautions: list[str]
+    verdict: str
+    figures: tuple[str, str]
+    """The metric on the reference and now."""
+    metric: str
+    interval: str
+    findings: list[str]
+    next_step: str
+
+
 @dataclass(frozen=True, eq=False)
 class Screen:
     """The plots and text of the page, apart from the Experiments and Sensitivity tabs."""
 
     found: Findings
+    answer: Plot
     picture: Plot
+    where: Plot
     evidence: list[Plot]
     """The Columns tab: the ranking, one column, and one detector's null distribution."""
     answers: list[wording.Answer]
@@ -37,10 +53,13 @@ class Screen:
     """In the order of the ranking."""
     column: str
     notes: list[str]
-    truth: wording.ErrorChange | str
-    """The true errors, or the reason that they are not shown."""
-    disputed: PlotData | None
-    """The rows to label first, or None unless that view is selected."""
+    harm: HarmText
+    metrics: dict[str, str]
+    """Each metric that can be chosen, with its label."""
+    listed: PlotData | None
+    """The rows to label or the disputed rows; None unless that view is selected."""
+    hidden_labels: dict[int, str]
+    """The table's own labels for the rows to label, while the truth is hidden."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +72,7 @@ class TabContent:
 
 def screen(settings: DataSettings, reveal: bool) -> Job[Screen]:
     show = partial(_screen, settings, reveal)
-    found = yield from stage(answer(settings), 0, 0.95, show)
+    found = yield from stage(answer(settings, reveal), 0, 0.95, show)
     if settings.view.detector in set(settings.listed_detectors()) - set(found.verdicts):
         chosen = settings.changed({"detectors.running": (settings.view.detector,)})
         found = yield from stage(with_baselines(found, chosen), 0.95, 1)
@@ -65,22 +84,45 @@ def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
     change = next(
         (c for c in ranked if c.name == settings.view.column), ranked[0] if ranked else None
     )
-    if found.pair and change:
-        evidence = [ranking_plot(found), distribution_plot(found.pair, change)]
-    else:
-        evidence = []
+    evidence = [ranking_plot(found), distribution_plot(found, change)] if change else []
     listed = settings.view.detector in settings.listed_detectors()
     evidence.append(calibration_plot(found, settings.view.detector if listed else DPDDM))
+    rows = None
+    if settings.view.main == "disputed":
+        disputed = settings.view.disputed
+        rows = disputed_rows(found.about, found.scored) if disputed else rows_to_label(found)
     return Screen(
         found,
+        harm_plot(found),
         projection_plot(found, reveal),
+        where_plot(found),
         evidence,
         wording.answers(found),
         tuple(each.name for each in ranked),
         change.name if change else "",
         wording.notes(found, settings),
-        wording.truth(found, reveal),
-        disputed_rows(found.about, found.scored) if settings.view.main == "disputed" else None,
+        _harm_text(found),
+        {name: _sentence_case(harm_words.metric_noun(name)) for name in metric_names(found.watched)},
+        rows,
+        table_labels(found) if rows and not reveal else {},
+    )
+
+
+def _sentence_case(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _harm_text(found: Findings) -> HarmText:
+    harm, belief, scale = found.harm, found.harm.belief, harm_words.Scale(found.harm.yardstick)
+    about = "≈" * (not harm.complete)
+    return HarmText(
+        harm_words.cautions(found),
+        harm_words.verdict_word(harm),
+        (scale.level(belief.before), about + scale.level(belief.after)) if belief else ("?", "?"),
+        _sentence_case(f"{scale.noun}, {harm_words.basis(harm).lower()}"),
+        f"90% interval: {scale.span(belief)}" if belief else "",
+        harm_words.findings(found),
+        harm_words.next_step(harm),
     )
 
 
@@ -130,7 +172,9 @@ def tuning_tab(found: Findings, settings: DataSettings, _: bool) -> Job[TabConte
 
 def plots(settings: DataSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
     shown = yield from stage(screen(settings, reveal), 0, 0.5)
-    below, job = shown.evidence, TABS[settings.view.tab].job
-    if job and set(only) != {shown.picture.name}:
+    main, job = [shown.answer, shown.picture], TABS[settings.view.tab].job
+    main = main[::-1] if settings.view.main == "picture" else main
+    below = [shown.where] if settings.view.tab == "where" else shown.evidence
+    if job and not (only and {plot.name for plot in main}.issuperset(only)):
         below = (yield from stage(job(shown.found, settings, reveal), 0.5, 1)).plots
-    return [shown.picture, *below]
+    return [*main, *below]

@@ -54,7 +54,7 @@ def projection_plot(found: Findings, reveal: bool) -> Plot:
         cloud(ringed, label, Ink.ALARM, 0.75, shape="ring", size=size + 7)
     everything = np.concatenate([view.reference, view.current])
     x, y = (_axis(i, view.top_columns[i], everything[:, i]) for i in (0, 1))
-    return Plot("data-projection", headline(found, reveal), x, y, marks, caption=caption(found))
+    return Plot("data-projection", headline(found), x, y, marks, caption=caption(found))
 
 
 def _axis(place: int, top_column: str, values: np.ndarray) -> Axis:

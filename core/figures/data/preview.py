@@ -74,7 +74,7 @@ def preview(inputs: Inputs, monitor: str) -> Job[Preview]:
 def _for_monitor(inputs: Inputs, monitor: str) -> Job[Preview]:
     from core.data.saved import load_monitor, rows_for  # Loads torch.
 
-    about, _ = yield from load_monitor(monitor)
+    about = (yield from load_monitor(monitor)).about
     try:
         rows = yield from rows_for(about, inputs.current, inputs.spelling)
     except UnmatchedError as error:
