@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     import core.classifiers.mlp.fine_tuning
     import core.classifiers.mlp.variational
     import core.data.findings
+    import core.detect.estimates
     import core.figures.adapt.graph
     import core.figures.adapt.page
     import core.figures.adapt.tables
@@ -63,6 +64,7 @@ if TYPE_CHECKING:
     import core.figures.data.page
     import core.figures.data.preview
     import core.figures.detect.curves
+    import core.figures.detect.estimates
     import core.figures.detect.harm_map
     import core.figures.detect.live
     import core.figures.detect.page

@@ -14,7 +14,7 @@ from core.monitoring import MONITORS
 from core.phrases import short
 
 _LISTED_COLUMNS = 40
-_WITHOUT_MODEL = {
+_WITHOUT_MODEL: dict[str, Any] = {
     "model_worse": False,
     "harm": None,
     "segments": [],
@@ -92,14 +92,18 @@ def _model_json(found: Findings) -> dict[str, Any]:
             for segment in harm.segments
         ],
         "label": label
-        and {"p_value": label.p_value, "changed": label.changed(found.alpha), "distance": label.size},
+        and {
+            "p_value": label.p_value,
+            "changed": label.changed(found.alpha),
+            "distance": label.size,
+        },
         "warnings": harm_words.cautions(found),
         "true_error": dict(zip(("reference", "current"), _true_errors(found, harm), strict=True)),
     }
 
 
 def _interval(belief: Belief | None) -> dict[str, float | None]:
-    return {name: belief and getattr(belief, name) for name in ("change", "low", "high")}
+    return {name: getattr(belief, name, None) for name in ("change", "low", "high")}
 
 
 def _true_errors(found: Findings, harm: Assessment) -> tuple[float | None, float | None]:

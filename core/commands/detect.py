@@ -18,6 +18,7 @@ _KINDS = {"world": "data.kind", "classifier": "classifier.kind"}
 _SINGLES = {"alpha": "test.alpha", "rivals": "rivals.method", "tolerance": "rivals.tolerance"}
 _SHORTHANDS = "zeta gap dims rule positives spread overlap label_noise mirrored"
 """The sine's sliders that have a flag of their own."""
+_RATES = ("alarm_rate", "true_error", "estimated_error")
 _ALWAYS_SHOWN = ("dims", "batch_size", "seed")
 """After the world's two courses, and before any other slider that is given."""
 
@@ -103,6 +104,7 @@ def _slider_names() -> str:
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
     cells, shown = _experiments(arguments)
+    from core.detect.estimates import on_population
     from core.detect.sweeps import survey
 
     # In this order each classifier is trained once, however many there are.
@@ -111,12 +113,15 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
     for index, cell in enumerate(order):
         job = survey([cell], arguments.detector, arguments.trials)
         found = yield from stage(job, index / len(order), (index + 1) / len(order))
+        done = (index + 1) / len(order)
+        estimates = yield from stage(on_population(cell), done, done)
         rows[cell] = [
             {name: cell.get(path) for name, path in shown.items()}
             | {
                 "detector": name,
                 "alarm_rate": float(found.rates(name).rate[0]),
                 "true_error": float(found.errors[0]),
+                "estimated_error": estimates.referees.after,
             }
             for name in arguments.detector
         ]
@@ -158,7 +163,6 @@ def _experiments(arguments: argparse.Namespace) -> tuple[list[Experiment], dict[
 def _report(rows: list[dict[str, Any]]) -> Report:
     header = [key.replace("_", " ") for key in rows[0]]
     lines = [
-        [*list(row.values())[:-2], f"{row['alarm_rate']:.1%}", f"{row['true_error']:.1%}"]
-        for row in rows
+        [f"{value:.1%}" if key in _RATES else value for key, value in row.items()] for row in rows
     ]
     return Report(rows, table(header, lines))

@@ -61,23 +61,31 @@ class Drift:
 def column_changes(watched: Watched, rows: Rows, seed: int) -> Job[tuple[Change, ...]]:
     """Each feature's test on all rows, sorted by distance, largest first."""
     if watched.pair:
-        return _tested(watched.pair, rows, seed)
-    names = {feature.name for feature in watched.about.features}
-    return _tested(tuple(s for s in watched.sketches.values() if s.name in names), rows, seed)
+        return _against_rows(watched.pair.reference, watched.pair.features, rows, seed)
+    names = [feature.name for feature in watched.about.features if watched.sketches]
+    return _against_sketches(tuple(watched.sketches[name] for name in names), rows, seed)
 
 
 @cached_job(2)
-def _tested(reference: Pair | tuple[Sketch, ...], rows: Rows, seed: int) -> Job[tuple[Change, ...]]:
+def _against_rows(
+    old: Rows, names: tuple[str, ...], new: Rows, seed: int
+) -> Job[tuple[Change, ...]]:
     changes, rng = [], stream(seed, "columns")
-    columns = reference.features if isinstance(reference, Pair) else reference
-    for place, each in enumerate(columns):
-        yield Progress("Comparing the columns", place / len(columns))
-        if isinstance(each, Sketch):
-            change = compare(each.column(), each.coarse(rows.column(each.name).checked()), rng)
-            named = change.new if each.kind == "categorical" else ()
-            changes.append(replace(change, kind=each.kind, new=named))
-        elif isinstance(reference, Pair):
-            changes.append(compare(reference.reference.column(each), rows.column(each), rng))
+    for place, name in enumerate(names):
+        yield Progress("Comparing the columns", place / len(names))
+        changes.append(compare(old.column(name), new.column(name), rng))
+    return corrected_together(changes)
+
+
+@cached_job(2)
+def _against_sketches(
+    sketches: tuple[Sketch, ...], new: Rows, seed: int
+) -> Job[tuple[Change, ...]]:
+    changes, rng = [], stream(seed, "columns")
+    for place, old in enumerate(sketches):
+        yield Progress("Comparing the columns", place / len(sketches))
+        change = compare(old.column(), old.coarse(new.column(old.name).checked()), rng)
+        changes.append(replace(change, kind=old.kind, new=change.new * (old.kind == "categorical")))
     return corrected_together(changes)
 
 

@@ -84,14 +84,13 @@ def current_rows(watched: Watched, settings: DataSettings) -> Job[Rows]:
     return (yield from rows_for(watched.about, settings.current, settings.spelling))
 
 
-def everything(settings: DataSettings, reveal: bool = True) -> Job[Drift]:
-    """The verdicts of all detectors that are switched on; `Findings` too, if there is a model."""
-    watched = yield from stage(watching(settings), 0, 0.5)
-    rows = yield from stage(current_rows(watched, settings), 0.5, 0.5)
+def examined(watched: Watched, settings: DataSettings, reveal: bool = True) -> Job[Drift]:
+    """The verdicts of all detectors that are switched on, as `Findings` if there is a model."""
+    rows = yield from stage(current_rows(watched, settings), 0, 0.2)
     if not isinstance(watched, Monitored):
-        return (yield from stage(drift_alone(watched, rows, settings), 0.5, 1))
-    found = yield from stage(answer_for(watched, rows, settings, reveal), 0.5, 0.8)
-    return (yield from stage(with_baselines(found, settings), 0.8, 1))
+        return (yield from stage(drift_alone(watched, rows, settings), 0.2, 1))
+    found = yield from stage(answer_for(watched, rows, settings, reveal), 0.2, 0.7)
+    return (yield from stage(with_baselines(found, settings), 0.7, 1))
 
 
 def answer(settings: DataSettings, reveal: bool = True) -> Job[Findings]:

@@ -110,7 +110,8 @@ def _opinion(about: About, judge: Judge, scored: Scored) -> Job[tuple[Outputs, O
     """The model's outputs on all rows, and the referees' opinion of `scored.sample`."""
     outputs = yield from judge.outputs(about, scored)
     yield Progress("Asking the referees", 0.5)
-    return outputs, judge.estimator and judge.estimator.opinion(scored.x, outputs[scored.sample])
+    estimator = judge.estimator
+    return outputs, estimator.opinion(scored.x, outputs[scored.sample]) if estimator else None
 
 
 def _rounds_so_far(order: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -168,14 +169,14 @@ def _located(
     if found.complete:
         places = places[~np.isnan(found.truth[places])]
         new = estimator.terms(metric, found.outputs.predicted[places], found.truth[places])
-        old = held and estimator.terms(metric, held.opinion.predicted, held.truth)
+        old = estimator.terms(metric, held.opinion.predicted, held.truth) if held else None
     else:
-        new, old = opinion.terms(metric), held and held.opinion.terms(metric)
+        new, old = opinion.terms(metric), held.opinion.terms(metric) if held else None
     usual = estimator.usual(metric, expected=not found.complete)
     ledger = Ledger.of(old, new, usual, stream(seed, "segments"))
     rows = replace(scored.rows, places=scored.rows.places[places])
     names = [feature.name for feature in monitored.about.features if feature.kind != "empty"]
-    columns = [joined(held and held.rows.column(name), rows.column(name)) for name in names]
+    columns = [joined(held.rows.column(n) if held else None, rows.column(n)) for n in names]
     segments = (yield from find_segments(ledger, columns)) if columns else ()
     sketched = [
         (sketch(monitored.reference_column(name), _EXPLAINING_BINS), rows.column(name))

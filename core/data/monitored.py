@@ -27,7 +27,7 @@ class Watched:
     def sketched(self) -> Job[list[Sketch]]:
         if not self.pair:
             return list(self.sketches.values())
-        found = []
+        found: list[Sketch] = []
         for name in self.pair.features:
             yield Progress("Summing up the columns", len(found) / len(self.pair.features))
             found.append(sketch(self.reference_column(name)))

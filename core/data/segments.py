@@ -149,7 +149,7 @@ def joined(before: Column | None, after: Column) -> Column:
 
 def find_segments(ledger: Ledger, columns: Sequence[Column]) -> Job[tuple[Segment, ...]]:
     """Up to `MOST` segments. Each is searched for among the rows that the earlier ones leave."""
-    binned = []
+    binned: list[_Binned] = []
     for column in columns:
         yield Progress("Looking for segments", 0.5 * len(binned) / len(columns))
         binned.append(_Binned.of(column, ledger.choosing & ledger.current))
@@ -228,7 +228,7 @@ def column_parts(ledger: Ledger, columns: Sequence[tuple[Sketch, Column]]) -> di
 
     if min(choosing.sum(), (~choosing).sum()) < _FEWEST_ROWS:
         return {}
-    chosen = sorted(columns, key=lambda each: -part(*each, choosing)[0])[:MOST]
+    chosen = sorted(columns, key=lambda each: -part(each[0], each[1], choosing)[0])[:MOST]
     checked = {old.name: part(old, column, ~choosing) for old, column in chosen}
     least = _LEAST_PART * excess.mean()
     return {

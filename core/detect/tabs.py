@@ -52,6 +52,16 @@ def _alarms(settings: "DetectSettings", reveal: bool) -> Request:
     return call(_figures.curves.alarms_panel, settings.experiment().unshifted(), reveal)
 
 
+def _estimate_plots(settings: "DetectSettings") -> dict[str, tuple[str, ...]]:
+    world = settings.data
+    sliders = {"estimates": (world.harmful.path,), "estimates-concept": (f"shift.{world.concept}",)}
+    return {**sliders, "dpddm-limits": ()}
+
+
+def _estimates(settings: "DetectSettings", reveal: bool) -> Request:
+    return call(_figures.estimates.estimates_panel, settings.experiment().unshifted(), reveal)
+
+
 def _tally(settings: "DetectSettings", _: bool) -> Request:
     running, view = settings.detectors.running, settings.view
     return call(
@@ -83,6 +93,7 @@ def _remedy(settings: "DetectSettings", reveal: bool) -> Request:
 
 TABS = {
     "alarms": DetectTab("Alarms", _alarm_plots, _alarms),
+    "estimates": DetectTab("Estimates", _estimate_plots, _estimates),
     "rounds": DetectTab("Slow motion", _named("round", "phi-so-far"), counter="view.rounds"),
     "tally": DetectTab("Tally", _named("tally-p-values", "tally"), _tally, counter="view.draws"),
     "theory": DetectTab(

@@ -130,6 +130,8 @@ class Gaussians(World):
         grid=(0, 0.5, 1, 2, 3, 4),
         ladder=(0.2, 0.5, 1.0, 2.0),
     )
+    concept: ClassVar = "more.rule"
+    cases: ClassVar = (("turn", 60.0), ("more.slide", 4.0), ("gap", 2.0), ("turn", 180.0))
 
     kind: Literal["gaussians"] = "gaussians"
     separation: Annotated[

@@ -135,6 +135,8 @@ class Sine(World):
         grid=(0, 0.5, 1, 2, 3, 4),
         ladder=(0.1, 0.2, 0.5, 2.0),
     )
+    concept: ClassVar = "rule"
+    cases: ClassVar = (("zeta", 3.0), ("zeta", 1.0), ("gap", 2.0), ("more.overlap", 1.0))
 
     kind: Literal["sine"] = "sine"
     dims: Annotated[

@@ -113,6 +113,10 @@ class World(Kind):
     no_shift: ClassVar[Shift]
     harmful: ClassVar[Course]
     harmless: ClassVar[Course]
+    concept: ClassVar[str]
+    """The path of a slider that changes labels and moves no point."""
+    cases: ClassVar[tuple[tuple[str, float], ...]]
+    """A few settings of single sliders, by path, that show where D-PDDM is right and wrong."""
 
     size: TrainingSize = 2000
 

@@ -81,10 +81,10 @@ class VerdictList(Card):
                 widget.chosen = name == chosen
                 widget.update()
 
-    def list_only(self, names: Iterable[str]) -> None:
-        """Show only the named detectors' rows, and always D-PDDM's."""
+    def list_only(self, names: Iterable[str], *, heading: bool = False) -> None:
+        """Show only the named detectors' rows, and always D-PDDM's. `heading` keeps the others'."""
         others = set(names) - {DPDDM}
-        self.baselines.setVisible(bool(others))
+        self.baselines.setVisible(bool(others) or heading)
         for name, widget in self.rows.items():
             widget.setVisible(name == DPDDM or name in others)
 

@@ -96,11 +96,11 @@ def evidence(found: Findings) -> str:
         quiet = harm.verdict is Harm.NO_SIGN
         return "D-PDDM is quiet, as it seldom is under harm. " * quiet + no_estimate(found)
     source = "Measured" if harm.complete and harm.informed else f"Estimated {basis(harm).lower()}"
-    unit = " points" * scale.is_rate
+    way = "up" if (belief.change >= 0) != scale.is_score else "down"
     said = (
         f"{source}: the {scale.noun} goes from {scale.level(belief.before)} to "
-        f"{scale.level(belief.after)}, a {scale.rise} of {scale.signed(belief.change)}{unit} "
-        f"(90% interval {scale.interval(belief)})."
+        f"{scale.level(belief.after)}, {way} {scale.amount(belief.change)} "
+        f"(90% interval of the {scale.rise}: {scale.interval(belief)})."
     )
     if harm.verdict is Harm.NO_SIGN and belief.high > harm.yardstick.rise:
         return f"{said} A {scale.rise} of up to {scale.amount(belief.high)} could hide."
@@ -169,7 +169,9 @@ def findings(found: Findings) -> list[str]:
     said += [f"Where {segment}: {segment_figures(harm, segment)}." for segment in harm.segments]
     if harm.columns:
         moved = listed([f"“{short(name)}”" for name in harm.columns])
-        said.append(f"Of the changed columns, {moved} best account{'s' * (len(harm.columns) == 1)} for it.")
+        said.append(
+            f"Of the changed columns, {moved} best account{'s' * (len(harm.columns) == 1)} for it."
+        )
     if (label := harm.label_change) and label.matters(found.alpha):
         said.append(f"The label's own distribution changed: distance {label.size:.2f}.")
     return said
@@ -179,7 +181,9 @@ def segment_figures(harm: Assessment, segment: Segment) -> str:
     scale = Scale(harm.yardstick)
     before = "" if segment.before is None else f"{scale.level(segment.before)} → "
     expected = "expected " * (not harm.complete)
-    return f"{segment.share:.0%} of rows, {expected}{scale.noun} {before}{scale.level(segment.after)}"
+    return (
+        f"{segment.share:.0%} of rows, {expected}{scale.noun} {before}{scale.level(segment.after)}"
+    )
 
 
 def notes(found: Findings) -> list[str]:

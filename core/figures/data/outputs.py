@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.data.drift import Drift
-from core.data.findings import Findings, answer, everything, watching
+from core.data.findings import Findings, answer, examined, watching
 from core.data.saved import save_monitor
 from core.data.settings import REPORTED_ROWS, DataSettings
 from core.figures.data import harm_words, wording
 from core.figures.data.columns import distribution_plot, ranking_plot
 from core.figures.data.harm import harm_plot
-from core.figures.data.timeline import Period, timeline_plot, timeline_table
 from core.figures.data.page import calibration_plot, experiment_plots
 from core.figures.data.picture import projection_plot
 from core.figures.data.rows import HEADER, disputed_rows, rows_to_label
+from core.figures.data.timeline import Period, timeline_plot, timeline_table
 from core.figures.plot import Plot, PlotData
 from core.files import csv_bytes, write_atomically
 from core.monitoring import DPDDM, MONITORS
@@ -42,14 +42,19 @@ def save_rows(found: Findings, disputed: bool, path: Path) -> None:
 
 
 def write_report(settings: DataSettings, reveal: bool, with_rows: bool, path: Path) -> Job[Path]:
-    found = yield from stage(everything(settings, reveal), 0, 0.5)
+    watched = yield from stage(watching(settings), 0, 0.3)
+    found = yield from stage(examined(watched, settings, reveal), 0.3, 0.5)
     page = yield from stage(report(found, settings, reveal, with_rows), 0.5, 1)
     write_atomically(path, page)
     return path
 
 
 def report(
-    found: Drift, settings: DataSettings, reveal: bool, with_rows: bool, periods: Sequence[Period] = ()
+    found: Drift,
+    settings: DataSettings,
+    reveal: bool,
+    with_rows: bool,
+    periods: Sequence[Period] = (),
 ) -> Job[bytes]:
     """The web page. With several current files, `found` is for the last of their `periods`."""
     # These load matplotlib.

@@ -4,20 +4,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 
+from core.data.criterion import metric_names
 from core.data.experiments import Series, over_shares, over_time
 from core.data.findings import Findings, answer, with_baselines
 from core.data.settings import DataSettings
 from core.data.tabs import TABS
 from core.data.tuning import Tuning, has_control, tune
-from core.data.criterion import metric_names
 from core.figures.data import harm_words, wording
-from core.figures.data.harm import harm_plot, where_plot
 from core.figures.data.columns import distribution_plot, ranking_plot
-from core.figures.data.rows import disputed_rows, rows_to_label, table_labels
 from core.figures.data.experiments import alarms_over_shares, alarms_over_time, error_over_time
+from core.figures.data.harm import harm_plot, where_plot
 from core.figures.data.picture import projection_plot
+from core.figures.data.rows import disputed_rows, rows_to_label, table_labels
 from core.figures.data.tuning import tuning_advice, tuning_plot
 from core.figures.detect.null import null_plot
+from core.figures.palette import Ink
 from core.figures.plot import Plot, PlotData
 from core.figures.stock import notice
 from core.monitoring import DPDDM, LABELS
@@ -30,6 +31,7 @@ _NEEDS_REFERENCE = "A saved monitor holds no reference rows."
 class HarmText:
     cautions: list[str]
     verdict: str
+    ink: Ink
     figures: tuple[str, str]
     """The metric on the reference and now."""
     metric: str
@@ -102,7 +104,10 @@ def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
         change.name if change else "",
         wording.notes(found, settings),
         _harm_text(found),
-        {name: _sentence_case(harm_words.metric_noun(name)) for name in metric_names(found.watched)},
+        {
+            name: _sentence_case(harm_words.metric_noun(name))
+            for name in metric_names(found.watched)
+        },
         rows,
         table_labels(found) if rows and not reveal else {},
     )
@@ -118,6 +123,7 @@ def _harm_text(found: Findings) -> HarmText:
     return HarmText(
         harm_words.cautions(found),
         harm_words.verdict_word(harm),
+        Ink.ALARM if found.worse else Ink.TEXT,
         (scale.level(belief.before), about + scale.level(belief.after)) if belief else ("?", "?"),
         _sentence_case(f"{scale.noun}, {harm_words.basis(harm).lower()}"),
         f"90% interval: {scale.span(belief)}" if belief else "",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.detect.estimates import Estimators
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings, Experiment
 from core.detect.study import study
@@ -17,7 +18,8 @@ from core.monitoring.verdict import Verdict
 from core.progress import Job, stage
 
 
-def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
+def live(settings: DetectSettings, reveal: bool, estimators: Estimators | None = None) -> Job[Live]:
+    """`estimators` are used if they are this model's. The main plot never waits for them."""
     experiment, shift, layers = settings.experiment(), settings.shift, settings.layers
     fitted = yield from stage(study(experiment), 0, 0.8)
     batch = fitted.sampler.batch(shift, settings.test.batch_size, settings.shown_sample)
@@ -38,6 +40,7 @@ def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
         words = wording.headline(settings, seen, before, after, reveal)
         picture = scene(fitted, shift, seen, layers, reveal, words)
 
+    ready = estimators and estimators.model is fitted.model
     confidence = f"Confidence {before.confidence:.0%} → {after.confidence:.0%}"
     return Live(
         (yield from stage(picture, 0.9, 1)),
@@ -45,6 +48,7 @@ def live(settings: DetectSettings, reveal: bool) -> Job[Live]:
         TrueError(before.error, after.error, confidence * layers.confidence) if reveal else None,
         wording.kind_of_shift(shift),
         panel,
+        wording.estimate(estimators(batch.x)) if ready and estimators else None,
     )
 
 

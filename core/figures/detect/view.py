@@ -46,6 +46,8 @@ class Live:
     kind: str
     panel: Panel | None
     """The lower row, for the tabs that `live` draws."""
+    estimate: tuple[str, str] | None = None
+    """The error as estimated from the batch, and the peers' estimates. None until they can be."""
 
 
 def position(plot: Plot, settings: DetectSettings) -> tuple[float, ...]:

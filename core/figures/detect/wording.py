@@ -1,6 +1,7 @@
 """The titles and captions of the Detect page's main plot."""
 
 from core.classifiers.rivals import RIVALS
+from core.detect.estimates import Estimates
 from core.detect.inspection import Inspection
 from core.detect.settings import DetectSettings
 from core.detect.study import Truth
@@ -43,6 +44,15 @@ def headline(
     return title, (
         f"The strongest rival contradicts the classifier on {verdict.statistic:.0%} of this batch; "
         f"without a shift, {verdict.typical:.0%} is typical.\n{_about_the_rivals(settings, seen)}"
+    )
+
+
+def estimate(found: Estimates) -> tuple[str, str]:
+    ours = found.referees
+    low, high = (ours.before + change for change in (ours.low, ours.high))
+    return (
+        f"Without labels: {ours.after:.0%} ({low:.0%} to {high:.0%})",
+        f"ATC {found.atc:.0%}, CBPE {found.cbpe:.0%}",
     )
 
 

@@ -1,5 +1,6 @@
-"""The right-hand column: both verdicts with their evidence, the true error, and notes."""
+"""The right-hand column: the verdict on harm, the tests with their evidence, and notes."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -7,12 +8,12 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from core.data.settings import DataSettings
 from core.figures.palette import Ink
 from core.monitoring import DPDDM, MONITORS
+from gui.pages.data.harm_card import HarmCard
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.readouts import Badge
 from gui.widgets.text import FittedLabel, Label, describe
-from gui.widgets.true_error import TrueErrorCard
 from gui.widgets.verdicts import VerdictList
 
 if TYPE_CHECKING:
@@ -23,7 +24,10 @@ if TYPE_CHECKING:
 class Answers(QWidget):
     def __init__(self, page: Page[DataSettings]) -> None:
         super().__init__()
-        self.true_error = named(TrueErrorCard(), "data.true-error")
+        opening = {"view.main": "disputed", "view.disputed": False}
+        help = "Type or load a few labels, and watch the interval close."
+        label_rows = page.button("label-rows", "Label rows", partial(page.change, opening), help)
+        self.harm = named(HarmCard(label_rows), "data.harm")
         self.tests = named(page.bind("view.detector", VerdictList(page.name)), "data.verdicts")
         self.evidence = [Label(size=11.5, ink=Ink.MUTED, wrap=True) for _ in range(2)]
         for label in self.evidence:
@@ -46,9 +50,13 @@ class Answers(QWidget):
         _insert(self.tests.baselines, 2, self.evidence[1])
         self.notes = Label(size=11.5, ink=Ink.MUTED, wrap=True)
         notes = named(Card("How this was computed", self.notes), "data.notes")
-        self.setLayout(column(self.true_error, self.tests, notes, None, spacing=GAP))
+        self.setLayout(column(self.harm, self.tests, notes, None, spacing=GAP))
+        self._page, self._tests_data = page, True
         self._batch: object = None
         self._p_values: dict[str, float] = {}
+
+    def follow(self) -> None:
+        self.tests.list_only(self._page.settings.listed_detectors(), heading=self._tests_data)
 
     def show_screen(self, screen: "Screen") -> None:
         for label, answer in zip(self.evidence, screen.answers, strict=False):
@@ -56,13 +64,9 @@ class Answers(QWidget):
         for changed in screen.answers[1:]:
             self.overall.say(changed.alarm)
             self.p_value.setText(changed.p_text)
-        truth = screen.truth
-        if isinstance(truth, str):
-            self.true_error.conceal(truth)
-        else:
-            self.true_error.say(
-                truth.before, truth.after, truth.remark, within_noise=truth.within_noise
-            )
+        self._tests_data = len(screen.answers) > 1
+        self.follow()
+        self.harm.say(screen.harm, labelling=screen.listed is not None)
         self.notes.setText("\n\n".join(screen.notes))
         self.show_verdicts(screen.found)
 

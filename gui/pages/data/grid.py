@@ -1,9 +1,9 @@
-"""A read-only table of plain text."""
+"""A table of plain text, whose first column can take typing."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QFrame, QTableView
 
 from core.figures.palette import Ink
@@ -16,6 +16,9 @@ _TOP = QModelIndex()
 
 
 class _Cells(QAbstractTableModel):
+    typed = Signal(int, str)
+    """A row, and the text that was typed into its first cell."""
+
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.header: Sequence[str] = ()
@@ -23,6 +26,7 @@ class _Cells(QAbstractTableModel):
         self.columns: Sequence[Sequence[str]] = ()
         self.inks: Sequence[Ink] = ()
         self.lead = 0
+        self.editable = False
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return len(self.margin)
@@ -34,10 +38,21 @@ class _Cells(QAbstractTableModel):
         names = self.header if along == Qt.Orientation.Horizontal else self.margin
         return names[place] if role == _Role.DisplayRole and place < len(names) else None
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        usual = super().flags(index)
+        return usual | Qt.ItemFlag.ItemIsEditable if self._takes_typing(index) else usual
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        self.typed.emit(index.row(), str(value).strip())
+        return True
+
+    def _takes_typing(self, index: Index) -> bool:
+        return self.editable and index.column() == 0
+
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         text, ink = self.columns[index.column()][index.row()], self.inks[index.column()]
-        leading = index.row() < self.lead
-        if role == _Role.DisplayRole:
+        leading = index.row() < self.lead or self._takes_typing(index)
+        if role in (_Role.DisplayRole, _Role.EditRole):
             return text
         if role == _Role.ToolTipRole:
             return plain_tip(text)
@@ -73,6 +88,16 @@ class TextTable(QTableView):
     ) -> None:
         """The first `lead` rows describe the columns, and are tinted."""
         cells, scrolled = self.cells, self.horizontalScrollBar().value()
+        had = len(cells.margin)
+        if cells.editable and header == cells.header and margin[:had] == cells.margin:
+            # A reset would close the editor under the user's fingers.
+            if grows := len(margin) > had:
+                cells.beginInsertRows(_TOP, had, len(margin) - 1)
+            cells.margin, cells.columns = margin, columns
+            if grows:
+                cells.endInsertRows()
+            self.viewport().update()
+            return
         cells.beginResetModel()
         cells.header, cells.margin, cells.columns = header, margin, columns
         cells.inks, cells.lead = inks, lead

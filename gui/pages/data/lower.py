@@ -1,4 +1,4 @@
-"""The lower row: columns, experiments, or tuning."""
+"""The lower row: columns, where the change lies, experiments, or tuning."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,19 +65,22 @@ class Lower(QWidget):
         self.tuning = holder(row(self.tuning_plot, card, spacing=GAP, stretch=[3, 2]))
 
         tabs = page.tabs("view.tab")
-        views = {"columns": self.evidence, "experiments": self.experiments, "tuning": self.tuning}
-        self.body = tabs.stack(views)
+        self.where = PlotCard()
+        views = {"columns": self.evidence, "where": self.where, "experiments": self.experiments}
+        self.body = tabs.stack({**views, "tuning": self.tuning})
         self.setLayout(column(row(tabs, None, self.chooser), self.body, spacing=4))
 
     def follow(self) -> None:
         settings = self._page.settings
-        self.chooser.setVisible(settings.view.tab == "columns" and not settings.monitor)
+        self.chooser.setVisible(settings.view.tab == "columns" and bool(self._ranked))
         name = Path(settings.control_table.path).name
         self.control.setText(name and f"Control: {name}")
 
     def show_screen(self, screen: "Screen") -> None:
         self.evidence.show_plots(screen.evidence)
+        self.where.set_plot(screen.where)
         self._ranked = screen.columns
+        self.follow()
         self.chooser.offer({name: name for name in screen.columns}, screen.column)
 
     def show_experiments(self, content: "TabContent") -> None:

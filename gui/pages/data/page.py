@@ -20,7 +20,8 @@ from core.needs import supplied
 from core.progress import finish
 from gui.dialogs import ask_save
 from gui.pages.data.answers import Answers
-from gui.pages.data.disputed import DisputedCard
+from gui.pages.data.criteria import Criteria
+from gui.pages.data.labelling import Labelling
 from gui.pages.data.lower import Lower
 from gui.pages.data.notices import ColumnRequest, ReloadOffer
 from gui.pages.data.preview import PreviewCard
@@ -49,18 +50,15 @@ class DataPage(Page[DataSettings]):
             PlotCard(headline=True, placeholder="Training a model…"), "data-projection"
         )
         self.preview = PreviewCard(self)
-        help = "Save these rows as a table."
-        self.disputed = DisputedCard(
-            self.button("save-rows", "Save as CSV…", self._save_rows, help)
-        )
+        self.answer = named(PlotCard(headline=True, placeholder="Training a model…"), "data-harm")
+        self.labelling, self.criteria = Labelling(self), Criteria(self)
         self._add_controls()
         tabs = self.tabs("view.main")
         self.main.addWidget(tabs)
         # The stack sets its children's visibility, so cards that we hide need a wrapper.
-        picture, disputed = (holder(column(card)) for card in (self.picture, self.disputed))
-        self.main.addWidget(
-            tabs.stack({"picture": picture, "table": self.preview, "disputed": disputed})
-        )
+        self._results = {"answer": self.answer, "picture": self.picture, "disputed": self.labelling}
+        views = {name: holder(column(card)) for name, card in self._results.items()}
+        self.main.addWidget(tabs.stack({**views, "table": self.preview}))
         self.column_request, self.reload_offer = (
             ColumnRequest(self),
             ReloadOffer(self, self._reread),
@@ -70,7 +68,7 @@ class DataPage(Page[DataSettings]):
         self.verdicts.addWidget(self.answers)
         self.support.addWidget(self.below)
 
-        results = (self.picture, self.disputed, self.answers, self.below.body)
+        results = (*self._results.values(), self.answers, self.below.body)
         self.reading = self.lane(self._show_preview, self.preview.grid, *results)
         self.checking = self.lane(self._show, *results)
         self.baselines = self.lane(self.answers.show_verdicts, background=True)
@@ -82,6 +80,7 @@ class DataPage(Page[DataSettings]):
         self.reading.finished.connect(self._check)
         self.checking.finished.connect(self._start_the_rest)
         self.sources.opened.connect(self._reread)
+        self.labelling.loaded.connect(self._reread)
         self._screen: Screen | None = None
 
     def open_files(self, paths: list[Path]) -> bool:
@@ -108,12 +107,13 @@ class DataPage(Page[DataSettings]):
         pin(settings.paths())
         if self._paths != settings.paths():  # Consent to share rows is for these tables only.
             self._paths = settings.paths()
-            self.disputed.in_report.set_value(False)
+            self.labelling.in_report.set_value(False)
         self.sources.follow()
         self.preview.follow()
         self.below.follow()
         self._need_reference.setVisible(not settings.monitor)
-        self.answers.tests.list_only(settings.listed_detectors())
+        self.answers.follow()
+        self.criteria.follow()
         self.reload_offer.follow()
         if waiting := self.ask_for_files():
             self.reading.clear()
@@ -133,8 +133,8 @@ class DataPage(Page[DataSettings]):
         if self._preview and self._preview.unmatched:
             return
         settings = self.settings
-        main = "disputed" if settings.view.main == "disputed" else "picture"
-        view = DataView(main=main, detector=settings.view.detector, column=settings.view.column)
+        main = "disputed" if settings.view.main == "disputed" else "answer"
+        view = settings.view.changed({"main": main, "tab": "columns", "table": "reference"})
         relevant = settings.changed({"view": view, "trials": Trials(), "control_table": Source()})
         self.checking.submit(later.figures.data.page.screen, relevant, self.reveal)
         if self.checking.busy or self.checking.error or self.checking.stopped:
@@ -169,9 +169,10 @@ class DataPage(Page[DataSettings]):
     def _show_preview(self, preview: "Preview") -> None:
         self._preview = preview
         self.column_request.ask(preview.unmatched)
-        for result in (self.picture, self.disputed, self.verdict_panel, self.support_panel):
+        for result in (*self._results.values(), self.verdict_panel, self.support_panel):
             result.setVisible(not preview.unmatched)
         self.sources.show_preview(preview)
+        self.criteria.show_preview(preview)
         self.preview.show_preview(preview)
         table = preview.tables.get("current") or preview.tables.get("reference")
         names = {each.name: each.name for each in table.columns} if table else {}
@@ -182,8 +183,9 @@ class DataPage(Page[DataSettings]):
         self.picture.set_plot(screen.picture)
         self.answers.show_screen(screen)
         self.below.show_screen(screen)
-        if screen.disputed:
-            self.disputed.show_rows(screen.disputed)
+        self.answer.set_plot(screen.answer)
+        self.criteria.show_screen(screen)
+        self.labelling.show_screen(screen)
 
     def _add_controls(self) -> None:
         self.order = self.dropdown(
@@ -201,6 +203,7 @@ class DataPage(Page[DataSettings]):
         self._need_reference = holder(column(*untrained, spacing=2))
         for group in (
             self.sources,
+            self.criteria,
             self.control("test"),
             self.control("spelling"),
             self._need_reference,
@@ -225,7 +228,7 @@ class DataPage(Page[DataSettings]):
 
     def _save_report(self) -> None:
         path = ask_save(self, "Save the report", "shift-report.html", "Web pages")
-        with_rows = self.disputed.in_report.isChecked()
+        with_rows = self.labelling.in_report.isChecked()
         self.save(
             path,
             partial(later.figures.data.outputs.write_report, self.settings, self.reveal, with_rows),
@@ -234,7 +237,3 @@ class DataPage(Page[DataSettings]):
     def _save_monitor(self) -> None:
         path = ask_save(self, "Save the monitor", f"model{MONITOR_SUFFIX}", "Monitors")
         self.save(path, partial(later.figures.data.outputs.write_monitor, self.settings))
-
-    def _save_rows(self) -> None:
-        path = ask_save(self, "Save the rows to label", "label-these-first.csv", "Tables")
-        self.save(path, partial(later.figures.data.outputs.write_disputed, self.settings))

@@ -11,7 +11,9 @@ from core.data.settings import (
     LEFT_OUT,
     MONITOR_SUFFIX,
     TABLE_SUFFIXES,
+    Criterion,
     DataSettings,
+    Labels,
     Source,
     Split,
     is_monitor,
@@ -43,11 +45,20 @@ def take_files(page: Page[DataSettings], paths: list[Path]) -> None:
         page.problem.say("Open one table, two tables, or a monitor and a table.")
     elif monitors:
         current = Source(path=tables[0]) if tables else page.settings.current
-        page.change({"monitor": monitors[0], "current": current, "view.main": "picture"})
+        fresh = {"view.main": "answer", "harm": Criterion(), "labels": Labels()}
+        page.change({"monitor": monitors[0], "current": current, **fresh})
     elif page.settings.monitor and len(tables) == 1:
-        page.change({"current": Source(path=tables[0])})
+        _set_current(page, tables[0])
     else:
         _start_on(page, *tables)
+
+
+def _set_current(page: Page[DataSettings], path: str) -> None:
+    """Labels name rows of one table, so they stay only if it is the same one."""
+    same = path == page.settings.current.path
+    page.change(
+        {"current": Source(path=path), "labels": page.settings.labels if same else Labels()}
+    )
 
 
 def _start_on(page: Page[DataSettings], *tables: str) -> None:
@@ -67,6 +78,7 @@ class Sources(QWidget):
         super().__init__()
         self._page = page
         self._columns: tuple[ColumnSummary, ...] = ()
+        self._label = ""
         self.example = page.dropdown("example", "Tables", "An example, or your own files.")
         self.example.edited.connect(self._choose_example)
         help = "Open a labelled table, or a saved monitor. You can also drop one or two files here."
@@ -81,7 +93,7 @@ class Sources(QWidget):
         self.label = page.dropdown(
             "label.column", "Label to predict", "Its values are the classes."
         )
-        self.label.edited.connect(lambda name: page.change({"label": {"column": name}}))
+        self.label.edited.connect(self._choose_label)
         help = "Makes two classes of a numeric label: up to this value, and above it."
         self.cut = page.bind("label.cut", TextField("Cut at", help, "no cut", optional_number))
         self.labelling = holder(row(self.label, self.cut, stretch=[5, 2]))
@@ -152,7 +164,7 @@ class Sources(QWidget):
 
     def show_preview(self, preview: "Preview") -> None:
         table, split = preview.tables.get("reference"), self._page.settings.split
-        self._columns = table.columns if table else ()
+        self._columns, self._label = table.columns if table else (), preview.label
         self.label.offer({c.name: c.name for c in self._columns if c.kind != "time"}, preview.label)
         numeric = any(c.name == preview.label and c.kind == "numeric" for c in self._columns)
         self.cut.setVisible(numeric or self._page.settings.label.cut is not None)
@@ -169,6 +181,10 @@ class Sources(QWidget):
         return [
             c.name for c in sorted(usable, key=lambda c: (c.use == "an id", kinds.index(c.kind)))
         ]
+
+    def _choose_label(self, name: str) -> None:
+        if name != self._label:
+            self._page.change({"label": {"column": name}, "labels": Labels(), "harm": Criterion()})
 
     def _choose_split(self, by: str) -> None:
         self._split(by, "" if by == "rows" else next(iter(self._splitters(by)), ""))
@@ -193,8 +209,8 @@ class Sources(QWidget):
     def _open_current(self) -> None:
         if path := ask_table(self, "Open the current table"):
             trust([path])
-            self._page.change({"current": Source(path=str(path.absolute()))})
+            _set_current(self._page, str(path.absolute()))
             self.opened.emit()
 
     def _remove_current(self) -> None:
-        self._page.change({"current": Source()})
+        _set_current(self._page, "")

@@ -1,22 +1,27 @@
 """The Detect page: sliders that shift simulated data, and the detectors' verdicts."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 
 from core.deferred import later
-from core.detect.settings import DetectSettings
+from core.detect.settings import DetectSettings, Experiment
 from core.detect.views import MAX_DRAWS
 from core.figures.detect.view import Live, Tests
 from core.figures.palette import Ink
 from core.monitoring import BASELINES
 from gui.pages.detect.support import Support
+from gui.pages.detect.true_error import TrueErrorCard
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets.layout import Section, row
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
-from gui.widgets.true_error import TrueErrorCard
 from gui.widgets.verdicts import VerdictList
+
+if TYPE_CHECKING:
+    from core.detect.estimates import Estimators
 
 _GROUPS = ("shift", "test", "classifier", "rivals", "data", "detectors", "layers")
 
@@ -40,6 +45,8 @@ class DetectPage(Page[DetectSettings]):
         self.live = self.lane(self._show, self.scene, self.true_error, self.tests, self.below.body)
         self.baselines = self.lane(self._show_baselines, self.tests.baselines, background=True)
         self.panel = self.lane(self.below.show_panel, self.below.panel, background=True)
+        self.referees = self.lane(self._take_estimators, background=True)
+        self._estimators: Estimators | None = None
         self.baselines.stale_changed.connect(self.below.dim_baseline_null)
         self.live.finished.connect(self._start_the_rest)
         self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
@@ -58,7 +65,7 @@ class DetectPage(Page[DetectSettings]):
             # D-PDDM's null may replace a baseline's, so even the last request must run again.
             self._detector = settings.view.detector
             self.baselines.clear()
-        self.live.submit(later.figures.detect.live.live, settings, self.reveal)
+        self.live.submit(later.figures.detect.live.live, settings, self.reveal, self._estimators)
 
     def _add_controls(self) -> None:
         groups = {name: self.control(name) for name in _GROUPS}
@@ -98,10 +105,15 @@ class DetectPage(Page[DetectSettings]):
         self.kind.setText(now.kind)
         self.tests.say(now.tests.p_values, now.tests.alpha)
         self.below.show_live(now)
+        self.true_error.estimate(*now.estimate or ("Without labels: …", ""))
         if now.truth:
             self.true_error.say(now.truth.before, now.truth.after, now.truth.remark)
         else:
             self.true_error.conceal("Hidden: a monitor has no labels")
+
+    def _take_estimators(self, found: "Estimators") -> None:
+        self._estimators = found
+        self.refresh()
 
     def _show_baselines(self, tests: Tests) -> None:
         self.tests.say({name: tests.p_values.get(name) for name in BASELINES}, tests.alpha)
@@ -112,6 +124,8 @@ class DetectPage(Page[DetectSettings]):
         if self.live.busy or self.live.stopped or not self.scene.plot:
             return
         settings, request = self.settings, self.settings.view.panel.request
+        model = {name: settings.get(name) for name in ("data", "classifier", "seed")}
+        self.referees.submit(later.detect.estimates.estimators_for, Experiment().changed(model))
         self.baselines.submit(
             later.figures.detect.live.baselines,
             settings.experiment(),

@@ -1,9 +1,9 @@
-"""The true error before and after a shift, which only labels can tell."""
+"""The true error before and after a shift, which only labels can tell, and estimates of it."""
 
 from core.figures.palette import Ink
 from core.monitoring.harm import is_harmful
 from gui.widgets.layout import Card, row
-from gui.widgets.text import FittedLabel, Label
+from gui.widgets.text import FittedLabel, Label, describe
 
 
 class TrueErrorCard(Card):
@@ -18,20 +18,24 @@ class TrueErrorCard(Card):
             spacing=14,
             stretch=[4, 0, 5],
         )
-        super().__init__("True error (needs labels)", figures, self.judgement, self.remark)
+        self.ours = FittedLabel(size=12, ink=Ink.INFERENCE, bold=True)
+        self.peers = FittedLabel(size=11, ink=Ink.MUTED)
+        describe(self.ours, "Estimated error", "From this batch alone, with its 90% interval.")
+        describe(self.peers, "Other estimates", "Both go by the classifier's own confidence.")
+        lines = self.judgement, self.remark, self.ours, self.peers
+        super().__init__("True error (needs labels)", figures, *lines)
         self.body.setContentsMargins(14, 10, 14, 8)
         self.body.setSpacing(1)
         self.remark.hide()
 
-    def say(
-        self, before: float, after: float, remark: str = "", *, within_noise: bool = False
-    ) -> None:
-        """Shows both errors. A rise that is `within_noise` is never called harmful."""
+    def estimate(self, ours: str, peers: str) -> None:
+        self.ours.setText(ours)
+        self.peers.setText(peers)
+
+    def say(self, before: float, after: float, remark: str = "") -> None:
         self.before.setText(f"{before:.1%}")
         self.after.setText(f"{after:.1%}")
-        if within_noise:
-            self._judge("No clear sign of harm", Ink.TEXT, remark)
-        elif is_harmful(before, after):
+        if is_harmful(before, after):
             self._judge("This shift is harmful", Ink.ALARM, remark)
         elif self.after.text() != self.before.text() and after > before:
             self._judge("A slight rise: under 2 points", Ink.TEXT, remark)
