@@ -13,14 +13,13 @@ from core.commands.common import table
 from core.data.examples import example
 from core.data.findings import answer_for, with_baselines
 from core.data.labels import find_classes
-from core.data.model import train_on
+from core.data.monitored import monitor_for
 from core.data.pairs import Pair, Rows
 from core.data.reading.source import read_table
 from core.data.reading.table import Table
 from core.data.roles import left_out
-from core.data.settings import DataSettings, Source, Spelling, own_tables
+from core.data.settings import DataSettings, LabelChoice, Source, Spelling, own_tables
 from core.monitoring import MONITORS
-from core.monitoring.deployment import deploy
 from core.progress import finish
 
 ALPHA = 0.05
@@ -46,13 +45,12 @@ def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]
     omitted = left_out(whole, None, label, own_tables(""))
     features = tuple(name for name in whole.names if name not in omitted)
     first, second = np.array_split(rng.permutation(len(whole))[:rows], 2)
-    reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), None)
+    reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), LabelChoice())
     pair = Pair(reference, Rows(whole, second, ""), classes, features, omitted, (), ())
-    about, trained = finish(train_on(pair, settings.classifier, seed))
-    deployment = finish(deploy(trained, settings.rivals))
+    monitored = finish(monitor_for(pair, settings.classifier, settings.rivals, seed))
     result = []
     for current in (pair.current, Rows(planted(whole, features, rng), second, "")):
-        job = answer_for(about, deployment, current, replace(pair, current=current), settings)
+        job = answer_for(monitored, current, settings)
         found = finish(with_baselines(finish(job), settings))
         columns = min(change.corrected for change in found.changes)
         result.append(

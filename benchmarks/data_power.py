@@ -4,7 +4,7 @@ import argparse
 
 import numpy as np
 
-from core.commands import check
+from core.commands import check_flags
 from core.commands.common import table
 from core.data.findings import answer
 from core.progress import finish
@@ -14,8 +14,8 @@ SIZES, SEEDS, BATCHES = (20, 50), 20, 100
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    check.add_arguments(parser)
-    settings = check.settings_of(parser.parse_args())
+    check_flags.add_arguments(parser)
+    settings = check_flags.settings_of(parser.parse_args())
     rates = np.zeros((len(SIZES), SEEDS))
     for seed in range(SEEDS):
         found, rng = finish(answer(settings.changed({"seed": seed}))), np.random.default_rng(seed)

@@ -69,7 +69,8 @@ def _trial(
         "true": measured.change,
         "verdict": str(found.harm.verdict),
         "measured verdict": str(full.harm.verdict),
-        "collapse": bool(found.harm.collapses),
+        "collapse": found.harm.collapses,
+        "true collapse": full.harm.collapses,
         "segments": len(full.harm.segments),
         "alarm": found.disputed,
         "belief": blind,
@@ -81,6 +82,7 @@ def _trial(
 
 def _with_budgets(found: Findings, full: Assessment) -> dict[str, float]:
     """The error and the coverage with the labels that are asked for, and with random ones."""
+    moved = [c for c in found.changes if c.matters(found.alpha) and found.relies_on(c.name)]
     harm, record, rng = found.harm, {}, np.random.default_rng(0)
     losses = np.abs(full.truth - full.outputs.predicted)
     losses = losses if found.about.as_number else losses > 0
@@ -88,7 +90,7 @@ def _with_budgets(found: Findings, full: Assessment) -> dict[str, float]:
     for budget in range(BUDGETS[0], BUDGETS[-1] + 1, BUDGETS[0]):
         truth = np.full(len(losses), np.nan)
         truth[harm.asked] = full.truth[harm.asked]
-        harm = finish(assess(found.watched, found.scored, None, harm.yardstick, truth, 0))
+        harm = finish(assess(found.watched, found.scored, moved, harm.yardstick, truth, 0))
         if budget in BUDGETS and (belief := harm.belief):
             plain = [rng.choice(losses, budget, replace=False).mean() for _ in range(20)]
             record |= {

@@ -115,7 +115,7 @@ def answer_for(
         truth = np.where(np.isnan(truth), about.truth(rows.table)[rows.places], truth)
     scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.4)
     changes = yield from stage(column_changes(monitored, rows, seed), 0.4, 0.6)
-    moved = [c.name for c in changes if c.matters(_STEADY_LEVEL) and traits.relies_on(c.name)]
+    moved = [c for c in changes if c.matters(_STEADY_LEVEL) and traits.relies_on(c.name)]
     job = assess(monitored, scored, moved if changes else None, counts, truth, seed)
     harm = yield from stage(job, 0.6, 0.8)
     m = min(settings.test.batch_size, len(scored.sample))

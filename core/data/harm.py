@@ -67,17 +67,18 @@ class Assessment:
 def assess(
     monitored: Monitored,
     scored: Scored,
-    moved: list[str] | None,
+    moved: list[Change] | None,
     counts: Yardstick,
     truth: np.ndarray,
     seed: int,
 ) -> Job[Assessment]:
-    """`moved` names the changed columns that the model relies on; None if they are unknown."""
+    """`moved` is the changed columns that the model relies on, largest first; None if unknown."""
     about, judge, metric = monitored.about, monitored.judge, counts.metric
     outputs, opinion = yield from stage(_opinion(about, judge, scored), 0, 0.4)
     found = Assessment(counts, outputs, truth)
     if opinion is None:
         return found
+    opinion = replace(opinion, moved=moved[0].size if moved else 0.0)
     estimator, known = opinion.estimator, ~np.isnan(truth)
     order = scored.sample[asking_order(opinion, metric, stream(seed, "asking"))]
     asked = _rounds_so_far(order, known)
@@ -144,7 +145,7 @@ def _with_labels(
     if count < len(rows) and len(more := np.setdiff1d(np.flatnonzero(known), rows)):
         x = np.concatenate([scored.x, (yield from encoded(about.features, scored.rows, more))])
         rows = np.r_[rows, more]
-        opinion = estimator.opinion(x, outputs[rows])
+        opinion = replace(estimator.opinion(x, outputs[rows]), moved=opinion.moved)
     if not (known[rows].any() and is_fair(opinion, known[rows])):
         known &= np.isin(np.arange(len(truth)), asked)
     elif count >= len(scored.sample):
@@ -160,7 +161,7 @@ def _located(
     scored: Scored,
     opinion: Opinion,
     found: Assessment,
-    moved: list[str],
+    moved: list[Change],
     seed: int,
 ) -> Job[Assessment]:
     """`found` with its segments and columns: of the true loss if complete, else of the expected."""
@@ -179,7 +180,7 @@ def _located(
     columns = [joined(held.rows.column(n) if held else None, rows.column(n)) for n in names]
     segments = (yield from find_segments(ledger, columns)) if columns else ()
     sketched = [
-        (sketch(monitored.reference_column(name), _EXPLAINING_BINS), rows.column(name))
-        for name in moved[:_EXPLAINING_COLUMNS]
+        (sketch(monitored.reference_column(c.name), _EXPLAINING_BINS), rows.column(c.name))
+        for c in moved[:_EXPLAINING_COLUMNS]
     ]
     return replace(found, segments=segments, columns=column_parts(ledger, sketched))

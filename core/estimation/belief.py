@@ -10,11 +10,11 @@ from core.estimation.metrics import Measure
 
 LEVEL = 0.9
 _TAIL_DEGREES, _NORMAL_DEGREES = 4, 1e6
-_BELOW, _ABOVE = 0.55, 0.62
-"""How the votes' spread widens the interval. Fitted on natural shifts of public tables."""
+_BELOW, _ABOVE, _UNSEEN = 0.9, 0.6, 0.07
+"""How the votes' spread and the columns' move widen the interval. Set on natural shifts."""
 _TRUSTED = 2 / 3
 """The prior probability that the estimate without labels is of any use, once labels arrive."""
-_WORSE, _NO_SIGN, _SUSPECT = 0.75, 0.3, 0.85
+_WORSE, _NO_SIGN, _SUSPECT = 0.76, 0.28, 0.85
 """Limits on the probability that the loss rose by more than what counts as harm."""
 
 
@@ -85,17 +85,19 @@ def _noise(before: Measure, rows: int) -> float:
 
 
 def from_votes(
-    votes: np.ndarray, weights: np.ndarray, before: Measure, rows: int, most: float
+    votes: np.ndarray, weights: np.ndarray, before: Measure, rows: int, most: float, moved: float
 ) -> Belief:
     """The belief without labels: the votes' weighted mean, widened by how far they differ.
 
     On real shifts the truth lies far above the votes more often than far below them, and does so
-    even when they almost agree. So the upper scale follows the square root of their spread.
+    even when they almost agree. So the upper scale follows the square root of their spread. Far
+    from their training rows all referees can be wrong alike, so it also has a floor in `moved`.
     """
     change, noise = float((votes * weights).sum()), _noise(before, rows)
     spread = max(0.0, ((votes - change) ** 2 * weights).sum() - noise**2 / 4) ** 0.5
     below = float(np.hypot(noise, _BELOW * spread))
-    above = float(np.hypot(noise, _ABOVE * (spread * _span(before.value, most)) ** 0.5))
+    span = _span(before.value, most)
+    above = float(np.hypot(noise, max(_ABOVE * (spread * span) ** 0.5, _UNSEEN * moved * span)))
     change = float(np.clip(change, -before.value, most - before.value))
     return Belief(before.value, change, below, above, _TAIL_DEGREES, noise, most)
 

@@ -14,7 +14,7 @@ _FALL, _SHARE_LOST = 0.25, 0.5
 """A collapse takes 25 points off a class's recall, or half of it."""
 _LEAST_FALL, _SURE = 0.1, 2.6
 _FEWEST_ROWS = 5
-_VANISHED, _UNLIKELY = 0.25, 1e-3
+_RARE, _VANISHED, _UNLIKELY = 0.25, 0.25, 1e-3
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,13 @@ def collapses(
 
 
 def vanished(estimator: ClassEstimator, predicted: np.ndarray) -> list[Collapse]:
-    """The classes that are predicted under a quarter as often as they were.
+    """The rare classes that are predicted under a quarter as often as they were.
 
     Without labels that is all a collapse may show, though the class may just have become rare.
     """
     then, now = estimator.confusion.sum(0), np.bincount(predicted, minlength=estimator.classes)
     before, after = then / then.sum(), now / now.sum()
     chance = bdtr(now, (then + now).astype(int), now.sum() / (now.sum() + then.sum()))
-    gone = np.flatnonzero((after < _VANISHED * before) & (chance < _UNLIKELY)).tolist()
+    rare = before < _RARE
+    gone = np.flatnonzero(rare & (after < _VANISHED * before) & (chance < _UNLIKELY)).tolist()
     return [Collapse(k, float(before[k]), float(after[k]), of_recall=False) for k in gone]

@@ -4,7 +4,7 @@ A truth is a float for each row: a class index or a number, and NaN where there 
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
@@ -55,6 +55,8 @@ class Estimator(Bulky, ABC):
 class Opinion(Bulky, ABC):
     estimator: Estimator
     predicted: np.ndarray
+    moved: float = field(default=0.0, kw_only=True)
+    """From 0 to 1: the largest distance by which a column that matters has moved, if known."""
 
     @property
     @abstractmethod
@@ -87,7 +89,7 @@ class Opinion(Bulky, ABC):
         if np.isnan(votes).any():
             return None
         before = estimator.before(metric)
-        return from_votes(votes, WEIGHTS, before, len(self.predicted), estimator.most)
+        return from_votes(votes, WEIGHTS, before, len(self.predicted), estimator.most, self.moved)
 
     def informed(
         self, metric: Metric, truth: np.ndarray, rng: np.random.Generator

@@ -1,5 +1,7 @@
 """The columns ranked by change, and one column's two distributions."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.changes import Change, Counts, value_counts
@@ -7,24 +9,17 @@ from core.data.drift import Drift
 from core.data.reading.table import Column
 from core.figures.data.wording import changed_columns, described, effect, p_text, remark
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, PlotData
-from core.figures.stock import row_axis
-from core.phrases import counted, short
+from core.figures.plot import Axis, Band, Bars, Curve, Dash, Mark, Plot, PlotData, Text
+from core.figures.stock import row_axis, row_bar
+from core.phrases import short
 
-RANKED = 7
+RANKED = 6
 _MOST_BARS = 7
 _NAME_LETTERS = 18
 _TICK_LETTERS = 32
 """How many fit under the plot in a window 1280 pixels wide."""
 _SIDES = (("Reference", Ink.TRAINING), ("Current", Ink.DEPLOYED))
 
-_STANDINGS = {
-    "Changed": (Ink.DEPLOYED, 0.9),
-    "Relied on": (Ink.DEPLOYED, 0.9),
-    "Hardly used": (Ink.DEPLOYED, 0.35),
-    "A trifle": (Ink.MUTED, 0.6),
-    "Within chance": (Ink.MUTED, 0.3),
-}
 
 _Drawing = tuple[Axis, Axis, list[Mark]]
 
@@ -33,21 +28,29 @@ def ranking_plot(found: Drift) -> Plot:
     """Horizontal bars of the largest column distances. Bar k is at y = −k."""
     ranked = found.ranked()
     top = ranked[:RANKED]
-    sizes, places = np.array([change.size for change in top]), -np.arange(len(top), dtype=float)
-    kinds = np.array([_standing(found, change) for change in top])
-    marks = [
-        Bars(places[which], sizes[which], 0.68, horizontal=True, ink=ink, opacity=opacity, label=label)
-        for label, (ink, opacity) in _STANDINGS.items()
-        if (which := kinds == label).any()
-    ]
+    reach = max(0.1, *(1.05 * change.size for change in top))
+    marks: list[Mark] = []
+    for row, change in enumerate(top):
+        standing = _standing(found, change)
+        ink = Ink.DEPLOYED if change.matters(found.alpha) else Ink.MUTED
+        marks.append(replace(row_bar(row, change.size, ink), opacity=0.3 if standing else 0.9))
+        marks += [Text(reach / 50, -row, standing, size=10, align="left")] * bool(standing)
     rows = [
-        (c.name, c.kind, c.size, c.p_value, c.corrected, c.changed(found.alpha), described(found, c))
+        (
+            c.name,
+            c.kind,
+            c.size,
+            c.p_value,
+            c.corrected,
+            c.changed(found.alpha),
+            described(found, c),
+        )
         for c in ranked
     ]
     return Plot(
         "data-columns",
         changed_columns(found),
-        Axis("distance from the reference", (0, max(0.1, 1.05 * sizes.max()))),
+        Axis("distance from the reference", (0, reach)),
         row_axis(short(change.name, _NAME_LETTERS) for change in top),
         marks,
         caption="0 is the same distribution and 1 is no overlap. The tests allow for the number "
@@ -59,9 +62,10 @@ def ranking_plot(found: Drift) -> Plot:
 
 
 def _standing(found: Drift, change: Change) -> str:
+    """Why the column's change need not worry anyone, or ""."""
     if not change.matters(found.alpha):
-        return "A trifle" if change.changed(found.alpha) else "Within chance"
-    return {True: "Relied on", False: "Hardly used", None: "Changed"}[found.relies_on(change.name)]
+        return "a trifle" if change.changed(found.alpha) else "within chance"
+    return "the model hardly uses it" if found.relies_on(change.name) is False else ""
 
 
 def distribution_plot(found: Drift, change: Change) -> Plot:

@@ -1,27 +1,40 @@
 """Pictures of the change in a model's loss: its intervals, and where it lies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.criterion import Yardstick
 from core.data.findings import Findings
 from core.estimation.belief import Belief, Harm
-from core.estimation.labelling import ROUND
 from core.figures.data import harm_words
 from core.figures.data.harm_words import Scale
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot, PlotData, Points, Rule, Shape, Text
+from core.figures.plot import (
+    Axis,
+    Band,
+    Bars,
+    Mark,
+    Plot,
+    PlotData,
+    Points,
+    Rule,
+    Text,
+)
 from core.figures.stock import notice, row_axis
 from core.phrases import short
 
 
-def harm_plot(found: Findings) -> Plot:
-    """The estimate without labels, above the one with them, against what counts as harm."""
+def harm_plot(found: Findings, narrow: bool = False) -> Plot:
+    """The estimate without labels, above the one with them, against what counts as harm.
+
+    If `narrow`, it has few words, and the rows are named inside the plot.
+    """
     harm, scale = found.harm, Scale(found.harm.yardstick)
     title = harm_words.headline(found)
-    caption = " ".join([*harm_words.cautions(found), harm_words.evidence(found)])
+    opening = found.rows.table.introduction, *harm_words.cautions(found)
+    caption = " ".join([*opening, harm_words.evidence(found)]).strip()
     beliefs = [belief for belief in (harm.blind, harm.informed) if belief]
     x = change_axis(harm.yardstick, beliefs)
     rise, middle = scale.factor * harm.yardstick.rise, sum(x.range) / 2
@@ -31,19 +44,22 @@ def harm_plot(found: Findings) -> Plot:
         Rule(0, ink=Ink.TRAINING, width=1.4, dash="dotted", label="No change"),
     ]
     labels = "Without labels", harm_words.basis(harm) if harm.informed else "With labels"
-    absent = "No estimate", f"Label {ROUND} rows to see this"
+    absent = "No estimate", "None yet"
     rows = []
     for row, belief in enumerate((harm.blind, harm.informed)):
+        if narrow:
+            marks.append(Text(middle, 0.42 - row, labels[row], size=11.5))
         if belief is None:
             marks.append(Text(middle, -row, absent[row], ink=Ink.MUTED))
             continue
         ink = Ink.TRUTH if row and harm.complete else Ink.DEPLOYED if row else Ink.INFERENCE
-        marks += _interval(belief, -row, ink, scale, x)
+        marks += _interval(belief, -row, ink, scale, x, narrow)
         rows.append((labels[row], belief.before, belief.change, belief.low, belief.high))
     header = "basis", "loss on the reference", "change in loss", "low", "high"
-    return Plot(
-        "data-harm", title, x, row_axis(labels), marks, caption=caption, data=PlotData(header, rows)
-    )
+    y = row_axis(labels)
+    if narrow:
+        title, caption, y = harm_words.verdict_word(harm), "", replace(y, ticks=())
+    return Plot("data-harm", title, x, y, marks, caption=caption, data=PlotData(header, rows))
 
 
 def change_axis(counts: Yardstick, beliefs: Sequence[Belief]) -> Axis:
@@ -55,16 +71,19 @@ def change_axis(counts: Yardstick, beliefs: Sequence[Belief]) -> Axis:
     return Axis(label, (scale.factor * (low - room), scale.factor * (high + room)))
 
 
-def _interval(belief: Belief, height: float, ink: Ink, scale: Scale, x: Axis) -> list[Mark]:
+def _interval(
+    belief: Belief, height: float, ink: Ink, scale: Scale, x: Axis, narrow: bool
+) -> list[Mark]:
     low, change, high = (scale.factor * v for v in (belief.low, belief.change, belief.high))
-    at, place = np.array([height - 0.06]), np.interp(change, x.range, (0, 1))
+    at, across = np.array([height - 0.1]), sum(x.range) / 2 if narrow else change
+    place = np.interp(across, x.range, (0, 1))
     text = f"{scale.signed(belief.change)}  ({scale.interval(belief)})"
     return [
         Bars(at, np.array([high - low]), 0.2, base=low, horizontal=True, ink=ink, opacity=0.35),
         Points(np.array([change]), at, ink=ink, shape="diamond", size=15),
         Text(
-            change,
-            height + 0.27,
+            across,
+            height + 0.2,
             text,
             ink=ink,
             size=13,

@@ -152,10 +152,10 @@ def cautions(found: Findings) -> list[str]:
     return said
 
 
-def findings(found: Findings) -> list[str]:
-    """Sentences on collapsed classes, on where the change lies, and on the label itself."""
+def findings(found: Findings, most: int = 3) -> list[str]:
+    """Sentences on up to `most` collapsed classes and segments, on columns, and on the label."""
     harm, names, said = found.harm, found.about.classes.names, []
-    for fall in harm.collapses[:3]:
+    for fall in harm.collapses[:most]:
         name, figures = short(names[fall.target]), f"from {fall.before:.0%} to {fall.after:.0%}"
         if not fall.of_recall:
             said.append(
@@ -166,14 +166,16 @@ def findings(found: Findings) -> list[str]:
             said.append(f"Class “{name}” has collapsed: its recall fell {figures}.")
         else:
             said.append(f"Class “{name}” has probably collapsed: its recall goes {figures}.")
-    said += [f"Where {segment}: {segment_figures(harm, segment)}." for segment in harm.segments]
-    if harm.columns:
+    said += [
+        f"Where {segment}: {segment_figures(harm, segment)}." for segment in harm.segments[:most]
+    ]
+    if harm.columns and (most > 1 or not harm.segments):
         moved = listed([f"“{short(name)}”" for name in harm.columns])
         said.append(
             f"Of the changed columns, {moved} best account{'s' * (len(harm.columns) == 1)} for it."
         )
-    if (label := harm.label_change) and label.matters(found.alpha):
-        said.append(f"The label's own distribution changed: distance {label.size:.2f}.")
+    if (label := harm.label_change) and label.changed(found.alpha):
+        said.append(f"The label's own distribution changed, by {label.size:.2f}.")
     return said
 
 

@@ -46,6 +46,8 @@ class Screen:
 
     found: Findings
     answer: Plot
+    interval: Plot
+    """`answer`, for a narrow card."""
     picture: Plot
     where: Plot
     evidence: list[Plot]
@@ -96,13 +98,14 @@ def _screen(settings: DataSettings, reveal: bool, found: Findings) -> Screen:
     return Screen(
         found,
         harm_plot(found),
+        harm_plot(found, narrow=True),
         projection_plot(found, reveal),
         where_plot(found),
         evidence,
         wording.answers(found),
         tuple(each.name for each in ranked),
         change.name if change else "",
-        wording.notes(found, settings),
+        [wording.caption(found), *wording.notes(found, settings)],
         _harm_text(found),
         {
             name: _sentence_case(harm_words.metric_noun(name))
@@ -127,7 +130,7 @@ def _harm_text(found: Findings) -> HarmText:
         (scale.level(belief.before), about + scale.level(belief.after)) if belief else ("?", "?"),
         _sentence_case(f"{scale.noun}, {harm_words.basis(harm).lower()}"),
         f"90% interval: {scale.span(belief)}" if belief else "",
-        harm_words.findings(found),
+        harm_words.findings(found, most=1),
         harm_words.next_step(harm),
     )
 

@@ -42,6 +42,6 @@ class HarmCard(Card):
             (self.findings, text.findings),
             (self.next_step, [text.next_step]),
         ):
-            label.setText("\n".join(sentences))
+            label.setText("\n\n".join(sentences))
             label.setVisible(any(sentences))
         self.label_rows.setVisible(bool(text.next_step) and not labelling)

@@ -1,6 +1,5 @@
 """Lists the rows to label, takes their labels, and shows the interval close."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -72,7 +71,7 @@ class Labelling(QWidget):
             return
         self._screen, settings, found = screen, self._page.settings, screen.found
         asking = screen.listed.header[1] == found.about.classes.column
-        self.interval.set_plot(replace(screen.answer, title=screen.harm.verdict, caption=""))
+        self.interval.set_plot(screen.interval)
         self.load.setVisible(asking)
         self.peek.setVisible(asking and bool(screen.hidden_labels))
         self.clear.setVisible(asking and settings.labels != Labels())
