@@ -17,7 +17,7 @@ from core.monitoring import BASELINES, DPDDM
 _DEFAULTS = DataSettings()
 _KIND_FLAGS = {"numeric": "numeric", "categorical": "categorical", "ignore": "ignored"}
 _MODEL_FLAGS = (
-    *("prediction", "labels", "metric", "harm", "cut"),
+    *("prediction", "labels", "metric", "harm"),
     *("control", "to_label", "label_first", "report_rows"),
 )
 _SETTING_FLAGS = {
@@ -142,7 +142,8 @@ def settings_of(arguments: argparse.Namespace, place: int = 0) -> DataSettings:
 
 
 def refuse_model_flags(arguments: argparse.Namespace, advice: str) -> None:
-    given = [name for name in _MODEL_FLAGS if getattr(arguments, name) not in (None, "", [])]
+    given = [name for name in _MODEL_FLAGS if vars(arguments)[name]]
+    given += ["cut"] * (arguments.cut is not None)
     if given or arguments.fail_on in ("worse", "unsure"):
         flag = given[0].replace("_", "-") if given else f"fail-on {arguments.fail_on}"
         raise InputError(f"--{flag} needs a model. {advice}")

@@ -15,7 +15,7 @@ from core.estimation.metrics import Terms
 from core.progress import Job, Progress
 
 MOST = 3
-_BINS, _BEAM, _LONGEST, _SEARCHED_COLUMNS = 50, 4, 3, 20
+_BINS, _BEAM, _LONGEST, _SEARCHED_COLUMNS = 100, 4, 3, 20
 _FEWEST_ROWS, _LARGEST_SHARE = 10, 0.6
 _GAIN = 1.1
 """The factor by which a further condition must raise a segment's score."""

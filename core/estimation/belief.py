@@ -14,7 +14,7 @@ _BELOW, _ABOVE, _UNSEEN = 0.9, 0.6, 0.07
 """How the votes' spread and the columns' move widen the interval. Set on natural shifts."""
 _TRUSTED = 2 / 3
 """The prior probability that the estimate without labels is of any use, once labels arrive."""
-_WORSE, _NO_SIGN, _SUSPECT = 0.76, 0.28, 0.85
+_WORSE, _NO_SIGN, _SUSPECT = 0.78, 0.28, 0.85
 """Limits on the probability that the loss rose by more than what counts as harm."""
 
 
@@ -75,9 +75,9 @@ def _reach(degrees: float) -> float:
     return float(stdtrit(degrees, (1 + LEVEL) / 2))
 
 
-def _span(before: float, most: float) -> float:
-    """The range in which a loss could plausibly lie."""
-    return most if np.isfinite(most) else 4 * before
+def _span(loss: float, most: float) -> float:
+    """The range in which a loss could lie. On natural shifts an unbounded one can grow tenfold."""
+    return most if np.isfinite(most) else 12 * loss
 
 
 def _noise(before: Measure, rows: int) -> float:
@@ -96,7 +96,7 @@ def from_votes(
     change, noise = float((votes * weights).sum()), _noise(before, rows)
     spread = max(0.0, ((votes - change) ** 2 * weights).sum() - noise**2 / 4) ** 0.5
     below = float(np.hypot(noise, _BELOW * spread))
-    span = _span(before.value, most)
+    span = _span(before.value + max(change, 0), most)
     above = float(np.hypot(noise, max(_ABOVE * (spread * span) ** 0.5, _UNSEEN * moved * span)))
     change = float(np.clip(change, -before.value, most - before.value))
     return Belief(before.value, change, below, above, _TAIL_DEGREES, noise, most)

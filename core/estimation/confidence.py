@@ -22,7 +22,10 @@ class ConfidenceEstimates:
         from sklearn.isotonic import IsotonicRegression
 
         sure, wrong = probabilities.max(1), probabilities.argmax(1) != y
-        curve = IsotonicRegression(increasing=False).fit(sure, wrong)
+        # The least confident level rests on few rows, but cannot be worse than a guess.
+        curve = IsotonicRegression(y_max=1 - 1 / probabilities.shape[1], increasing=False).fit(
+            sure, wrong
+        )
         threshold = float(np.quantile(sure, wrong.mean()))
         return cls(threshold, curve.X_thresholds_, curve.y_thresholds_)
 

@@ -11,11 +11,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.data.findings import answer, deployed
+from core.data.judge_arrays import judge_to_arrays
 from core.data.monitor_arrays import to_arrays
 from core.data.reading.source import read_table
-from core.data.saved import load_monitor, save_monitor
+from core.data.saved import load_monitor
 from core.data.settings import DataSettings, Source
 from core.errors import InputError
+from core.figures.data.outputs import write_monitor
 from core.progress import finish
 from tests.strategies import damaged
 
@@ -111,10 +113,13 @@ def test_a_workbook_of_hidden_sheets_gets_a_sentence(file):
 def test_a_monitor_comes_back_exactly(on, frame, tmp_path_factory, name, hidden, rivals, seed):
     table = frame(80).rename(columns={"site": name})
     changes = {"classifier.hidden": hidden, "rivals.count": rivals, "seed": seed}
-    about, deployment, _ = finish(deployed(on(table).changed(changes)))
-    save_monitor(about, deployment, path := tmp_path_factory.mktemp("saved") / "mine.monitor")
-    loaded_about, loaded = finish(load_monitor(str(path)))
-    assert loaded_about == about
+    own = finish(deployed(chosen := on(table).changed(changes)))
+    path = finish(write_monitor(chosen, tmp_path_factory.mktemp("saved") / "mine.monitor"))
+    back = finish(load_monitor(str(path)))
+    loaded, deployment = back.deployment, own.deployment
+    assert back.about == own.about
+    assert list(back.sketches.values()) == finish(own.sketched())
+    np.testing.assert_equal(judge_to_arrays(back.judge), judge_to_arrays(own.judge))
     np.testing.assert_equal(to_arrays(loaded.fixed), to_arrays(deployment.fixed))
     np.testing.assert_array_equal(loaded.fixed.pool, deployment.fixed.pool)
 
@@ -122,7 +127,7 @@ def test_a_monitor_comes_back_exactly(on, frame, tmp_path_factory, name, hidden,
 @pytest.fixture
 def monitor(on, frame, tmp_path):
     settings = on(frame(80), frame(10, 1), rivals__count=10, classifier__hidden=2)
-    save_monitor(*finish(deployed(settings))[:2], tmp_path / "whole.monitor")
+    finish(write_monitor(settings, tmp_path / "whole.monitor"))
     return (tmp_path / "whole.monitor").read_bytes(), settings.current
 
 

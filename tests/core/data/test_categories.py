@@ -7,10 +7,11 @@ import pytest
 
 from core.data.changes import value_counts
 from core.data.encoding import encode, learn_features
-from core.data.findings import answer, deployed
+from core.data.findings import answer
 from core.data.pairs import load_pair
-from core.data.saved import load_monitor, rows_for, save_monitor
+from core.data.saved import load_monitor, rows_for
 from core.data.settings import DataSettings, Source, Spelling
+from core.figures.data.outputs import write_monitor
 from core.progress import finish
 
 
@@ -102,8 +103,8 @@ def test_a_saved_monitor_settles_them_too(on, frame, saved, tmp_path):
         for side in (0, 1)
     )
     settings = on(old, old, label__column="haplotypes", classifier__steps=10, rivals__count=10)
-    save_monitor(*finish(deployed(settings))[:2], path := tmp_path / "mine.monitor")
-    about, _ = finish(load_monitor(str(path)))
+    finish(write_monitor(settings, path := tmp_path / "mine.monitor"))
+    about = finish(load_monitor(str(path))).about
     table = finish(rows_for(about, Source(path=saved(new)), Spelling())).table
     assert about.classes.of(table)[:2].tolist() == [1, 0]
     for feature in (feature for feature in about.features if feature.name in LATER):

@@ -11,10 +11,11 @@ from core.classifiers.mlp import Mlp
 from core.data.encoding import encode
 from core.data.experiments import over_shares, over_time
 from core.data.findings import answer, deployed, with_baselines
-from core.data.saved import load_monitor, save_monitor
+from core.data.saved import load_monitor
 from core.data.settings import EXAMPLES, DataSettings
 from core.data.tuning import TOLERANCES, Tuning, tune
 from core.errors import InputError
+from core.figures.data.outputs import write_monitor
 from core.monitoring.settings import Search
 from core.progress import finish
 
@@ -28,7 +29,7 @@ def test_a_harmful_shift_gets_both_alarms_and_the_right_columns(on, frame):
     for seed in range(3):
         tables = frame(600, 2 * seed), frame(200, 2 * seed + 1, shift=3)
         found = finish(answer(on(*tables, classifier=Mlp(), rivals=Search())))
-        assert found.worse
+        assert found.disputed
         assert found.changed
         assert [change.name for change in found.ranked()] == ["x", "height", "site"]
         rises.append(found.scored.errors.rate - found.about.errors.rate)
@@ -87,7 +88,7 @@ def test_ten_classes(on):
     found = finish(with_baselines(finish(answer(settings)), settings))
     assert len(found.about.classes.names) == 10
     assert found.about.errors.rate < 0.1 < found.scored.errors.rate
-    assert found.worse
+    assert found.worse and found.disputed
     assert all(0 < verdict.p_value <= 1 for verdict in found.verdicts.values())
 
 
@@ -117,8 +118,8 @@ def test_the_hospital_is_harmed_by_age_and_not_by_time():
 
 def test_tuning_measures_each_tolerance_on_the_control(on, frame, saved):
     settings = on(frame(800), frame(50, 1), control_table__path=saved(frame(300, 2, shift=3)))
-    about, deployment, _ = finish(deployed(settings))
-    tuning = finish(tune(about, deployment.reference, settings))
+    monitored = finish(deployed(settings))
+    tuning = finish(tune(monitored.about, monitored.deployment.reference, settings))
     false, caught = rates(tuning.p_values)
     assert false.mean() < 0.15
     assert caught[TOLERANCES.index(tuning.best(0.05, 0.1))] >= 0.9
@@ -136,7 +137,7 @@ def test_the_tolerance_moves_no_further_than_it_must(power, best):
 @pytest.fixture
 def monitor(on, frame, tmp_path):
     settings = on(frame(), frame(60, 1, shift=1), spelling__missing=("-200",))
-    save_monitor(*finish(deployed(settings))[:2], path := tmp_path / "m.monitor")
+    finish(write_monitor(settings, path := tmp_path / "m.monitor"))
     return settings, path
 
 
@@ -178,7 +179,7 @@ def test_a_damaged_or_newer_monitor_gets_a_sentence(monitor, tmp_path):
 
     def load(name, content):
         (path := tmp_path / f"{name}.monitor").write_bytes(content)
-        return finish(load_monitor(str(path)))[1]
+        return finish(load_monitor(str(path))).deployment
 
     def edited(**fields):
         arrays = dict(np.load(io.BytesIO(content)))

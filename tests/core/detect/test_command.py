@@ -15,6 +15,7 @@ def test_every_combination_is_reported(capsys):
     assert run_command(words.split()) == 0
     rows = json.loads(capsys.readouterr().out)
     keys = ["zeta", "gap", "dims", "batch_size", "seed", "detector", "alarm_rate", "true_error"]
+    keys.append("estimated_error")
     assert [list(row) for row in rows] == [["world", "classifier", *keys]] * 8
     found = {(row["zeta"], row["gap"], row["detector"]): row for row in rows}
     assert found[-3, 0, "dpddm"]["alarm_rate"] > 0.9
