@@ -13,7 +13,7 @@ from core.data.judge import Judge
 from core.data.model import About, encoded
 from core.data.monitored import Monitored
 from core.data.scoring import Scored
-from core.data.segments import Ledger, Segment, column_parts, find_segments, joined
+from core.data.segments import Ledger, Segment, column_parts, find_segments, former_share, joined
 from core.data.sketches import sketch
 from core.estimation.belief import Belief, Harm
 from core.estimation.classification import ClassEstimator
@@ -73,7 +73,25 @@ def assess(
     seed: int,
 ) -> Job[Assessment]:
     """`moved` is the changed columns that the model relies on, largest first; None if unknown."""
-    about, judge, metric = monitored.about, monitored.judge, counts.metric
+    listed = None if moved is None else tuple(moved)
+    return _assessed(monitored, scored, listed, counts, truth.tobytes(), seed)
+
+
+@cached_job(3)
+def _assessed(
+    monitored: Monitored,
+    scored: Scored,
+    moved: tuple[Change, ...] | None,
+    counts: Yardstick,
+    labels: bytes,
+    seed: int,
+) -> Job[Assessment]:
+    about, judge, metric, truth = (
+        monitored.about,
+        monitored.judge,
+        counts.metric,
+        np.frombuffer(labels),
+    )
     outputs, opinion = yield from stage(_opinion(about, judge, scored), 0, 0.4)
     found = Assessment(counts, outputs, truth)
     if opinion is None:
@@ -97,7 +115,7 @@ def assess(
         found = replace(found, label_change=replace(change, corrected=change.p_value))
     if (belief := found.belief) is None:
         return found
-    verdict = belief.verdict(counts.rise, steady=moved == [])
+    verdict = belief.verdict(counts.rise, steady=moved == ())
     if verdict is Harm.NO_SIGN and found.collapses:
         verdict = Harm.CANNOT_TELL
     found = replace(found, verdict=verdict)
@@ -161,20 +179,25 @@ def _located(
     scored: Scored,
     opinion: Opinion,
     found: Assessment,
-    moved: list[Change],
+    moved: tuple[Change, ...],
     seed: int,
 ) -> Job[Assessment]:
     """`found` with its segments and columns: of the true loss if complete, else of the expected."""
     estimator, metric, held = opinion.estimator, found.yardstick.metric, monitored.judge.held
-    places = scored.sample
+    kept = ~(found.complete & np.isnan(found.truth[scored.sample]))
+    places, rng = scored.sample[kept], stream(seed, "segments")
     if found.complete:
-        places = places[~np.isnan(found.truth[places])]
         new = estimator.terms(metric, found.outputs.predicted[places], found.truth[places])
         old = estimator.terms(metric, held.opinion.predicted, held.truth) if held else None
     else:
         new, old = opinion.terms(metric), held.opinion.terms(metric) if held else None
     usual = estimator.usual(metric, expected=not found.complete)
-    ledger = Ledger.of(old, new, usual, stream(seed, "segments"))
+    ledger = Ledger.of(old, new, usual, rng)
+    explained = ledger
+    if not held:
+        doubted = Ledger.of(None, opinion.terms(metric), estimator.usual(metric, True), rng).excess
+        usual_part = doubted * former_share(monitored.judge.traits.doubts, opinion.doubt)
+        ledger = replace(ledger, excess=ledger.excess - usual_part[kept])
     rows = replace(scored.rows, places=scored.rows.places[places])
     names = [feature.name for feature in monitored.about.features if feature.kind != "empty"]
     columns = [joined(held.rows.column(n) if held else None, rows.column(n)) for n in names]
@@ -183,4 +206,4 @@ def _located(
         (sketch(monitored.reference_column(c.name), _EXPLAINING_BINS), rows.column(c.name))
         for c in moved[:_EXPLAINING_COLUMNS]
     ]
-    return replace(found, segments=segments, columns=column_parts(ledger, sketched))
+    return replace(found, segments=segments, columns=column_parts(explained, sketched))

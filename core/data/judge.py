@@ -12,7 +12,7 @@ from core.data.scoring import Scored, predictions
 from core.data.traits import Traits, leaks, no_better, reliance
 from core.estimation import classification, regression
 from core.estimation.estimator import Estimator, Opinion
-from core.estimation.metrics import BALANCED, Measure, Metric
+from core.estimation.metrics import BALANCED, Loss, Metric
 from core.estimation.outputs import Outputs
 from core.estimation.predictors import Trees
 from core.estimation.referees import Referees, boosted_regression, class_referees, number_referees
@@ -77,7 +77,7 @@ def judge_for(pair: Pair, classifier: Classifier, seed: int) -> Job[Judge]:
     yield Progress("Calibrating the referees", 0.9)
     estimator: Estimator
     if standard:
-        before = Measure.of_losses(np.abs(y - said))
+        before = Loss.of_losses(np.abs(y - said))
         calibrating = x, outputs.predicted, truth[held]
         estimator = regression.calibrated(referees, *calibrating, before, standard)
         guesses = no_better(before, float(np.abs(y - np.median(taught)).mean()))
@@ -90,8 +90,9 @@ def judge_for(pair: Pair, classifier: Classifier, seed: int) -> Job[Judge]:
     if about.own and not leak and (said == y).all() and len(y) >= 100:
         leak = about.own.prediction
     unseen = Rows(rows.table, rows.places[held], rows.description)
-    traits = Traits(reliance=relied, leak=leak, guesses=guesses)
     opinion = estimator.opinion(x, outputs)
+    doubts = tuple(np.quantile(opinion.doubt, np.arange(1, 10) / 10).tolist())
+    traits = Traits(reliance=relied, leak=leak, guesses=guesses, doubts=doubts)
     return Judge(traits, estimator, regressor, HeldOut(unseen, truth[held], opinion))
 
 

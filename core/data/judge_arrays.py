@@ -12,7 +12,7 @@ from core.data.monitor_arrays import require_sound
 from core.data.traits import Traits
 from core.estimation.classification import ClassEstimator
 from core.estimation.estimator import Estimator
-from core.estimation.predictors import Layers, Predictor, Trees
+from core.estimation.predictors import Dense, Predictor, Trees
 from core.estimation.referees import WEIGHTS, Referees
 from core.estimation.regression import NumberEstimator
 
@@ -107,4 +107,4 @@ def _layers(arrays: Arrays, name: str, columns: int, outputs: int) -> Predictor:
     second = _array(arrays, f"{name}-second", "f", None, None)
     hidden = first.shape[1]
     require_sound(second.shape == (hidden + 1, outputs) if len(second) else hidden == outputs, name)
-    return Layers(first, second)
+    return Dense(first, second)

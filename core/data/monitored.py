@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from core.caching import Bulky, cached_job
 from core.classifiers import Classifier
 from core.data.judge import Judge, judge_for
 from core.data.model import About, Profile, train_on
@@ -14,7 +15,7 @@ from core.progress import Job, Progress, stage
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Watched:
+class Watched(Bulky):
     """A reference table, of which a saved monitor has only sketches."""
 
     about: Profile
@@ -52,6 +53,7 @@ class Monitored(Watched):
         return [*found, sketch(label)] if label else found
 
 
+@cached_job(2)
 def monitor_for(pair: Pair, classifier: Classifier, search: Search, seed: int) -> Job[Monitored]:
     about, reference = yield from stage(train_on(pair, classifier, seed), 0, 0.5)
     deployment = yield from stage(deploy(reference, search), 0.5, 0.75)

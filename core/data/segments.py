@@ -147,6 +147,16 @@ def joined(before: Column | None, after: Column) -> Column:
     return Column(after.name, after.kind, values, tuple(named.values()), coding=after.coding)
 
 
+def former_share(quantiles: Sequence[float], doubt: np.ndarray) -> np.ndarray:
+    """(rows,): how common rows of such doubt were on the reference, relative to now.
+
+    `quantiles` cut the reference's doubts into equal parts. With them a saved monitor, which has
+    no reference rows, can leave out of a segment the loss that such rows always had.
+    """
+    bins = np.searchsorted(quantiles, doubt)
+    return np.minimum(len(doubt) / (len(quantiles) + 1) / np.bincount(bins)[bins], 3)
+
+
 def find_segments(ledger: Ledger, columns: Sequence[Column]) -> Job[tuple[Segment, ...]]:
     """Up to `MOST` segments. Each is searched for among the rows that the earlier ones leave."""
     binned: list[_Binned] = []

@@ -6,7 +6,7 @@ from core.classifiers.model import Model
 from core.data.encoding import Feature
 from core.data.reading.table import Column
 from core.data.settings import Criterion
-from core.estimation.metrics import Measure
+from core.estimation.metrics import Loss
 from core.progress import Job, Progress
 from core.settings import Settings
 
@@ -25,6 +25,8 @@ class Traits(Settings):
     """A column that gives the label away."""
     guesses: bool = False
     """Whether the model is no better than guessing."""
+    doubts: tuple[float, ...] = ()
+    """The inner deciles of the referees' doubt on the held-out rows."""
     criterion: Criterion = Criterion()
     """What counted as harm when the monitor was saved."""
 
@@ -59,6 +61,6 @@ def leaks(taught: Column, y: np.ndarray, tested: Column, truth: np.ndarray) -> b
     return bool((votes.argmax(1)[nearest] != truth).sum() <= _LEAKING * guessed)
 
 
-def no_better(model: Measure, guess: float) -> bool:
+def no_better(model: Loss, guess: float) -> bool:
     """Whether the model's loss is within 5% of a guess's, or not below it at the 5% level."""
     return model.value >= guess - max(0.05 * guess, 1.645 * model.noise)

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from core.estimation.metrics import Measure
+from core.estimation.metrics import Loss
 
 LEVEL = 0.9
 _TAIL_DEGREES, _NORMAL_DEGREES = 4, 1e6
@@ -80,12 +80,12 @@ def _span(loss: float, most: float) -> float:
     return most if np.isfinite(most) else 12 * loss
 
 
-def _noise(before: Measure, rows: int) -> float:
+def _noise(before: Loss, rows: int) -> float:
     return max(before.noise * (1 + before.rows / rows) ** 0.5, 1e-12)
 
 
 def from_votes(
-    votes: np.ndarray, weights: np.ndarray, before: Measure, rows: int, most: float, moved: float
+    votes: np.ndarray, weights: np.ndarray, before: Loss, rows: int, most: float, moved: float
 ) -> Belief:
     """The belief without labels: the votes' weighted mean, widened by how far they differ.
 
@@ -102,7 +102,7 @@ def from_votes(
     return Belief(before.value, change, below, above, _TAIL_DEGREES, noise, most)
 
 
-def measured(before: Measure, after: Measure, most: float) -> Belief:
+def measured(before: Loss, after: Loss, most: float) -> Belief:
     """The belief when all rows have labels: the difference, with its normal interval."""
     noise = max(float(np.hypot(before.noise, after.noise)), 1e-12)
     change = after.value - before.value
@@ -110,7 +110,7 @@ def measured(before: Measure, after: Measure, most: float) -> Belief:
 
 
 def from_sample(
-    losses: np.ndarray, blind: Belief | None, before: Measure, rows: int, most: float
+    losses: np.ndarray, blind: Belief | None, before: Loss, rows: int, most: float
 ) -> Belief:
     """The belief from some labels. `losses` are draws of the current loss, given those alone.
 

@@ -12,7 +12,7 @@ import numpy as np
 from core.classifiers.model import class_logits, softmax
 from core.estimation.estimator import DRAWS, Estimator, Opinion
 from core.estimation.labelling import doubt_ranks
-from core.estimation.metrics import ERROR, PRECISION, Measure, Metric, Terms
+from core.estimation.metrics import ERROR, PRECISION, Loss, Metric, Terms
 from core.estimation.outputs import Outputs
 from core.estimation.referees import WEIGHTS, Referees
 
@@ -40,15 +40,15 @@ class ClassEstimator(Estimator):
     def classes(self) -> int:
         return self.confusion.shape[1]
 
-    def before(self, metric: Metric) -> Measure:
-        return Measure.of_rates(metric.of(self.confusion), int(self.confusion.sum()))
+    def before(self, metric: Metric) -> Loss:
+        return Loss.of_rates(metric.of(self.confusion), int(self.confusion.sum()))
 
     def usual(self, metric: Metric, expected: bool) -> np.ndarray:
         sums = metric.of(np.tensordot(WEIGHTS, self.expected, 2) if expected else self.confusion)
         return sums.loss / np.maximum(sums.weight, 1e-12)
 
-    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Measure:
-        return Measure.of_rates(metric.of(confusion(predicted, truth, self.classes)), len(truth))
+    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Loss:
+        return Loss.of_rates(metric.of(confusion(predicted, truth, self.classes)), len(truth))
 
     def terms(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Terms:
         return metric.by_row(np.eye(self.classes + 1)[truth.astype(int)], predicted)

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.caching import Bulky
 from core.estimation.belief import Belief, from_sample, from_votes, measured
-from core.estimation.metrics import Measure, Metric, Terms
+from core.estimation.metrics import Loss, Metric, Terms
 from core.estimation.outputs import Outputs
 from core.estimation.referees import WEIGHTS
 
@@ -25,7 +25,7 @@ class Estimator(Bulky, ABC):
     """The largest possible loss."""
 
     @abstractmethod
-    def before(self, metric: Metric) -> Measure:
+    def before(self, metric: Metric) -> Loss:
         """The model's loss on the reference."""
 
     @abstractmethod
@@ -33,7 +33,7 @@ class Estimator(Bulky, ABC):
         """The loss in each of the metric's groups on the reference: true, or as expected."""
 
     @abstractmethod
-    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Measure:
+    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Loss:
         """The loss on rows that all have labels."""
 
     @abstractmethod

@@ -61,7 +61,7 @@ class Metric:
 
 
 @dataclass(frozen=True)
-class Measure:
+class Loss:
     """A metric's loss on labelled rows."""
 
     value: float
@@ -70,7 +70,7 @@ class Measure:
     rows: int
 
     @classmethod
-    def of_rates(cls, terms: Terms, rows: int) -> "Measure":
+    def of_rates(cls, terms: Terms, rows: int) -> "Loss":
         """The noise is Agresti and Caffo's, which adds a hit and a miss and so is never zero."""
         loss, weight = (part[terms.weight > 0] for part in terms)
         rates = (loss + 1) / (weight + 2)
@@ -78,7 +78,7 @@ class Measure:
         return cls(float(terms.mean()), float(noise), rows)
 
     @classmethod
-    def of_losses(cls, losses: np.ndarray) -> "Measure":
+    def of_losses(cls, losses: np.ndarray) -> "Loss":
         """The variance has two pseudo-rows with a spread of the mean, as few rows hide it."""
         mean, rows = float(losses.mean()), len(losses)
         variance = (rows * losses.var() + 2 * mean**2) / (rows + 1)

@@ -90,7 +90,7 @@ class Trees:
 
 
 @dataclass(frozen=True, eq=False)
-class Layers:
+class Dense:
     """A linear model or, with `second`, a network with one hidden layer of ReLUs.
 
     The last row of each matrix holds its biases.
@@ -120,4 +120,4 @@ class Layers:
         return cls(np.vstack([weights, biases - mean @ weights]), second)
 
 
-Predictor: TypeAlias = Trees | Layers
+Predictor: TypeAlias = Trees | Dense

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.classifiers.classifier import standardising
-from core.estimation.predictors import DEEPEST, Layers, Predictor, Trees
+from core.estimation.predictors import DEEPEST, Dense, Predictor, Trees
 from core.progress import Job, Progress
 
 FEWEST_IN_LEAF = 5
@@ -120,5 +120,5 @@ def _fitted(
         learning_rate_init=0.01,
         random_state=seed,
     ).fit(z.astype(np.float32), y)
-    smooth = (Layers.of(each, mean, scale) for each in (linear, network))
+    smooth = (Dense.of(each, mean, scale) for each in (linear, network))
     return Referees(Trees.of_forest(forest), Trees.of_boosting(boosted), *smooth)

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from core.estimation.estimator import DRAWS, Estimator, Opinion
-from core.estimation.metrics import Measure, Metric, Terms
+from core.estimation.metrics import Loss, Metric, Terms
 from core.estimation.outputs import Outputs
 from core.estimation.predictors import Predictor
 from core.estimation.referees import WEIGHTS, Referees, boosted_regression
@@ -20,7 +20,7 @@ class NumberEstimator(Estimator):
     """It works in standard units: (label − centre) / unit."""
 
     reference: np.ndarray
-    """The model's `Measure` on the reference, as an array; then the label's centre and unit."""
+    """The model's `Loss` on the reference, as an array; then the label's centre and unit."""
     referees: Referees
     scatter: Predictor
     """Predicts how far a row's label lies from the referees' mean."""
@@ -32,15 +32,15 @@ class NumberEstimator(Estimator):
     """(2, R): the error that each vote expects on the held-out rows."""
     most: ClassVar = np.inf
 
-    def before(self, metric: Metric) -> Measure:
+    def before(self, metric: Metric) -> Loss:
         value, noise, rows = self.reference[:3].tolist()
-        return Measure(value, noise, int(rows))
+        return Loss(value, noise, int(rows))
 
     def usual(self, metric: Metric, expected: bool) -> np.ndarray:
         return np.array([(WEIGHTS * self.expected).sum() if expected else self.reference[0]])
 
-    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Measure:
-        return Measure.of_losses(np.abs(truth - predicted))
+    def measure(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Loss:
+        return Loss.of_losses(np.abs(truth - predicted))
 
     def terms(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Terms:
         return _terms(np.abs(truth - predicted))
@@ -100,7 +100,7 @@ def calibrated(
     x: np.ndarray,
     predicted: np.ndarray,
     y: np.ndarray,
-    before: Measure,
+    before: Loss,
     standard: tuple[float, float],
 ) -> NumberEstimator:
     """The estimator, calibrated on held-out rows. `standard` is the referees' centre and unit."""

@@ -86,7 +86,9 @@ def test_a_monitor_gives_the_same_verdict(capsys):
         run_command(["check", str(HERE / "clinic.monitor"), str(HERE / "new.csv"), "--json"]) == 0
     )
     found = json.loads(capsys.readouterr().out)
-    assert found["true_error"] == {"reference": 0.0625, "current": 0.4}
+    assert found["true_error"] == pytest.approx({"reference": 0.0625, "current": 0.4})
+    assert found["model_worse"] and found["harm"]["without_labels"]["change"] is None
+    assert any("cannot estimate the error without labels" in note for note in found["notes"])
     assert found["detectors"]["dpddm"] == pytest.approx(
         {"p_value": 0.001, "alarm": True, "statistic": 53 / 60, "rows": 60}
     )

@@ -9,7 +9,7 @@ from core.data.criterion import Yardstick
 from core.data.findings import Findings
 from core.estimation.belief import Belief, Harm
 from core.figures.data import harm_words
-from core.figures.data.harm_words import Scale
+from core.figures.data.harm_words import Units
 from core.figures.palette import Ink
 from core.figures.plot import (
     Axis,
@@ -31,13 +31,13 @@ def harm_plot(found: Findings, narrow: bool = False) -> Plot:
 
     If `narrow`, it has few words, and the rows are named inside the plot.
     """
-    harm, scale = found.harm, Scale(found.harm.yardstick)
+    harm, units = found.harm, Units(found.harm.yardstick)
     title = harm_words.headline(found)
     opening = found.rows.table.introduction, *harm_words.cautions(found)
     caption = " ".join([*opening, harm_words.evidence(found)]).strip()
     beliefs = [belief for belief in (harm.blind, harm.informed) if belief]
     x = change_axis(harm.yardstick, beliefs)
-    rise, middle = scale.factor * harm.yardstick.rise, sum(x.range) / 2
+    rise, middle = units.factor * harm.yardstick.rise, sum(x.range) / 2
     zone = np.array([rise, x.range[1]]), np.full(2, -2.0), np.full(2, 1.0)
     marks: list[Mark] = [
         Band(*zone, ink=Ink.ALARM, opacity=0.09, label="Counts as harm"),
@@ -53,7 +53,7 @@ def harm_plot(found: Findings, narrow: bool = False) -> Plot:
             marks.append(Text(middle, -row, absent[row], ink=Ink.MUTED))
             continue
         ink = Ink.TRUTH if row and harm.complete else Ink.DEPLOYED if row else Ink.INFERENCE
-        marks += _interval(belief, -row, ink, scale, x, narrow)
+        marks += _interval(belief, -row, ink, units, x, narrow)
         rows.append((labels[row], belief.before, belief.change, belief.low, belief.high))
     header = "basis", "loss on the reference", "change in loss", "low", "high"
     y = row_axis(labels)
@@ -63,21 +63,21 @@ def harm_plot(found: Findings, narrow: bool = False) -> Plot:
 
 
 def change_axis(counts: Yardstick, beliefs: Sequence[Belief]) -> Axis:
-    scale = Scale(counts)
+    units = Units(counts)
     low = min([-counts.rise, *(belief.low for belief in beliefs)])
     high = max([2.5 * counts.rise, *(belief.high for belief in beliefs)])
     room = 0.08 * (high - low)
-    label = f"{scale.rise} in {scale.noun}{', in points' * scale.is_rate}"
-    return Axis(label, (scale.factor * (low - room), scale.factor * (high + room)))
+    label = f"{units.rise} in {units.noun}{', in points' * units.is_rate}"
+    return Axis(label, (units.factor * (low - room), units.factor * (high + room)))
 
 
 def _interval(
-    belief: Belief, height: float, ink: Ink, scale: Scale, x: Axis, narrow: bool
+    belief: Belief, height: float, ink: Ink, units: Units, x: Axis, narrow: bool
 ) -> list[Mark]:
-    low, change, high = (scale.factor * v for v in (belief.low, belief.change, belief.high))
+    low, change, high = (units.factor * v for v in (belief.low, belief.change, belief.high))
     at, across = np.array([height - 0.1]), sum(x.range) / 2 if narrow else change
     place = np.interp(across, x.range, (0, 1))
-    text = f"{scale.signed(belief.change)}  ({scale.interval(belief)})"
+    text = f"{units.signed(belief.change)}  ({units.interval(belief)})"
     return [
         Bars(at, np.array([high - low]), 0.2, base=low, horizontal=True, ink=ink, opacity=0.35),
         Points(np.array([change]), at, ink=ink, shape="diamond", size=15),
@@ -95,8 +95,8 @@ def _interval(
 
 def where_plot(found: Findings) -> Plot:
     """The segments and columns that account for the change, each with its part in it."""
-    harm, scale = found.harm, Scale(found.harm.yardstick)
-    name, title = "data-where", f"Where the {scale.rise} in {scale.noun} lies"
+    harm, units = found.harm, Units(found.harm.yardstick)
+    name, title = "data-where", f"Where the {units.rise} in {units.noun} lies"
     rows = [
         (f"{short(str(each), 70)}: {harm_words.segment_figures(harm, each)}", each.part, True)
         for each in harm.segments
@@ -104,9 +104,9 @@ def where_plot(found: Findings) -> Plot:
     rows += [(f"The move in {short(c, 40)}", part, False) for c, part in harm.columns.items()]
     if not rows:
         if harm.verdict is Harm.NO_SIGN or not harm.belief or harm.belief.change <= 0:
-            return notice(name, title, f"There is no {scale.rise} to account for.")
+            return notice(name, title, f"There is no {units.rise} to account for.")
         return notice(name, title, "No segment or column stands out from the rest.")
-    parts, marks = scale.factor * np.array([row[1] for row in rows]), []
+    parts, marks = units.factor * np.array([row[1] for row in rows]), []
     for label, ink, kind in (("Segment", Ink.ALARM, True), ("Column", Ink.DEPLOYED, False)):
         if len(places := np.flatnonzero([row[2] == kind for row in rows])):
             bars = Bars(-1.0 * places, parts[places], 0.7, horizontal=True, ink=ink, label=label)
@@ -119,7 +119,7 @@ def where_plot(found: Findings) -> Plot:
     return Plot(
         name,
         title,
-        Axis(f"part of the {scale.rise}{', in points' * scale.is_rate}", (0, reach)),
+        Axis(f"part of the {units.rise}{', in points' * units.is_rate}", (0, reach)),
         Axis("", (0.4 - max(3, len(rows)), 0.6), ticks=()),
         [*marks, *texts],
         caption="Each was chosen on half of the rows, and is measured on the other half. Columns "

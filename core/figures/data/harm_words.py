@@ -19,7 +19,7 @@ def metric_noun(name: str) -> str:
     return _NOUNS.get(kind) or f"{kind} of “{short(target)}”"
 
 
-class Scale:
+class Units:
     """Spells a metric's values. Recall and precision are shown as they are, and not as losses."""
 
     def __init__(self, counts: Yardstick) -> None:
@@ -63,19 +63,19 @@ def verdict_word(harm: Assessment) -> str:
 
 
 def headline(found: Findings) -> str:
-    harm, belief, scale = found.harm, found.harm.belief, Scale(found.harm.yardstick)
+    harm, belief, units = found.harm, found.harm.belief, Units(found.harm.yardstick)
     if harm.verdict is Harm.NO_SIGN:
         changed = found.changed and any(change.matters(found.alpha) for change in found.changes)
         return "No sign of harm" + ", though the data changed" * changed
     if harm.verdict is Harm.WORSE and belief:
-        way = "down" if scale.is_score else "up"
+        way = "down" if units.is_score else "up"
         if harm.complete:
-            return f"Worse: the {scale.noun} is {way} {scale.amount(belief.change)}"
+            return f"Worse: the {units.noun} is {way} {units.amount(belief.change)}"
         sure = "Worse" if belief.low > 0 else "Probably worse"
-        return f"{sure}: the {scale.noun} is {way} about {scale.amount(belief.change)}"
+        return f"{sure}: the {units.noun} is {way} about {units.amount(belief.change)}"
     if harm.complete and harm.collapses:
         name = short(found.about.classes.names[harm.collapses[0].target])
-        return f"Cannot tell from the {scale.noun}: class “{name}” has collapsed"
+        return f"Cannot tell from the {units.noun}: class “{name}” has collapsed"
     if harm.complete:
         return "Cannot tell, even with all labels"
     if harm.used:
@@ -91,19 +91,19 @@ def basis(harm: Assessment) -> str:
 
 def evidence(found: Findings) -> str:
     """The change with its interval, and what that means for the verdict."""
-    harm, belief, scale = found.harm, found.harm.belief, Scale(found.harm.yardstick)
+    harm, belief, units = found.harm, found.harm.belief, Units(found.harm.yardstick)
     if belief is None:
         quiet = harm.verdict is Harm.NO_SIGN
         return "D-PDDM is quiet, as it seldom is under harm. " * quiet + no_estimate(found)
     source = "Measured" if harm.complete and harm.informed else f"Estimated {basis(harm).lower()}"
-    way = "up" if (belief.change >= 0) != scale.is_score else "down"
+    way = "up" if (belief.change >= 0) != units.is_score else "down"
     said = (
-        f"{source}: the {scale.noun} goes from {scale.level(belief.before)} to "
-        f"{scale.level(belief.after)}, {way} {scale.amount(belief.change)} "
-        f"(90% interval of the {scale.rise}: {scale.interval(belief)})."
+        f"{source}: the {units.noun} goes from {units.level(belief.before)} to "
+        f"{units.level(belief.after)}, {way} {units.amount(belief.change)} "
+        f"(90% interval of the {units.rise}: {units.interval(belief)})."
     )
     if harm.verdict is Harm.NO_SIGN and belief.high > harm.yardstick.rise:
-        return f"{said} A {scale.rise} of up to {scale.amount(belief.high)} could hide."
+        return f"{said} A {units.rise} of up to {units.amount(belief.high)} could hide."
     if harm.complete and harm.verdict is Harm.CANNOT_TELL and not harm.collapses:
         return f"{said} With this many rows, that is too close to what counts as harm."
     return said
@@ -180,17 +180,17 @@ def findings(found: Findings, most: int = 3) -> list[str]:
 
 
 def segment_figures(harm: Assessment, segment: Segment) -> str:
-    scale = Scale(harm.yardstick)
-    before = "" if segment.before is None else f"{scale.level(segment.before)} → "
+    units = Units(harm.yardstick)
+    before = "" if segment.before is None else f"{units.level(segment.before)} → "
     expected = "expected " * (not harm.complete)
     return (
-        f"{segment.share:.0%} of rows, {expected}{scale.noun} {before}{scale.level(segment.after)}"
+        f"{segment.share:.0%} of rows, {expected}{units.noun} {before}{units.level(segment.after)}"
     )
 
 
 def notes(found: Findings) -> list[str]:
-    harm, scale = found.harm, Scale(found.harm.yardstick)
-    said = [f"A {scale.rise} of {scale.amount(harm.yardstick.rise)} counts as harm."]
+    harm, units = found.harm, Units(found.harm.yardstick)
+    said = [f"A {units.rise} of {units.amount(harm.yardstick.rise)} counts as harm."]
     if harm.labelled >= FEWEST_LABELS and (unused := harm.labelled - harm.used):
         said.append(
             f"{counted(unused, 'label')} were not used: their rows are not a fair sample, so they "
@@ -198,6 +198,4 @@ def notes(found: Findings) -> list[str]:
         )
     if harm.used and harm.used < len(harm.truth):
         said.append("Labelled rows stand for the others, so no kind of label may come in sooner.")
-    if harm.segments and not found.pair:
-        said.append("A saved monitor compares each segment with the reference as a whole.")
     return said

@@ -121,15 +121,15 @@ def _sentence_case(text: str) -> str:
 
 
 def _harm_text(found: Findings) -> HarmText:
-    harm, belief, scale = found.harm, found.harm.belief, harm_words.Scale(found.harm.yardstick)
+    harm, belief, units = found.harm, found.harm.belief, harm_words.Units(found.harm.yardstick)
     about = "≈" * (not harm.complete)
     return HarmText(
         harm_words.cautions(found),
         harm_words.verdict_word(harm),
         Ink.ALARM if found.worse else Ink.TEXT,
-        (scale.level(belief.before), about + scale.level(belief.after)) if belief else ("?", "?"),
-        _sentence_case(f"{scale.noun}, {harm_words.basis(harm).lower()}"),
-        f"90% interval: {scale.span(belief)}" if belief else "",
+        (units.level(belief.before), about + units.level(belief.after)) if belief else ("?", "?"),
+        _sentence_case(f"{units.noun}, {harm_words.basis(harm).lower()}"),
+        f"90% interval: {units.span(belief)}" if belief else "",
         harm_words.findings(found, most=1),
         harm_words.next_step(harm),
     )

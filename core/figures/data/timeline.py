@@ -6,19 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.criterion import Yardstick
+from core.data.drift import Drift
 from core.data.findings import Findings
 from core.estimation.belief import Belief, Harm
-from core.estimation.labelling import ROUND
 from core.figures.data import harm_words
-from core.figures.data.harm_words import Scale
-from core.figures.palette import Ink
-from core.figures.plot import Axis, Band, Bars, Curve, Mark, Plot, PlotData, Points, Rule, Shape, Text
-from core.figures.stock import notice, row_axis
-from core.phrases import short
-
-from core.data.drift import Drift
 from core.figures.data.harm import change_axis
+from core.figures.data.harm_words import Units
 from core.figures.data.wording import changed_columns
+from core.figures.palette import Ink
+from core.figures.plot import (
+    Axis,
+    Curve,
+    Mark,
+    Plot,
+    PlotData,
+    Points,
+    Rule,
+    Shape,
+)
+from core.phrases import short
 
 _MOST_TICK_LETTERS = 90
 _VERDICTS: dict[Harm, tuple[str, Ink, Shape]] = {
@@ -44,12 +50,12 @@ class Period:
         columns = {"columns": changed_columns(found)} if found.changes else {}
         if not isinstance(found, Findings):
             return cls(name, cells | {"data changed": "yes" if found.changed else "no"} | columns)
-        harm, belief, scale = found.harm, found.harm.belief, Scale(found.harm.yardstick)
+        harm, belief, units = found.harm, found.harm.belief, Units(found.harm.yardstick)
         cells |= {
             "labels": f"{harm.used:,}",
             "verdict": harm_words.verdict_word(harm),
-            f"{scale.rise} in {scale.noun}": scale.signed(belief.change) if belief else "",
-            "90% interval": scale.interval(belief) if belief else "",
+            f"{units.rise} in {units.noun}": units.signed(belief.change) if belief else "",
+            "90% interval": units.interval(belief) if belief else "",
         }
         return cls(name, cells | columns, harm.verdict, belief)
 
@@ -59,9 +65,9 @@ def timeline_table(periods: Sequence[Period]) -> PlotData:
 
 
 def timeline_plot(periods: Sequence[Period], counts: Yardstick) -> Plot:
-    scale = Scale(counts)
+    units = Units(counts)
     known = [(at, each, each.belief) for at, each in enumerate(periods) if each.belief]
-    rise = scale.factor * counts.rise
+    rise = units.factor * counts.rise
     marks: list[Mark] = [
         Rule(0, vertical=False, ink=Ink.MUTED, width=1, dash="dotted"),
         Rule(rise, vertical=False, ink=Ink.ALARM, width=1.2, dash="dashed", label="Counts as harm"),
@@ -70,7 +76,7 @@ def timeline_plot(periods: Sequence[Period], counts: Yardstick) -> Plot:
         own = [(at, b.low, b.change, b.high) for at, each, b in known if each.verdict is verdict]
         if own:
             at, *values = np.array(own).T
-            low, change, high = scale.factor * np.array(values)
+            low, change, high = units.factor * np.array(values)
             ends = np.column_stack([low, high, np.full(len(at), np.nan)]).ravel()
             marks.append(Curve(at.repeat(3), ends, ink=ink, opacity=0.5, width=3))
             marks.append(Points(at, change, ink=ink, shape=shape, size=10, label=label))

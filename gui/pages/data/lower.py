@@ -13,6 +13,7 @@ from gui.dialogs import ask_table
 from gui.pages.page import Page
 from gui.trust import trust
 from gui.widgets.layout import GAP, Card, column, holder, row
+from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
@@ -65,7 +66,7 @@ class Lower(QWidget):
         self.tuning = holder(row(self.tuning_plot, card, spacing=GAP, stretch=[3, 2]))
 
         tabs = page.tabs("view.tab")
-        self.where = PlotCard()
+        self.where = named(PlotCard(), "data-where")
         views = {"columns": self.evidence, "where": self.where, "experiments": self.experiments}
         self.body = tabs.stack({**views, "tuning": self.tuning})
         self.setLayout(column(row(tabs, None, self.chooser), self.body, spacing=4))

@@ -75,7 +75,7 @@ def test_written_files_keep_users_text_as_text(check, frame, saved, tmp_path, ca
     assert "&lt;b&gt;x&lt;/b&gt;" in page
     assert "<b>" not in page
     assert all(source.startswith("data:") for source in re.findall(r'(?:src|href)="(.*?)"', page))
-    assert page.count("<img") == 9
+    assert page.count("<img") == 10
 
     listed = list(csv.DictReader(rows.read_text("utf-8-sig").splitlines()))
     shares = [float(row["rivals disagreeing"]) for row in listed]
@@ -87,13 +87,14 @@ def test_written_files_keep_users_text_as_text(check, frame, saved, tmp_path, ca
     assert run_command(["check", str(monitor), current]) == 0
     text = capsys.readouterr().out
     assert "Is the model getting worse?" in text
-    assert "Did the data change?" not in text
+    assert "Did the data change? Alarm" in text
 
 
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("OLD --share 0.5", "--label"),
+        ("OLD --share 0.5 --metric error", "--label"),
+        ("OLD OLD --label sick --metric recall:maybe", "no class “maybe”"),
         ("OLD --label sick", "one way to split"),
         ("OLD OLD --label sick --split-by site", "not both"),
         ("OLD absent.csv --label sick", "absent.csv"),

@@ -38,6 +38,8 @@ def test_a_number_with_few_values_gets_only_the_ticks_that_fit(on, frame, step, 
 def test_a_changed_column_under_a_quiet_answer_is_explained(on, frame, p, alarm):
     found = finish(answer(on(frame(), frame())))
     first, *others = found.changes
-    changed = wording.answers(replace(found, changes=(replace(first, corrected=p), *others)))[1]
+    changed = wording.answers(
+        replace(found, changes=(replace(first, corrected=p, size=0.1), *others))
+    )[1]
     assert changed.alarm == alarm and "1 of 3 columns changed" in changed.evidence
     assert ("borderline" in changed.evidence) == (not alarm)

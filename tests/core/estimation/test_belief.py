@@ -8,12 +8,12 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from core.estimation.belief import Harm, from_votes, measured
 from core.estimation.classification import confusion
-from core.estimation.metrics import Measure, Metric, Terms
+from core.estimation.metrics import Loss, Metric, Terms
 from core.estimation.referees import WEIGHTS
 
 
 def rate(wrong, rows):
-    return Measure.of_rates(Terms(np.array([wrong]), np.array([rows])), rows)
+    return Loss.of_rates(Terms(np.array([wrong]), np.array([rows])), rows)
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), max_size=30))

@@ -8,7 +8,7 @@ from core.estimation import classification, regression
 from core.estimation.collapse import collapses, vanished
 from core.estimation.confidence import ConfidenceEstimates
 from core.estimation.labelling import ROUND, asking_order, is_fair
-from core.estimation.metrics import Measure, Metric
+from core.estimation.metrics import Loss, Metric
 from core.estimation.outputs import Outputs
 from core.estimation.referees import class_referees, number_referees
 from core.progress import finish
@@ -125,7 +125,7 @@ def test_a_regressions_error_is_estimated_where_the_noise_grows():
         return x, x[:, 1] + (0.1 + x[:, 0]) * rng.normal(size=count), Outputs(x[:, 1])
 
     (x, y, _), (held, truth, said) = rows(2000, 0, 0), rows(2000, 1, 0)
-    referees, before = finish(number_referees(x, y, 0)), Measure.of_losses(abs(truth - held[:, 1]))
+    referees, before = finish(number_referees(x, y, 0)), Loss.of_losses(abs(truth - held[:, 1]))
     estimator = regression.calibrated(referees, held, said.predicted, truth, before, (0, 1))
     x, y, said = rows(2000, 2, 0.6)
     opinion, change = estimator.opinion(x, said), (0.9 - 0.6) * np.sqrt(2 / np.pi)

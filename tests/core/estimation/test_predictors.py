@@ -3,7 +3,7 @@ import pytest
 from sklearn import ensemble, linear_model, neural_network
 
 from core.classifiers.model import class_logits, softmax
-from core.estimation.predictors import DEEPEST, Layers, Trees
+from core.estimation.predictors import DEEPEST, Dense, Trees
 from core.estimation.referees import FEWEST_IN_LEAF, class_referees
 from core.progress import finish
 
@@ -24,7 +24,7 @@ def test_the_arrays_give_scikit_learns_probabilities(cuts):
     found = softmax(class_logits(Trees.of_boosting(boosted)(LATER)))
     np.testing.assert_allclose(found, boosted.predict_proba(LATER), atol=1e-6)
     for model in linear_model.LogisticRegression(), neural_network.MLPClassifier((8,), max_iter=9):
-        layers = Layers.of(model.fit((X - mean) / scale, y), mean, scale)
+        layers = Dense.of(model.fit((X - mean) / scale, y), mean, scale)
         expected = model.predict_proba((LATER - mean) / scale)
         np.testing.assert_allclose(softmax(class_logits(layers(LATER))), expected, atol=1e-4)
 
@@ -34,7 +34,7 @@ def test_the_arrays_give_scikit_learns_numbers():
     found = Trees.of_boosting(boosted.fit(X, NUMBER + 1e9))(LATER)[:, 0]
     np.testing.assert_allclose(found, boosted.predict(LATER), atol=1e-4, rtol=0)
     ridge = linear_model.Ridge().fit(X, NUMBER)
-    found = Layers.of(ridge, np.zeros(5), np.ones(5))(LATER)[:, 0]
+    found = Dense.of(ridge, np.zeros(5), np.ones(5))(LATER)[:, 0]
     np.testing.assert_allclose(found, ridge.predict(LATER), atol=1e-4)
 
 

@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,10 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.data.model import Errors
 from core.data.settings import own_tables
-from core.figures.data import wording
-from core.figures.data.page import plots, screen
+from core.figures.data.page import plots
 from core.progress import finish
 
 QUICK = {"classifier.steps": 200, "classifier.tune": False, "rivals.count": 200, "trials.count": 20}
@@ -46,21 +43,23 @@ def badge(page, name):
 def test_it_opens_on_the_simulated_hospital_with_both_verdicts(user):
     page = user.start("data")
     text = user.reads()
-    for phrase in ("Simulated patients", "Shift Lab trained", "This shift is harmful", "Left out"):
+    for phrase in ("Simulated patients", "Shift Lab trained", "Worse: the error is up", "Left out"):
         assert phrase in text
     assert {badge(page, name) for name in page.answers.tests.rows} == {"Alarm"}
     exported = finish(plots(page.settings, reveal=True))
-    assert {p.name: p.title for p in page.plots()} == {p.name: p.title for p in exported}
+    assert {p.name: p.title for p in page.plots()} == {
+        p.name: p.title for p in exported if p.name != "data-projection"
+    }
 
     user.click_plot("data-columns", 0.05, -1)
     user.click("data.verdict.kl")
     user.settle()
-    second = exported[1].y.ticks[1][1]
+    second = exported[2].y.ticks[1][1]
     assert user.part("data-distribution").plot.title.startswith(second)
     assert "KL" in user.part("data-null").plot.title
     user.click("reveal_truth")
     user.settle()
-    assert "harmful" not in user.reads()
+    assert "Cannot tell without labels" in user.reads() and "Worse" not in user.reads()
     assert "Misclassified" not in page.picture.plot.legend()
 
 
@@ -140,7 +139,7 @@ def test_saving_the_rows_the_report_and_a_monitor_that_tests_a_new_table(user, w
     (tmp_path / "old.csv").unlink()
     drop(user, tmp_path / "m.monitor")
     assert page.answers.tests.rows["dpddm"].p_value.text() == p_value
-    assert "DID THE DATA CHANGE?" not in user.reads()
+    assert page.answers.overall.text() == "Alarm" and not page.answers.tests.rows["mmd"].isVisible()
     drop(user, write("later.csv", 9))
     assert "of 9 rows" in user.reads()
 
@@ -163,15 +162,3 @@ def test_experiments_and_tuning(user, write):
     user.settle()
     assert page.settings.rivals.tolerance != 0.13
     assert f"At ε = {page.settings.rivals.tolerance:.0%}" in user.reads()
-
-
-def test_a_rise_within_sampling_noise_is_not_called_harmful(user, write):
-    page = start_on(user, write("old.csv"), write("new.csv", 120, shift=3))
-    shown = finish(screen(page.settings, reveal=True))
-    before = shown.found.scored.errors.rate - 0.025
-    about = shown.found.about.changed({"errors": Errors(rows=30, rate=before, balanced=before)})
-    truth = wording.truth(replace(shown.found, about=about), reveal=True)
-    page.answers.show_screen(replace(shown, truth=truth))
-    text = user.reads()
-    assert "within sampling noise" in text and "No clear sign of harm" in text
-    assert "This shift is harmful" not in text

@@ -42,6 +42,7 @@ def test_the_screen_and_the_report_keep_their_rows_until_reloaded(user, folder):
 def test_the_report_holds_rows_only_when_asked(user, folder):
     show(user, on_tables(folder).changed({"data.view.main": "disputed"}), folder / "s.json")
     click(user, "data.report", folder / "without.html")
+    click(user, "data.view.disputed")
     user.click("data.report-rows")
     click(user, "data.report", folder / "with.html")
     listed = [

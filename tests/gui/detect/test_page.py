@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -167,3 +168,20 @@ def test_the_gaussians_can_be_dragged_in_both_directions(user):
     assert page.settings.shift == page.settings.data.no_shift
     assert (page.settings.data.kind, page.settings.classifier.kind) == ("gaussians", "logistic")
     assert user.part("detect.rivals.method").box.count() == 1
+
+
+def test_the_estimate_follows_the_points_and_is_blind_to_the_rule(user):
+    page = user.start("detect", {"view.tab": "estimates", "shift.zeta": 0.0})
+    calm, error = page.true_error.ours.text(), page.true_error.after.text()
+    assert calm.startswith("Without labels: ") and "ATC" in page.true_error.peers.text()
+    user.drag("detect.shift.rule", 1.5)
+    user.settle()
+    assert page.true_error.ours.text() == calm and page.true_error.after.text() != error
+    user.drag("detect.shift.zeta", 5)
+    user.settle()
+    assert page.true_error.ours.text() != calm
+    _, *estimates, true = np.transpose(plot(user, "estimates-concept").data.rows)
+    assert not np.ptp(estimates, axis=1).any() and true.max() > 0.4
+    cases = {name: rest for name, *rest in plot(user, "dpddm-limits").data.rows}
+    assert cases["ζ = 1"][0] > 0.5 and cases["ζ = 1"][1] < 0.03
+    assert cases["overlap = 1"][0] < 0.05 and cases["overlap = 1"][1] > 0.2
