@@ -1,4 +1,4 @@
-"""Time, memory and the longest step of `check`, from a cold start, on CSV files of three sizes.
+"""Time, memory and the longest step of `check` on CSV files: after imports, and from cold.
 
 python -m benchmarks.data_speed [ROWSxCOLUMNS ...]
 """
@@ -7,12 +7,14 @@ import json
 import subprocess
 import sys
 import time
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core.commands.common import table
 
+LATE_IMPORTS = ("core.classifiers.mlp.training", "sklearn.ensemble", "sklearn.neural_network")
 SIZES = ("1000x20", "200000x100", "20000x900")
 
 
@@ -40,17 +42,23 @@ def measure(path: str) -> None:
     import argparse
 
     from core.commands import check
+    from core.commands.check_flags import settings_of
+    from core.data.findings import answer
     from core.progress import finish
 
     parser = argparse.ArgumentParser()
     check.add_arguments(parser)
-    steps = [(time.process_time(), "")]
-    job = check.run(parser.parse_args([path, "--label", "label", "--share", "0.5"]))
-    finish(job, lambda step: steps.append((time.process_time(), step.label)))
+    arguments = parser.parse_args([path, "--label", "label", "--share", "0.5"])
+    for name in LATE_IMPORTS:
+        import_module(name)
+    steps, ends = [(time.process_time(), "")], [time.perf_counter()]
+    for job in answer(settings_of(arguments)), check.run(arguments):
+        finish(job, lambda step: steps.append((time.process_time(), step.label)))
+        ends.append(time.perf_counter())
     gaps = [(b[0] - a[0], b[1]) for a, b in pairwise(steps)]
     status = Path("/proc/self/status")
     peak = int(status.read_text().split("VmHWM:")[1].split()[0]) / 1e6 if status.exists() else None
-    print(json.dumps([time.process_time(), peak, sorted(gaps)[:-4:-1]]))
+    print(json.dumps([[end - ends[0] for end in ends[1:]], peak, sorted(gaps)[:-4:-1]]))
 
 
 def main() -> None:
@@ -60,12 +68,19 @@ def main() -> None:
             write_table(path := Path(folder, "table.csv"), *map(int, size.split("x")))
             start = time.perf_counter()
             command = [sys.executable, "-m", __spec__.name, "--measure", str(path)]
-            cpu, peak, gaps = json.loads(subprocess.check_output(command))
+            times, peak, gaps = json.loads(subprocess.check_output(command))
             wall, megabytes = time.perf_counter() - start, path.stat().st_size / 1e6
         longest = ", ".join(f"{seconds:.2f} {label}" for seconds, label in gaps)
         memory = f"{peak:.2f}" if peak else "unknown"
-        rows.append((size, f"{megabytes:.1f}", f"{wall:.1f}", f"{cpu:.1f}", memory, longest))
-    print(table(("table", "MB", "wall s", "CPU s", "peak GB", "longest steps, s"), rows))
+        rows.append(
+            (size, f"{megabytes:.1f}", *(f"{s:.2f}" for s in (*times, wall)), memory, longest)
+        )
+    print(
+        table(
+            ("table", "MB", "answer s", "all tests s", "cold s", "peak GB", "longest steps, s"),
+            rows,
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,10 @@ class Adam:
 
     def step(self, loss: Tensor, rate: float, decay: float = 0.0) -> None:
         """Take one step that lowers `loss` + `decay`·|value|²/2."""
-        (gradient,) = torch.autograd.grad(loss, self.value)
+        self.follow(torch.autograd.grad(loss, self.value)[0], rate, decay)
+
+    def follow(self, gradient: Tensor, rate: float, decay: float) -> None:
+        """As `step`, given the loss's gradient."""
         value = self.value.detach()
         gradient = gradient.add(value, alpha=decay)
         self._steps += 1

@@ -80,6 +80,22 @@ class Perceptron(Differentiable):
         first, second = self.layers(weights)
         return silu(z @ first) @ second[..., :-1, :] + second[..., -1:, :]
 
+    def gradient(self, z: Tensor, y: Tensor, shares: Tensor, weights: Tensor) -> Tensor:
+        """(P,): the gradient of Σ shares · log loss, for one-hot y (n, O) and shares (n, 1).
+
+        Autograd gives the same, in twice the time.
+        """
+        first, second = self.layers(weights)
+        drive = z @ first
+        units = silu(drive)
+        logits = torch.addmm(second[-1], units, second[:-1])
+        misses = (
+            (logits.sigmoid_() if self.outputs == 1 else logits.softmax(1)).sub_(y).mul_(shares)
+        )
+        misses = torch.hardshrink(misses, 1e-20)  # Subnormal numbers are many times slower.
+        slopes = torch.ops.aten.silu_backward(misses @ second[:-1].T, drive)
+        return torch.cat([(z.T @ slopes).ravel(), (units.T @ misses).ravel(), misses.sum(0)])
+
     def factors(self, x: np.ndarray) -> Factors:
         """The inputs z, the logits (n, O), and the two factors of their Jacobian.
 

@@ -78,7 +78,9 @@ def _descend(
     rng = stream(seed, "classifier")
     network = Perceptron.untrained(x, settings.hidden, classes, rng)
     yield Progress("Training the classifier", 0)
-    data = network.inputs(x), torch.tensor(y).long(), torch.tensor(weight).float()
+    truth = torch.eye(classes)[torch.tensor(y).long(), -network.outputs :]
+    shares = torch.tensor(weight / (len(y) if len(y) <= _FULL_BATCH else _MINIBATCH)).float()
+    data = network.inputs(x), truth, shares[:, None]
     # Adam's step is the same for each weight, so more columns need a lower learning rate.
     rate = _RATE * min(1.0, (_WIDE / network.columns) ** 0.5)
     adam = Adam(network.weights)
@@ -89,6 +91,6 @@ def _descend(
         if len(y) > _FULL_BATCH:
             rows = torch.from_numpy(rng.integers(len(y), size=_MINIBATCH))
             z, labels, weights = (part.index_select(0, rows) for part in data)
-        loss = log_loss(network.forward(z, adam.value), labels) @ weights / len(labels)
-        adam.step(loss, rate * rate_factor(step, settings.steps), settings.decay / len(y))
+        gradient = network.gradient(z, labels, weights, adam.value.detach())
+        adam.follow(gradient, rate * rate_factor(step, settings.steps), settings.decay / len(y))
     return replace(network, weights=adam.result())

@@ -97,3 +97,13 @@ def test_a_drag_carries_the_cloud_along(world):
     moved = points(world, changes := world.dragged(world.no_shift, 1.0, 0.0))
     distance = world.across(moved.x).mean() - world.across(points(world).x).mean()
     assert distance == pytest.approx(1 if changes else 0, abs=0.1)
+
+
+def test_its_concept_slider_changes_labels_and_moves_no_point(world):
+    before, after = (
+        points(world),
+        points(world, {world.concept: world.no_shift.control(world.concept).high}),
+    )
+    np.testing.assert_array_equal(before.x, after.x)
+    assert (before.y != after.y).mean() > 0.1
+    assert all(world.no_shift.changed(dict([case])) != world.no_shift for case in world.cases)
