@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISDIR
 from typing import Any
 
+from core.files import folder_parts
 from core.progress import Job, T
 
 _KEPT_READINGS = 2
@@ -18,6 +20,8 @@ class Version:
 
     modified: int = 0
     size: int = 0
+    parts: frozenset[tuple[str, int, int]] = frozenset()
+    """For a folder, each part's path, modification time and size."""
     _readings: dict[Hashable, Any] = field(default_factory=dict, compare=False)
 
     def read(self, how: Hashable, start: Callable[[], Job[T]]) -> Job[T]:
@@ -78,4 +82,7 @@ def version_on_disk(path: str | Path) -> Version | None:
 
 def _stat(path: str | Path) -> Version:
     status = Path(path).stat()
+    if S_ISDIR(status.st_mode):  # Its own time misses a rewritten part, and moves for other files.
+        found = ((part.path, part.stat(follow_symlinks=False)) for part in folder_parts(path))
+        return Version(parts=frozenset((name, s.st_mtime_ns, s.st_size) for name, s in found))
     return Version(status.st_mtime_ns, status.st_size)
