@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, field_validator
 from core.classifiers.mlp import Mlp
 from core.data.tabs import TABS
 from core.errors import InputError
+from core.files import folder_parts
 from core.monitoring import DPDDM, LABELS
 from core.monitoring.settings import Detectors, Search, Testing
 from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
@@ -24,7 +25,8 @@ MONITOR_SUFFIX = ".monitor"
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".psv")
-TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
+GZIP_SUFFIX = ".gz"
+TABLE_SUFFIXES = (*_TEXT_SUFFIXES, GZIP_SUFFIX, *PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
 CONTROL = "control_table.path"
 FILE_NOUNS = {
     "monitor": "saved monitor",
@@ -273,13 +275,20 @@ def is_text(path: str) -> bool:
     return bool(path) and Path(path).suffix.lower() not in (*PARQUET_SUFFIXES, *WORKBOOK_SUFFIXES)
 
 
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES or os.path.isdir(path)  # noqa: PTH112 (never raises)
+
+
 def is_monitor(path: str | Path) -> bool:
     return Path(path).suffix.lower() == MONITOR_SUFFIX
 
 
 def refuse_folder(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"“{path}” is a folder, not a file.")
+    """Raises `InputError` for a folder, unless it holds a Parquet table."""
+    if path.is_dir() and not any(folder_parts(path)):
+        holds = "has no Parquet files, directly or in partitions such as site=B"
+        cause = holds if any(path.iterdir()) else "is empty"
+        raise InputError(f"“{path}” is a folder, not a file. It {cause}.")
 
 
 def require_monitor_name(path: Path) -> None:

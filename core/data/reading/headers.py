@@ -13,7 +13,7 @@ Row = list[str]
 _MAX_PREAMBLE = 15
 _VALUE = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d\s.,:/'T+\-]*([eE][-+]?\d+)?\s?[%)$€£Z]?")
 _UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)*)?")
-_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__")
+_INDEX = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__")
 
 
 def index_places(names: Row) -> frozenset[int]:

@@ -1,5 +1,6 @@
 """The one way in for users' tables: file -> grid of text -> header and rows -> typed columns."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -55,9 +56,14 @@ def read_as(
     return (yield from read_table(source, spelling, given))
 
 
+def _named(path: str) -> Path:
+    """The path, ending in a name to show: the folders "." and ".." have none."""
+    return Path(os.path.realpath(path) if Path(path).name in ("", "..") else path)
+
+
 @cached_job(3)
 def _sheet(source: Source, version: Version) -> Job[RawTable]:
-    path, how = Path(source.path), (source.sheet, source.encoding)
+    path, how = _named(source.path), (source.sheet, source.encoding)
     grid = yield from stage(version.read(how, partial(read_grid, path, *how)), 0, 0.9)
     return (yield from stage(lay_out(grid, legible(path.name), source.header_row), 0.9, 1))
 
@@ -67,7 +73,7 @@ def _table(source: Source, version: Version, spelling: Spelling, codings: Coding
     sheet = yield from stage(_sheet(source.changed({"renames": ()}), version), 0, 0.6)
     was = {new: old for old, new in source.renames}
     sheet = replace(sheet, names=tuple(was.get(name, name) for name in sheet.names))
-    name = legible(Path(source.path).name)
+    name = legible(_named(source.path).name)
     return (yield from stage(typed_table(sheet, name, spelling, codings), 0.6, 1))
 
 

@@ -28,10 +28,11 @@ _INTERVAL = re.compile(r"[(\[]-?([\d.]+|inf), ?[-+]?([\d.]+|inf)[)\]]", re.IGNOR
 _REMEDY = f"Save it as UTF-8 text, Excel or Parquet, or {NAME_THE_ENCODING}."
 
 
-def read(path: Path, encoding: str) -> Job[Grid]:
-    with decoded(path.read_bytes(), path.name, _REMEDY, encoding) as text:
+def read(path: Path, raw: bytes, encoding: str) -> Job[Grid]:
+    with decoded(raw, path.name, _REMEDY, encoding) as text:
         content, line_count, separator, width = yield from _recoded(path, text)
         assumed = not encoding.strip() and codecs.lookup(text.encoding).name == "cp1252"
+    del raw  # Up to 600 MB, which the parser has no use for.
     stray = refuse_stray_quotes(path, content, separator, width)
     try:
         grid = yield from _parsed(path, content, separator, width)

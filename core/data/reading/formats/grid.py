@@ -1,5 +1,8 @@
 """A file as a grid of text, and the limits on its size."""
 
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
@@ -8,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.errors import InputError
+from core.errors import InputError, explain
 
 MAX_CELLS = 30_000_000
 MAX_COLUMNS = 2_000
@@ -69,6 +72,26 @@ def check_unpacked(path: Path, size: int) -> None:
             f"{path.name} unpacks to at least {size / 1e6:,.0f} MB; the limit is "
             f"{MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Save a part of it, or leave out its long texts."
         )
+
+
+def check_bytes(path: Path, size: int, limit: int, what: str = "file") -> None:
+    if size > limit:
+        raise InputError(
+            f"{path.name} has {size / 1e6:,.0f} MB; the limit for such a {what} is "
+            f"{limit / 1e6:,.0f} MB. Save a sample of its rows."
+        )
+
+
+@contextmanager
+def reporting_damage(name: str, cause: str) -> Iterator[None]:
+    """Turns a reader's failure into an `InputError`, with `cause` unless the system gives one."""
+    try:
+        yield
+    # For damage, Arrow raises OSError, and UnicodeError if it is in a name.
+    except (pa.ArrowException, csv.Error, OSError, UnicodeError) as error:
+        if isinstance(error, OSError) and error.filename:
+            cause = explain(error)
+        raise InputError(f"{name} cannot be read as a table: {cause}") from None
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
