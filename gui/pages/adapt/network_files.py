@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.adapt.formats import READABLE, holds_network, writable
 from core.adapt.network import Network, shipped, shipped_names
 from core.adapt.settings import FEW_EVENTS, AdaptSettings, Recording
-from core.data.settings import TABLE_SUFFIXES
+from core.data.settings import is_table
 from core.deferred import later
 from core.errors import InputError
 from core.figures.palette import Ink
@@ -85,7 +85,7 @@ class NetworkFiles(QWidget):
 
     def take(self, path: Path) -> bool:
         """Open a network or, if this page is visible, a table of events. False for other files."""
-        if path.suffix.lower() in TABLE_SUFFIXES and self._page.isVisible():
+        if is_table(path) and self._page.isVisible():
             self.open_events(path)
         elif holds_network(path):
             self._open_network(path)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from core.data.reading.versions import pin
 from core.data.settings import (
     MONITOR_SUFFIX,
-    TABLE_SUFFIXES,
     DataSettings,
     DataView,
     Source,
     Trials,
     is_monitor,
+    is_table,
 )
 from core.data.tabs import TABS
 from core.deferred import later
@@ -85,7 +85,7 @@ class DataPage(Page[DataSettings]):
         self._screen: Screen | None = None
 
     def open_files(self, paths: list[Path]) -> bool:
-        if not all(path.suffix.lower() in (*TABLE_SUFFIXES, MONITOR_SUFFIX) for path in paths):
+        if not all(is_table(path) or is_monitor(path) for path in paths):
             return False
         if self.isVisible() and self.request.needs:
             self.request.take(sorted(paths, key=is_monitor, reverse=True))
