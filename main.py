@@ -66,7 +66,7 @@ def _names_a_file(word: str) -> bool:
 
     if word in COMMANDS or word.startswith("-"):
         return False
-    return bool(Path(word).suffix) or Path(word).is_file()
+    return bool(Path(word).suffix) or Path(word).exists()
 
 
 if __name__ == "__main__":

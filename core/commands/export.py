@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
     if arguments.data:
         scenario = yield from stage(supplied(scenario, _roles(scenario, arguments.data)), 0, 0)
     require_files([scenario], "Give the data with --data FILE, once for each, in that order.")
-    inputs = [source, network, *arguments.data, *scenario.data.paths()]
+    inputs = [None if source in PAGES else source, network, *arguments.data, *scenario.data.paths()]
     if arguments.animate:
         return files_report([(yield from _animation(scenario, arguments, inputs))])
     return files_report((yield from _figures(scenario, arguments, inputs)))
