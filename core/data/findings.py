@@ -8,7 +8,7 @@ from core.caching import cached_job
 from core.data.criterion import yardstick
 from core.data.drift import Drift, column_changes, drift_alone
 from core.data.harm import Assessment, assess
-from core.data.later_labels import later_truth
+from core.data.later_labels import known_truth
 from core.data.model import About, prepare, profile_of
 from core.data.monitored import Monitored, Watched, monitor_for
 from core.data.pairs import Rows, load_pair
@@ -110,9 +110,8 @@ def answer_for(
     """The findings on `rows`. Unless they are cached, a quick approximation is yielded first."""
     about, deployment, traits = monitored.about, monitored.deployment, monitored.judge.traits
     seed, alpha, counts = settings.seed, settings.test.alpha, yardstick(monitored, settings.harm)
-    truth = yield from stage(later_truth(about, rows, settings.labels, settings.spelling), 0, 0)
-    if reveal:
-        truth = np.where(np.isnan(truth), about.truth(rows.table)[rows.places], truth)
+    labels = known_truth(about, rows, settings.labels, settings.spelling, reveal)
+    truth = yield from stage(labels, 0, 0)
     scored = yield from stage(score_rows(about, deployment, rows, seed), 0, 0.4)
     changes = yield from stage(column_changes(monitored, rows, seed), 0.4, 0.6)
     moved = [c for c in changes if c.matters(_STEADY_LEVEL) and traits.relies_on(c.name)]

@@ -111,7 +111,8 @@ def _assessed(
             fallen = vanished(estimator, outputs.predicted)
         found = replace(found, collapses=tuple(fallen))
     if complete and (before := monitored.reference_labels()):
-        change = compare(before, about.as_column(truth), stream(seed, "label"))
+        after, sketched = about.as_column(truth), monitored.sketches.get(about.classes.column)
+        change = compare(before, sketched.coarse(after) if sketched else after, stream(seed, "label"))
         found = replace(found, label_change=replace(change, corrected=change.p_value))
     if (belief := found.belief) is None:
         return found

@@ -17,10 +17,19 @@ ROW = "row in file"
 _CHECKED_COLUMNS = 5
 
 
-def later_truth(about: About, rows: Rows, labels: Labels, spelling: Spelling) -> Job[np.ndarray]:
-    """(rows,): the labels as `About.truth` gives them."""
+def known_truth(
+    about: About, rows: Rows, labels: Labels, spelling: Spelling, reveal: bool
+) -> Job[np.ndarray]:
+    """(rows,): labels as `About.truth` gives them. A file's come first, and typed ones last.
+
+    The table's own are used with `reveal`, unless `spelled_otherwise`.
+    """
     table, name = rows.table, about.classes.column
     truth = np.full(len(table), np.nan)
+    for number, text in labels.typed:
+        truth[table.rows == number] = typed_truth(about, text)
+    if reveal and not spelled_otherwise(about, own := about.truth(table)):
+        truth = np.where(np.isnan(own), truth, own)
     if labels.file.path:
         read_like = spelling.changed({"missing": about.missing + spelling.missing})
         given = yield from read_as(
@@ -28,10 +37,9 @@ def later_truth(about: About, rows: Rows, labels: Labels, spelling: Spelling) ->
         )
         given.column(name)
         places, found = _matched(given, table, name), about.truth(given)
-        truth[places[places >= 0]] = found[places >= 0]
+        used = (places >= 0) & ~np.isnan(found)
+        truth[places[used]] = found[used]
         _require_known(about, given, found)
-    for number, text in labels.typed:
-        truth[table.rows == number] = typed_truth(about, text)
     return truth[rows.places]
 
 
@@ -51,12 +59,21 @@ def typed_truth(about: About, text: str) -> float:
     return len(names)
 
 
+def unknown_labels(about: About, truth: np.ndarray) -> int:
+    """How many are of a class that the reference lacks."""
+    return 0 if about.as_number else int((truth == len(about.classes.names)).sum())
+
+
+def spelled_otherwise(about: About, truth: np.ndarray) -> bool:
+    """Whether there are labels and none is a known class. That is another coding, not harm."""
+    return 0 < unknown_labels(about, truth) == (~np.isnan(truth)).sum()
+
+
 def _require_known(about: About, given: Table, truth: np.ndarray) -> None:
-    """Labels of which none is a known class are spelled otherwise, and not all mistakes."""
-    present, classes = truth[~np.isnan(truth)], about.classes
-    if not len(present):
+    classes = about.classes
+    if np.isnan(truth).all():
         raise InputError(f"{given.name} has no label in its column “{classes.column}”.")
-    if not about.as_number and (present == len(classes.names)).all():
+    if spelled_otherwise(about, truth):
         raise InputError(
             f"No label in {given.name} is a class of the reference: {first_few(classes.names, 6)}."
         )

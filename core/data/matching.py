@@ -62,7 +62,7 @@ class UnmatchedError(InputError):
         if table.encoding_note:
             hints.append(f" {table.encoding_note}")
         super().__init__(
-            f"The model needs {names}, which {table.name} lacks, so there is no verdict."
+            f"The check needs {names}, which {table.name} lacks, so there is no verdict."
             + "".join(hints)
         )
 

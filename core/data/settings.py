@@ -135,7 +135,7 @@ class Criterion(Settings):
 
 
 class Labels(Settings):
-    """Labels of current rows that came after the table. They take the place of its own."""
+    """Labels of current rows that came after the table."""
 
     file: Source = Source()
     typed: tuple[tuple[int, str], ...] = ()

@@ -3,11 +3,12 @@
 from core.data.criterion import Yardstick
 from core.data.findings import Findings
 from core.data.harm import FEWEST_LABELS, Assessment
+from core.data.later_labels import spelled_otherwise, unknown_labels
 from core.data.segments import Segment
 from core.estimation.belief import Belief, Harm
 from core.estimation.labelling import ROUND
 from core.estimation.metrics import BALANCED, ERROR, MAE, OF_ONE_CLASS
-from core.phrases import counted, listed, short, with_minus
+from core.phrases import counted, first_few, listed, short, with_minus
 
 QUESTION = "Is the model getting worse?"
 _NOUNS = {ERROR: "error", BALANCED: "balanced error", MAE: "mean absolute error"}
@@ -59,7 +60,9 @@ def _number(value: float) -> str:
 def verdict_word(harm: Assessment) -> str:
     if harm.verdict is Harm.CANNOT_TELL:
         return "Cannot tell" + " without labels" * (not harm.used)
-    return "Worse" if harm.verdict is Harm.WORSE else "No sign of harm"
+    if harm.verdict is Harm.NO_SIGN:
+        return "No sign of harm"
+    return "Worse" if harm.belief and harm.belief.low > 0 else "Probably worse"
 
 
 def headline(found: Findings) -> str:
@@ -71,8 +74,7 @@ def headline(found: Findings) -> str:
         way = "down" if units.is_score else "up"
         if harm.complete:
             return f"Worse: the {units.noun} is {way} {units.amount(belief.change)}"
-        sure = "Worse" if belief.low > 0 else "Probably worse"
-        return f"{sure}: the {units.noun} is {way} about {units.amount(belief.change)}"
+        return f"{verdict_word(harm)}: the {units.noun} is {way} about {units.amount(belief.change)}"
     if harm.complete and harm.collapses:
         name = short(found.about.classes.names[harm.collapses[0].target])
         return f"Cannot tell from the {units.noun}: class “{name}” has collapsed"
@@ -100,10 +102,11 @@ def evidence(found: Findings) -> str:
     said = (
         f"{source}: the {units.noun} goes from {units.level(belief.before)} to "
         f"{units.level(belief.after)}, {way} {units.amount(belief.change)} "
-        f"(90% interval of the {units.rise}: {units.interval(belief)})."
+        f"(90% interval: {units.span(belief) if units.is_score else units.interval(belief)})."
     )
     if harm.verdict is Harm.NO_SIGN and belief.high > harm.yardstick.rise:
-        return f"{said} A {units.rise} of up to {units.amount(belief.high)} could hide."
+        noise = " That is within noise." * (belief.change >= harm.yardstick.rise)
+        return f"{said}{noise} A {units.rise} of up to {units.amount(belief.high)} could hide."
     if harm.complete and harm.verdict is Harm.CANNOT_TELL and not harm.collapses:
         return f"{said} With this many rows, that is too close to what counts as harm."
     return said
@@ -138,6 +141,14 @@ def cautions(found: Findings) -> list[str]:
         said.append(
             f"The model is no better than guessing “{label}” on the reference, so it has little "
             "to lose and the verdict says little."
+        )
+    classes = first_few(about.classes.names, 6)
+    if spelled_otherwise(about, about.truth(found.rows.table)):
+        said.append(f"The current table's labels are not used: none of them is one of {classes}.")
+    elif unknown := unknown_labels(about, found.harm.truth):
+        said.append(
+            f"For {counted(unknown, 'row')} the label is none of {classes}. Each counts as a "
+            "mistake of the model's, so check the spelling."
         )
     if traits.leak and about.own and traits.leak == about.own.prediction:
         said.append(
@@ -197,5 +208,5 @@ def notes(found: Findings) -> list[str]:
             "cannot stand for the others."
         )
     if harm.used and harm.used < len(harm.truth):
-        said.append("Labelled rows stand for the others, so no kind of label may come in sooner.")
+        said.append("The labelled rows are taken to be typical, and not chosen by their outcome.")
     return said

@@ -29,11 +29,14 @@ if TYPE_CHECKING:
 
 
 class _LabelTable(TextTable):
+    accepted = True
+    """Whether the last text was taken as a label."""
+
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter moves down, as in a spreadsheet."""
         super().closeEditor(editor, hint)
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self.accepted and below.isValid():
             self.setCurrentIndex(below)
 
 
@@ -107,8 +110,10 @@ class Labelling(QWidget):
         try:
             label = text and _label(self._screen.found.about, text)
         except InputError as error:
+            self.grid.accepted = False
             self._page.session.refused.emit(str(error))
         else:
+            self.grid.accepted = True
             self._add({int(self.grid.cells.margin[place]): label})
 
     def _add(self, labels: dict[int, str]) -> None:

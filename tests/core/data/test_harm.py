@@ -323,3 +323,18 @@ def test_on_the_hospital_nobody_can_tell_by_age_and_there_is_no_sign_by_time():
     assert [finish(answer(late, reveal)).harm.verdict for reveal in (False, True)] == [
         "no sign"
     ] * 2
+
+
+def test_labels_in_another_coding_are_not_harm_and_a_typing_slip_is_named(check, monitor):
+    recoded = check(monitor, SAME.assign(sick=SAME.sick.map({"yes": "ill", "no": "well"})))
+    assert (recoded["harm"]["verdict"], recoded["harm"]["labels"]) == ("no sign", 0)
+    assert "none of them is one of no, yes" in recoded["warnings"][0]
+    slip = check(monitor, SAME.assign(sick=["yse", *SAME.sick[1:]]))
+    assert slip["warnings"][0].startswith("For 1 row the label is none of")
+
+
+def test_a_saved_regression_takes_a_label_with_few_values(check, tmp_path):
+    old, new = (t[["risk", "age"]].assign(grade=t.risk.round().clip(-2, 2)) for t in (OLD, HARDER))
+    words = "--label", "grade", "--metric", "mae", "--detector", "mmd"
+    live = check(old, new, *words, "--save-monitor", path := tmp_path / "grade.monitor")
+    assert check(path, new)["label"]["changed"] and live["label"]["changed"]

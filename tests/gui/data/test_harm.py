@@ -53,7 +53,9 @@ def test_typed_labels_show_the_harm_that_no_estimate_could_and_stay_out_of_figur
     assert page.answers.harm.verdict.text() == "Worse"
     assert page.labelling.interval.plot.data.rows[1][0] == "With 25 labels"
     assert user.window.session.scenario.for_figure().data.labels.typed == ()
+    at = grid.currentIndex().row()
     type_label("perhaps")
+    assert grid.currentIndex().row() == at
     assert "Type no or yes" in user.reads() and len(page.settings.labels.typed) == 25
     user.click("data.clear-labels")
     user.settle()
