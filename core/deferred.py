@@ -70,8 +70,12 @@ if TYPE_CHECKING:
     import core.figures.detect.page
     import core.figures.detect.quality
     import core.figures.detect.remedies
+    import core.figures.detect.sketches
     import core.figures.detect.tally
     import core.figures.detect.theory
+    import core.figures.detect.uncertainty
+    import core.figures.detect.view
+    import core.figures.detect.witnesses
     import core.figures.export
     import core.figures.fonts
     import core.figures.formula

@@ -1,6 +1,7 @@
 """Long computations are generators: each `yield` reports progress and is a point to cancel at."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
@@ -30,6 +31,12 @@ def finish(job: Job[T], watch: Callable[[Progress], object] = lambda _: None) ->
         return end.value
     finally:
         job.close()
+
+
+def is_ready(job: Job[T]) -> bool:
+    """Whether the job ends at once, as a cached one does. If not, it is cancelled."""
+    with closing(job):
+        return next(job, None) is None
 
 
 def as_job(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Job[T]:

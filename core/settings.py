@@ -210,6 +210,8 @@ class Kinds(Group):
     """The label of the choice itself."""
     help: str
     varies: bool = True
+    inline: bool = True
+    """Whether the choice stands in its section, or the page offers it elsewhere."""
 
     @property
     def choice(self) -> Choice:

@@ -55,7 +55,7 @@ def _test(stream: Stream, end: int) -> Job[tuple[float, float]]:
     deployment = yield from _deployment(network, stream.recording, stream.seed)
     _, complete = events_of(stream, end - WINDOW, end)
     x = _features(network, stream.recording, complete)
-    verdict = yield from deployment.dpddm.test(
+    verdict = yield from deployment.with_rivals.test(
         Batch(x), np.random.default_rng([stream.seed, 5, end])
     )
     truth = complete[:, column(network, network.target)]

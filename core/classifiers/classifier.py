@@ -21,8 +21,17 @@ class Classifier(Kind):
     ) -> Job[Model]:
         """The model fitted to finite rows x (n, d) and class indices y (n,).
 
-        Some classes may be absent from y. `weights` (n,) are relative sample weights.
+        Some classes may be absent from y. `weights` (n,) are relative sample weights. With 0
+        `classes` it is a regression: y holds numbers of about unit size, and so do the `logits`.
         """
+
+    def name(self, classes: int) -> str:
+        return self.label
+
+    @property
+    def without_rivals(self) -> str:
+        """Why no rival could differ from it, or ""."""
+        return ""
 
 
 def standardising(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,23 +1,30 @@
-"""Logistic regression on standardised columns: a straight boundary."""
+"""Logistic regression on the columns' powers. For a regression it is a polynomial."""
 
-from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
 from core.classifiers.classifier import Classifier, standardising, with_bias
-from core.classifiers.model import Curvature, Differentiable, Model
-from core.progress import Job, Progress, as_job
+from core.classifiers.linear import Expansion, fit_linear
+from core.classifiers.model import Model
+from core.progress import Job, Progress
 from core.settings import Number
 
-_ABSENT_LOGIT = -30.0
-"""The logit of a class that no training row has."""
+_MOST_TERMS = 100
+_LEAST_SQUARES = 1e-6
+"""A factor on λ for a regression, whose usual picture is of plain least squares."""
+_FARTHEST = 30.0
 
 
 class Logistic(Classifier):
     label: ClassVar = "Logistic regression"
 
     kind: Literal["logistic"] = "logistic"
+    degree: Annotated[
+        int, Number("Degree", 1, 9, help="Its capacity: 1 is straight, and higher degrees bend.")
+    ] = 1
     decay: Annotated[
         float,
         Number(
@@ -31,6 +38,9 @@ class Logistic(Classifier):
         ),
     ] = 1.0
 
+    def name(self, classes: int) -> str:
+        return self.label if classes else "Polynomial"
+
     def fit(
         self,
         x: np.ndarray,
@@ -39,54 +49,28 @@ class Logistic(Classifier):
         seed: int,
         weights: np.ndarray | None = None,
     ) -> Job[Model]:
-        """The model that minimises Σ log loss + λ|w|²/2."""
         yield Progress("Training the classifier", 0)
-        from sklearn.linear_model import LogisticRegression
-
-        (mean, scale), present = standardising(x), np.unique(y)
-        scores = np.zeros((x.shape[1] + 1, classes))
-        scores[-1] = np.where(np.isin(np.arange(classes), present), 0, _ABSENT_LOGIT)
-        if len(present) > 1:
-            shares = None if weights is None else weights / weights.mean()
-            fitted = LogisticRegression(C=1 / self.decay, max_iter=1000)
-            fitted.fit(with_bias(x, mean, scale)[:, :-1].astype(float), y, shares)
-            scores[:, present[-len(fitted.coef_) :]] = np.vstack(
-                [fitted.coef_.T, fitted.intercept_]
-            )
-        logits = np.diff(scores) if classes == 2 else scores
-        return LinearModel(mean, scale, logits.astype(np.float32))
+        decay = self.decay if classes else self.decay * _LEAST_SQUARES
+        return fit_linear(_powers(x, self.degree), x, y, classes, decay, weights)
 
 
-@dataclass(frozen=True, eq=False)
-class LinearModel(Differentiable):
-    mean: np.ndarray
-    scale: np.ndarray
-    weights: np.ndarray
-    """(d + 1, O). The last row holds the biases."""
+def _powers(x: np.ndarray, degree: int) -> Expansion:
+    """Standardised monomials. If there would be too many, only the powers of single columns."""
+    (mean, scale), columns = standardising(x), range(x.shape[1])
+    if degree == 1:
+        return lambda rows: with_bias(rows, mean, scale)
+    lengths = range(1, degree + 1)
+    if comb(len(columns) + degree, degree) <= _MOST_TERMS:
+        terms = [term for n in lengths for term in combinations_with_replacement(columns, n)]
+    else:
+        terms = [(column,) * n for n in lengths for column in columns]
 
-    @property
-    def outputs(self) -> int:
-        return self.weights.shape[1]
+    def monomials(rows: np.ndarray) -> np.ndarray:
+        z = ((rows - mean) / scale).clip(-_FARTHEST, _FARTHEST).T.copy()
+        found: dict[tuple[int, ...], np.ndarray] = {(): np.ones(len(rows))}
+        for term in terms:
+            found[term] = found[term[:-1]] * z[term[-1]]
+        return np.array([found[term] for term in terms]).T
 
-    @property
-    def weight_scale(self) -> float:
-        """max(1, |w|), since the boundary depends only on the weights' relative sizes."""
-        return max(1.0, float(np.linalg.norm(self.weights[:-1])))
-
-    def logits(self, x: np.ndarray) -> np.ndarray:
-        return with_bias(x, self.mean, self.scale) @ self.weights
-
-    def curvature(self, x: np.ndarray) -> Job[Curvature]:
-        return as_job(self._curvature, x)
-
-    def linearised(self, x: np.ndarray, basis: np.ndarray, mix: np.ndarray) -> np.ndarray:
-        rivals = self.weights[..., None] + (basis @ mix).reshape(*self.weights.shape, -1)
-        return np.tensordot(with_bias(x, self.mean, self.scale), rivals, 1).swapaxes(1, 2)
-
-    def _curvature(self, x: np.ndarray) -> Curvature:
-        """The eigendecomposition of G = Σ zzᵀ ⊗ Λ, where Λ = diag(p) − ppᵀ."""
-        z, p = with_bias(x, self.mean, self.scale), self.probabilities(x)[:, -self.outputs :]
-        noise = p[:, :, None] * (np.eye(self.outputs) - p[:, None])
-        blocks = np.einsum("ni,nab,nj->iajb", z, noise, z, optimize=True)
-        values, vectors = np.linalg.eigh(blocks.reshape(self.weights.size, -1))
-        return Curvature(values.clip(0).astype(np.float32), vectors.astype(np.float32).__matmul__)
+    usual = standardising(monomials(x))
+    return lambda rows: with_bias(monomials(rows), *usual)

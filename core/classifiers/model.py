@@ -34,6 +34,9 @@ def likeliest(logits: np.ndarray) -> np.ndarray:
 class Model(ABC):
     """A fitted classifier."""
 
+    costly: ClassVar = False
+    """Whether it takes milliseconds on a few thousand rows."""
+
     @abstractmethod
     def logits(self, x: np.ndarray) -> np.ndarray:
         """(n, d) -> (n, O)"""
@@ -87,9 +90,9 @@ class Rivals(ABC):
         votes = yield from self._by_chunks(lambda rows: likeliest(self.logits(rows)), x)
         return (votes != y.astype(votes.dtype)[:, None]).mean(0)
 
-    def margins(self, x: np.ndarray) -> Job[np.ndarray]:
-        """(n, K): each rival's logit for class 1. For two classes only."""
-        return self._by_chunks(lambda rows: self.logits(rows)[..., 0], x)
+    def all_logits(self, x: np.ndarray) -> Job[np.ndarray]:
+        """`logits`, a chunk of rows at a time."""
+        return self._by_chunks(self.logits, x)
 
     def _by_chunks(
         self, compute: Callable[[np.ndarray], np.ndarray], x: np.ndarray

@@ -7,9 +7,9 @@ from typing import Any
 
 from core.classifiers import CLASSIFIERS
 from core.commands.common import Report, add_setting, list_of, setting_help, table, typed
-from core.detect.settings import Experiment
+from core.detect.settings import DetectSettings, Experiment
 from core.errors import InputError
-from core.monitoring import DPDDM, MONITORS
+from core.monitoring import DPDDM, MMD, MONITORS
 from core.progress import Job, stage
 from core.worlds import WORLDS
 
@@ -18,7 +18,6 @@ _KINDS = {"world": "data.kind", "classifier": "classifier.kind"}
 _SINGLES = {"alpha": "test.alpha", "rivals": "rivals.method", "tolerance": "rivals.tolerance"}
 _SHORTHANDS = "zeta gap dims rule positives spread overlap label_noise mirrored"
 """The sine's sliders that have a flag of their own."""
-_RATES = ("alarm_rate", "true_error", "estimated_error")
 _ALWAYS_SHOWN = ("dims", "batch_size", "seed")
 """After the world's two courses, and before any other slider that is given."""
 
@@ -37,14 +36,18 @@ def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _unshifted(kinds: dict[str, str]) -> Experiment:
-    return Experiment().changed(kinds).unshifted()
+def _unshifted(changes: dict[str, Any]) -> Experiment:
+    world = changes.get("data.kind", DetectSettings().data.kind)
+    kinds = Experiment().changed({"data.kind": world})  # Refuses an unknown world.
+    suited = DetectSettings().in_world(kinds.data.kind).experiment()
+    return suited.changed({path: value for path, value in changes.items() if value is not None})
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     defaults = _unshifted({})
     for name, path in (_KINDS | _SINGLES).items():
         add_setting(parser, _flag(name), defaults, path)
+    parser.set_defaults(classifier=None, rivals=None)  # They follow from the world.
     add_setting(parser, "--batch-size", defaults, "test.batch_size", many=True)
     parser.add_argument(
         "--seed", type=list_of(int), default=[0], metavar="LIST", help="training seeds (default 0)"
@@ -52,9 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--detector",
         type=list_of(str),
-        default=[DPDDM],
+        default=[],
         metavar="LIST",
-        help=f"any of {', '.join(MONITORS)} (default {DPDDM})",
+        help=f"any of {', '.join(MONITORS)} (default {DPDDM}, or {MMD} where that cannot run)",
     )
     parser.add_argument(
         "--trials", type=typed(int), default=200, metavar="N", help="batches per row (default 200)"
@@ -111,7 +114,8 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
     order = sorted(cells, key=lambda cell: (cell.seed, repr(cell.data), repr(cell.classifier)))
     rows: dict[Experiment, list[dict[str, Any]]] = {}
     for index, cell in enumerate(order):
-        job = survey([cell], arguments.detector, arguments.trials)
+        detectors = arguments.detector or cell.able([DPDDM])
+        job = survey([cell], detectors, arguments.trials)
         found = yield from stage(job, index / len(order), (index + 1) / len(order))
         done = (index + 1) / len(order)
         estimates = yield from stage(on_population(cell), done, done)
@@ -121,9 +125,9 @@ def run(arguments: argparse.Namespace) -> Job[Report]:
                 "detector": name,
                 "alarm_rate": float(found.rates(name).rate[0]),
                 "true_error": float(found.errors[0]),
-                "estimated_error": estimates.referees.after,
+                "estimated_error": estimates.referees.after if estimates else None,
             }
-            for name in arguments.detector
+            for name in detectors
         ]
     return _report([row for cell in cells for row in rows[cell]])
 
@@ -162,7 +166,10 @@ def _experiments(arguments: argparse.Namespace) -> tuple[list[Experiment], dict[
 
 def _report(rows: list[dict[str, Any]]) -> Report:
     header = [key.replace("_", " ") for key in rows[0]]
+    error = ".1%" if WORLDS[rows[0]["world"]].parse({}).classes else ".3g"
+    styles = {"alarm_rate": ".1%", "true_error": error, "estimated_error": error}
     lines = [
-        [f"{value:.1%}" if key in _RATES else value for key, value in row.items()] for row in rows
+        ["" if value is None else format(value, styles.get(key, "")) for key, value in row.items()]
+        for row in rows
     ]
     return Report(rows, table(header, lines))

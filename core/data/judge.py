@@ -6,6 +6,7 @@ import numpy as np
 
 from core.caching import Bulky, cached_job
 from core.classifiers import Classifier
+from core.classifiers.predictors import Trees
 from core.data.model import About, prepare, train_on
 from core.data.pairs import Pair, Rows
 from core.data.scoring import Scored, predictions
@@ -14,7 +15,6 @@ from core.estimation import classification, regression
 from core.estimation.estimator import Estimator, Opinion
 from core.estimation.metrics import BALANCED, Loss, Metric
 from core.estimation.outputs import Outputs
-from core.estimation.predictors import Trees
 from core.estimation.referees import Referees, boosted_regression, class_referees, number_referees
 from core.progress import Job, Progress, stage
 

@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 
+from core.classifiers.predictors import Dense, Predictor, Trees
 from core.data.encoding import width
 from core.data.judge import Judge
 from core.data.model import About
@@ -12,7 +13,6 @@ from core.data.monitor_arrays import require_sound
 from core.data.traits import Traits
 from core.estimation.classification import ClassEstimator
 from core.estimation.estimator import Estimator
-from core.estimation.predictors import Dense, Predictor, Trees
 from core.estimation.referees import WEIGHTS, Referees
 from core.estimation.regression import NumberEstimator
 

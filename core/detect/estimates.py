@@ -9,21 +9,22 @@ from core.classifiers import Classifier
 from core.classifiers.model import Model
 from core.detect.settings import Experiment
 from core.detect.study import Sampler, trained
+from core.estimation import classification, regression
 from core.estimation.belief import Belief
-from core.estimation.classification import ClassEstimator, calibrated, confusion
 from core.estimation.confidence import ConfidenceEstimates
-from core.estimation.metrics import Metric
+from core.estimation.estimator import Estimator
+from core.estimation.metrics import Loss, Metric
 from core.estimation.outputs import Outputs
-from core.estimation.referees import Referees, class_referees
-from core.monitoring.monitor import POOL_SIZE
+from core.estimation.referees import Referees, class_referees, number_referees
 from core.progress import Job, Progress, stage
 
 
 @dataclass(frozen=True)
 class Estimates:
     referees: Belief
-    atc: float
-    cbpe: float
+    atc: float = np.nan
+    cbpe: float = np.nan
+    """These two need classes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,26 +32,43 @@ class Estimators:
     """All three, calibrated on labelled points from the training distribution."""
 
     model: Model
-    referees: ClassEstimator
-    confidence: ConfidenceEstimates
+    referees: Estimator | None = None
+    """None if the training points lack a class."""
+    confidence: ConfidenceEstimates | None = None
 
-    def __call__(self, x: np.ndarray) -> Estimates:
-        chances = self.model.probabilities(x)
-        belief = self.referees.opinion(x, Outputs(chances.argmax(1))).blind(Metric())
-        assert belief is not None
-        return Estimates(belief, self.confidence.atc(chances), self.confidence.cbpe(chances))
+    def __call__(self, x: np.ndarray) -> Estimates | None:
+        if self.referees is None:
+            return None
+        if self.confidence is None:
+            said, peers = self.model.logits(x)[:, 0], []
+        else:
+            chances = self.model.probabilities(x)
+            said, peers = (
+                chances.argmax(1),
+                [self.confidence.atc(chances), self.confidence.cbpe(chances)],
+            )
+        belief = self.referees.opinion(x, Outputs(said)).blind(Metric())
+        return Estimates(belief, *peers) if belief else None
 
 
 @cached_job(10)
 def estimators(sampler: Sampler, classifier: Classifier) -> Job[Estimators]:
-    model = (yield from stage(trained(sampler, classifier), 0, 0.3)).model
+    known, held = (yield from stage(trained(sampler, classifier), 0, 0.3)), sampler.held_out()
+    model, classes = known.model, known.classes
+    if len(np.unique(known.y)) < classes:
+        return Estimators(model)
     referees = yield from stage(_referees(sampler), 0.3, 0.9)
-    held = sampler.sample(sampler.world.no_shift, POOL_SIZE, "pool")
+    yield Progress("Calibrating the referees", 0.9)
+    if not classes:
+        said = model.logits(held.x)[:, 0]
+        before = Loss.of_losses((said - held.y) ** 2)
+        return Estimators(
+            model, regression.calibrated(referees, held.x, said, held.y, before, (0, 1), True)
+        )
     chances = model.probabilities(held.x)
     outputs = Outputs(chances.argmax(1))
-    counts = confusion(outputs.predicted, held.y, sampler.world.classes)
-    yield Progress("Calibrating the referees", 0.9)
-    ours = calibrated(referees, held.x, outputs, held.y, counts)
+    counts = classification.confusion(outputs.predicted, held.y, classes)
+    ours = classification.calibrated(referees, held.x, outputs, held.y, counts)
     return Estimators(model, ours, ConfidenceEstimates.calibrated(chances, held.y))
 
 
@@ -59,7 +77,7 @@ def estimators_for(experiment: Experiment) -> Job[Estimators]:
 
 
 @cached_job(500)
-def on_population(experiment: Experiment) -> Job[Estimates]:
+def on_population(experiment: Experiment) -> Job[Estimates | None]:
     """The estimates from the points on which the true error is measured."""
     estimate = yield from estimators_for(experiment)
     yield Progress("Estimating the error", 1.0)
@@ -68,5 +86,5 @@ def on_population(experiment: Experiment) -> Job[Estimates]:
 
 @cached_job(4)
 def _referees(sampler: Sampler) -> Job[Referees]:
-    training = sampler.sample(sampler.world.no_shift, sampler.world.size, "training")
-    return class_referees(training.x, training.y, sampler.seed)
+    training, fit = sampler.training(), class_referees if sampler.world.classes else number_referees
+    return fit(training.x, training.y, sampler.seed)

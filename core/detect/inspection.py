@@ -9,7 +9,7 @@ import numpy as np
 from core.classifiers.model import Rivals
 from core.detect.settings import Experiment
 from core.detect.study import Study, study
-from core.monitoring.monitor import POOL_SIZE, Batch
+from core.monitoring.monitor import Batch
 from core.monitoring.verdict import Verdict
 from core.progress import Job
 from core.worlds.world import Sample
@@ -34,19 +34,20 @@ class Inspection:
 
 
 def inspect(fitted: Study, batch: Sample, number: int) -> Job[Inspection]:
-    examined = yield from fitted.deployment.dpddm.examine(batch.x, fitted.sampler.rng(number))
+    examined = yield from fitted.deployment.with_rivals.examine(batch.x, fitted.sampler.rng(number))
     return Inspection(batch, *examined)
 
 
 def inspect_round(fitted: Study, m: int, number: int) -> Job[Inspection]:
     """The inspection of the batch of calibration round `number`, counted from 1."""
-    calibration = yield from fitted.deployment.dpddm.calibrate(m)
-    pool = fitted.sampler.sample(fitted.world.no_shift, POOL_SIZE, "pool")
+    calibration = yield from fitted.deployment.with_rivals.calibrate(m)
+    pool = fitted.sampler.held_out()
     return (yield from inspect(fitted, pool[calibration.rows[number - 1]], 0))
 
 
 def verdicts(experiment: Experiment, number: int, names: Sequence[str]) -> Job[dict[str, Verdict]]:
     """Each named monitor's verdict on the batch of that number."""
+    experiment.require(names)
     fitted = yield from study(experiment)
     batch = Batch(fitted.sampler.batch(experiment.shift, experiment.test.batch_size, number).x)
     return (yield from fitted.deployment.observe(batch, names, partial(fitted.sampler.rng, number)))

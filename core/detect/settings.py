@@ -1,19 +1,22 @@
 """Everything that decides what the Detect page shows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
 
 from core.classifiers import CLASSIFIERS, Classifier
+from core.classifiers.forest import Forest
 from core.classifiers.mlp import Mlp
 from core.classifiers.rivals import RIVALS, rivals_for
+from core.detect.tabs import COLUMNS, TABS, DetectTab, unavailable
 from core.detect.views import DetectView, Layers
 from core.errors import InputError
-from core.monitoring import DPDDM, LABELS
+from core.monitoring import DPDDM, LABELS, MMD, MONITORS
 from core.monitoring.settings import Detectors, Search, Testing
 from core.remedies import REMEDIES
-from core.settings import Choice, Group, Kinds, Number, Seed, Settings, labels
+from core.settings import Choice, Group, Kinds, Number, Seed, Settings, Switch, labels
 from core.worlds import WORLDS, World
 from core.worlds.sine import Sine
 from core.worlds.world import Shift
@@ -23,19 +26,20 @@ class Experiment(Settings):
     """The settings that an alarm rate depends on."""
 
     data: Annotated[
-        World, Kinds("Data", WORLDS, question="World", help="Where the points come from.")
+        World,
+        Kinds("Data", WORLDS, question="World", help="Where the points come from.", inline=False),
     ] = Sine()
     shift: Annotated[
         SerializeAsAny[Shift],
         Group("How the world shifts", folded=False, moves_world=True, varies=True),
         Field(validate_default=True),
     ] = Sine().opening_shift
-    test: Annotated[Testing, Group("The test", folded=False)] = Testing()
+    test: Annotated[Testing, Group("The test")] = Testing()
     classifier: Annotated[
         Classifier,
         Kinds("Classifier", CLASSIFIERS, question="Kind", help="The model that is deployed."),
     ] = Mlp()
-    rivals: Annotated[Search, Group("Rival models")] = Search()
+    rivals: Annotated[Search, Group("Rival models"), Field(validate_default=True)] = Search()
     seed: Seed = 0
     """Seeds the training set, the classifier and its rivals."""
 
@@ -44,8 +48,8 @@ class Experiment(Settings):
     def _of_its_world(cls, shift: object, info: ValidationInfo) -> Shift:
         """The shift, validated for the chosen world. Another world's becomes `opening_shift`."""
         if (world := info.data.get("data")) is None:  # `data` failed its own validation.
-            return Sine.no_shift
-        own = type(world.no_shift)
+            return Sine().no_shift
+        own = world.shift_kind
         if isinstance(shift, Shift) and not isinstance(shift, own):
             return world.opening_shift
         return own.model_validate(shift)
@@ -57,13 +61,25 @@ class Experiment(Settings):
         search, classifier = Search.model_validate(rivals), info.data.get("classifier")
         if classifier is None or search.method in (offered := rivals_for(classifier.kind)):
             return search
-        if isinstance(rivals, Search):
+        if isinstance(rivals, Search) or search.method == Search().method:
             return search.changed({"method": next(iter(offered))})
-        needed = CLASSIFIERS[RIVALS[search.method].only_for].label.lower()
+        needed = " or ".join(CLASSIFIERS[k].label.lower() for k in RIVALS[search.method].only_for)
         raise InputError(f"{search.method} needs the {needed}. Choose {' or '.join(offered)}")
 
     def unshifted(self) -> "Experiment":
         return self.changed({"shift": self.data.no_shift})
+
+    def cannot(self, detector: str) -> str:
+        """Why the detector cannot watch this model, or ""."""
+        return MONITORS[detector].cannot(self.classifier, self.data.classes)
+
+    def require(self, detectors: Iterable[str]) -> None:
+        for why in filter(None, map(self.cannot, detectors)):
+            raise InputError(why)
+
+    def able(self, detectors: Iterable[str]) -> tuple[str, ...]:
+        """Those of the detectors that can watch this model, or else MMD."""
+        return tuple(name for name in dict.fromkeys(detectors) if not self.cannot(name)) or (MMD,)
 
 
 def _sliders_of(world: World, classifier: Classifier) -> dict[str, str]:
@@ -117,7 +133,7 @@ class Sweep(Settings):
 
 class RemedyChoice(Settings):
     kind: Annotated[
-        str, Choice("Remedy", labels(REMEDIES), help="The last two need no new labels.")
+        str, Choice("Remedy", labels(REMEDIES), help="Only the first two buy labels.")
     ] = "random"
     labels: Annotated[
         int,
@@ -130,9 +146,47 @@ class RemedyChoice(Settings):
             help="How many deployed points are labelled before retraining.",
         ),
     ] = 50
+    exponent: Annotated[
+        float,
+        Number(
+            "Exponent of the weights",
+            0,
+            1,
+            step=0.05,
+            help="0 ignores the weights, and 1 uses them in full. Less costs less variance.",
+        ),
+    ] = 1.0
+    steps: Annotated[
+        int,
+        Number("Steps", 1, 20, help="How many stages of the shift it sees. 1 is all at once."),
+    ] = 8
 
 
 class DetectSettings(Experiment):
+    compare: Annotated[
+        bool, Switch("Compare with another", help="Draws a second classifier on the same shift.")
+    ] = False
+    second: Annotated[
+        Classifier,
+        Kinds(
+            "Second classifier",
+            CLASSIFIERS,
+            question="Kind",
+            help="Drawn beside the first.",
+            folded=False,
+        ),
+    ] = Forest()
+    coverage: Annotated[
+        float,
+        Number(
+            "Promised coverage",
+            0.5,
+            0.99,
+            step=0.01,
+            percent=True,
+            help="How often a conformal set should hold the true label.",
+        ),
+    ] = 0.9
     detectors: Annotated[Detectors, Group("Detectors")] = Detectors()
     layers: Annotated[Layers, Group("Layers")] = Layers()
     sweep: Annotated[Sweep, Field(validate_default=True)] = Sweep()
@@ -154,7 +208,32 @@ class DetectSettings(Experiment):
             return replace(super().control(path), options=_sliders_of(self.data, self.classifier))
         if path == "rivals.method":
             return replace(super().control(path), options=labels(rivals_for(self.classifier.kind)))
+        if path in ("classifier.kind", "second.kind"):
+            names = {k: each.parse({}).name(self.data.classes) for k, each in CLASSIFIERS.items()}
+            return replace(super().control(path), options=names, varies=True)
         return super().control(path)
+
+    def in_world(self, kind: str) -> "DetectSettings":
+        """These settings in another world, with no shift, and with what suits that world.
+
+        What came with the old world goes back to its default, unless the user has changed it.
+        """
+        usual, world = DetectSettings(), WORLDS[kind].parse({})
+        undone = {p: usual.get(p) for p, value in self.data.suits.items() if self.get(p) == value}
+        return self.changed({"data": world, "shift": world.no_shift, **undone}).changed(world.suits)
+
+    @property
+    def detector(self) -> str:
+        """The chosen detector, if it can watch this model."""
+        return self.able([self.view.detector])[0]
+
+    @property
+    def panel(self) -> DetectTab:
+        """The lower row to show: the open tab, or `COLUMNS` for Alarms with the KS test."""
+        tab = TABS[self.view.tab]
+        if why := tab.cannot and tab.cannot(self):
+            return unavailable(tab, why)
+        return COLUMNS if (self.view.tab, self.detector) == ("alarms", "ks") else tab
 
     @property
     def shown_sample(self) -> int:

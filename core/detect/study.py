@@ -7,10 +7,12 @@ import numpy as np
 
 from core.caching import Bulky, cached_job
 from core.classifiers import Classifier
-from core.classifiers.model import Model
+from core.classifiers.model import Model, class_logits, likeliest
 from core.classifiers.rivals import RIVALS
 from core.detect.settings import Experiment
+from core.errors import InputError
 from core.monitoring.deployment import Deployment, deploy, train
+from core.monitoring.harm import HARMFUL_GROWTH, is_harmful
 from core.monitoring.monitor import POOL_SIZE, Reference
 from core.monitoring.settings import MAX_BATCH, Search
 from core.progress import Job, stage
@@ -34,6 +36,13 @@ class Sampler:
 
     def sample(self, shift: Shift, count: int, purpose: str) -> Sample:
         return self.world.place(self._draws(count, purpose), shift)
+
+    def training(self) -> Sample:
+        return self.world.training(self._draws(self.world.size, "training"))
+
+    def held_out(self) -> Sample:
+        """The labelled points from which the calibration pool is taken."""
+        return self.sample(self.world.no_shift, POOL_SIZE, "pool")
 
     def population(self, shift: Shift) -> Sample:
         """The large labelled sample on which true errors are measured."""
@@ -72,20 +81,44 @@ class Study(Bulky):
     def model(self) -> Model:
         return self.deployment.model
 
-    def truth(self, shift: Shift | None = None) -> "Truth":
+    def truth(self, shift: Shift | None = None, size: int = TRUTH_SIZE) -> "Truth":
         """The model's true error and mean confidence under `shift`; by default, no shift."""
-        return truth(self.sampler, self.model, shift or self.world.no_shift)
+        return truth(self.sampler, self.model, shift or self.world.no_shift, size)
 
 
 @dataclass(frozen=True)
 class Truth:
     error: float
-    confidence: float
+    """For a regression, the mean squared error."""
+    classes: int
+    confidence: float = np.nan
     """The mean probability that the model gives to its own prediction."""
+    by_group: tuple[float, ...] = ()
+    """The error in each of the world's groups, or else in each class. NaN if it has no points."""
+
+    @property
+    def text(self) -> str:
+        return spelled(self.error, self.classes)
+
+    @property
+    def at_chance(self) -> bool:
+        """Whether the model is about as good as a uniform guess, or worse."""
+        return self.classes > 0 and self.error >= 0.9 * (1 - 1 / self.classes)
+
+    def is_worse_than(self, other: "Truth") -> bool:
+        if self.classes:
+            return is_harmful(other.error, self.error)
+        return self.error >= (1 + HARMFUL_GROWTH) * other.error
+
+
+def spelled(error: float, classes: int) -> str:
+    return f"{error:.1%}" if classes else f"{error:.3g}"
 
 
 def study(experiment: Experiment) -> Job[Study]:
     """The experiment's trained and calibrated deployment. It does not depend on the shift."""
+    if why := experiment.data.unready(experiment.shift):
+        raise InputError(f"{why}.")
     search, sampler = experiment.rivals, Sampler(experiment.data, experiment.seed)
     m = experiment.test.batch_size if RIVALS[search.method].per_batch else 0
     return _study(sampler, experiment.classifier, search, m)
@@ -94,8 +127,7 @@ def study(experiment: Experiment) -> Job[Study]:
 @cached_job(_KEPT)
 def trained(sampler: Sampler, classifier: Classifier) -> Job[Reference]:
     world = sampler.world
-    training = sampler.sample(world.no_shift, world.size, "training")
-    pool = sampler.sample(world.no_shift, POOL_SIZE, "pool").x
+    training, pool = sampler.training(), sampler.held_out().x
     return train(
         classifier, training.x, training.y, world.classes, pool, sampler.seed, world.widening
     )
@@ -108,11 +140,18 @@ def _study(sampler: Sampler, classifier: Classifier, search: Search, m: int) -> 
 
 
 @lru_cache(8)
-def truth(sampler: Sampler, model: Model, shift: Shift) -> Truth:
-    population = sampler.population(shift)
-    logits = model.logits(population.x)[:, 0]
-    confidence = np.mean(1 / (1 + np.exp(-np.abs(logits))))
-    return Truth(float(np.mean((logits > 0) != population.y)), float(confidence))
+def truth(sampler: Sampler, model: Model, shift: Shift, size: int = TRUTH_SIZE) -> Truth:
+    world, points = sampler.world, sampler.sample(shift, size, "truth")
+    logits = model.logits(points.x)
+    if not world.classes:
+        return Truth(float(np.mean((logits[:, 0] - points.y) ** 2)), 0)
+    wrong, scores = likeliest(logits) != points.y, class_logits(logits).T.copy()
+    confidence = np.mean(1 / np.exp(scores - scores.max(0)).sum(0))
+    groups = points.y if points.groups is None else points.groups
+    count = len(world.group_names or world.class_names)
+    with np.errstate(invalid="ignore"):
+        by_group = np.bincount(groups, wrong, count) / np.bincount(groups, minlength=count)
+    return Truth(float(wrong.mean()), world.classes, float(confidence), tuple(by_group.tolist()))
 
 
 @lru_cache(16)

@@ -40,6 +40,7 @@ def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Jo
 
     Detectors get equal time, so the quick ones finish first.
     """
+    cells[-1].require(names)
     blocks = -(-trials // BLOCK)
     found = {name: np.full((len(cells), blocks * BLOCK), np.nan) for name in names}
     errors = np.full(len(cells), np.nan)
@@ -59,8 +60,9 @@ def survey(cells: Sequence[Experiment], names: Sequence[str], trials: int) -> Jo
             studies[index] = yield from stage(study(cell), share, share)
             errors[index] = studies[index].truth(cell.shift).error
         started = time.monotonic()
-        job = block_p_values(studies[index], name, cell.shift, cell.test.batch_size, block)
-        found[name][index, block * BLOCK :][:BLOCK] = yield from stage(job, share, share)
+        if not cell.cannot(name):  # A sweep may pass a value at which it cannot.
+            job = block_p_values(studies[index], name, cell.shift, cell.test.batch_size, block)
+            found[name][index, block * BLOCK :][:BLOCK] = yield from stage(job, share, share)
         done[name] += 1
         spent[name] += time.monotonic() - started
         if time.monotonic() - shown > _SHOW_EVERY:

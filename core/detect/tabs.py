@@ -1,11 +1,15 @@
 """The tabs of the Detect page. Each is one record here, and one function in `figures/detect`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from core.deferred import Call, call, later
+from core.detect.showcases import showcase
+from core.monitoring import DPDDM
 from core.progress import Job
+from core.remedies import REMEDIES
 
 if TYPE_CHECKING:
     from core.detect.settings import DetectSettings, Experiment
@@ -19,14 +23,22 @@ _figures = later.figures.detect
 @dataclass(frozen=True)
 class DetectTab:
     label: str
+    topic: str
+    """Its key in `TOPICS`."""
     plots: Plots
     """Maps settings to the tab's plot names, each with the paths of the sliders on its axes."""
     request: "Callable[[DetectSettings, bool], Request] | None" = None
     """Maps (settings, reveal) to the job that draws the tab. If None, `live` draws it."""
-    controls: tuple[str, ...] = ()
+    controls: "Callable[[DetectSettings], tuple[str, ...]] | None" = None
     """The paths of the settings shown beside the tab's plots."""
     counter: str = ""
     """The path of the setting that the tab's Draw buttons increase."""
+    actions: "Mapping[str, Callable[[DetectSettings], DetectSettings]]" = field(
+        default_factory=dict
+    )
+    """By their labels, buttons that go to other settings."""
+    cannot: "Callable[[DetectSettings], str] | None" = None
+    """Says why the tab does not apply to these settings, or gives ""."""
 
 
 def _named(*names: str) -> Plots:
@@ -65,7 +77,7 @@ def _estimates(settings: "DetectSettings", reveal: bool) -> Request:
 def _tally(settings: "DetectSettings", _: bool) -> Request:
     running, view = settings.detectors.running, settings.view
     return call(
-        _figures.tally.tally_panel, settings.experiment(), running, view.detector, view.draws
+        _figures.tally.tally_panel, settings.experiment(), running, settings.detector, view.draws
     )
 
 
@@ -91,29 +103,117 @@ def _remedy(settings: "DetectSettings", reveal: bool) -> Request:
     return call(_figures.remedies.remedy_panel, settings.experiment(), settings.remedy, reveal)
 
 
+def _all_remedies(settings: "DetectSettings", reveal: bool) -> Request:
+    choice = settings.remedy.changed({"kind": settings.default("remedy.kind")})
+    return call(_figures.remedies.ranking_panel, settings.experiment(), choice, reveal)
+
+
+def _remedy_controls(settings: "DetectSettings") -> tuple[str, ...]:
+    return tuple(f"remedy.{n}" for n in ("kind", REMEDIES[settings.remedy.kind].reads) if n)
+
+
+def _witnesses(settings: "DetectSettings", _: bool) -> Request:
+    return call(_figures.witnesses.witness_panel, settings.experiment(), settings.sample)
+
+
+def _uncertainty(settings: "DetectSettings", reveal: bool) -> Request:
+    experiment, level = settings.experiment(), settings.coverage
+    return call(_figures.uncertainty.uncertainty_panel, experiment, level, reveal)
+
+
+def _uncertainty_plots(settings: "DetectSettings") -> dict[str, tuple[str, ...]]:
+    along = (settings.data.harmful.path,)
+    return {"reliability": (), "coverage": along, "set-size": along}
+
+
+def _without_rivals(settings: "DetectSettings") -> str:
+    return settings.cannot(DPDDM)
+
+
+def _without_classes(settings: "DetectSettings") -> str:
+    return "The map of harm needs classes, and a regression has none." * (not settings.data.classes)
+
+
+def _always(*paths: str) -> "Callable[[DetectSettings], tuple[str, ...]]":
+    return lambda _: paths
+
+
+TOPICS = {
+    "when": "When does it alarm?",
+    "why": "Why?",
+    "often": "How often?",
+    "wrong": "How wrong?",
+    "helps": "What helps?",
+    "paper": "The paper",
+}
+"""The questions under which the tabs are grouped."""
+
 TABS = {
-    "alarms": DetectTab("Alarms", _alarm_plots, _alarms),
-    "estimates": DetectTab("Estimates", _estimate_plots, _estimates),
-    "rounds": DetectTab("Slow motion", _named("round", "phi-so-far"), counter="view.rounds"),
-    "tally": DetectTab("Tally", _named("tally-p-values", "tally"), _tally, counter="view.draws"),
-    "theory": DetectTab(
-        "Theory", _named("theory-rivals", "theory-proposition", "theory-batch-size"), _theory
+    "alarms": DetectTab("Alarms", "when", _alarm_plots, _alarms),
+    "witness": DetectTab("The data", "why", _named("witness", "domain-classifier"), _witnesses),
+    "rounds": DetectTab(
+        "Slow motion",
+        "why",
+        _named("round", "phi-so-far"),
+        counter="view.rounds",
+        cannot=_without_rivals,
+    ),
+    "tally": DetectTab(
+        "Tally", "often", _named("tally-p-values", "tally"), _tally, counter="view.draws"
     ),
     "sweep": DetectTab(
         "Sweep",
+        "often",
         lambda settings: {"sweep": (settings.sweep.path,)},
         _sweep,
-        ("sweep.path", "sweep.trials", "sweep.detectors"),
+        _always("sweep.path", "sweep.trials", "sweep.detectors"),
     ),
     "map": DetectTab(
-        "Map", lambda settings: {"map": _courses(settings)}, _map, ("sweep.detectors",)
+        "Map",
+        "often",
+        lambda settings: {"map": _courses(settings)},
+        _map,
+        _always("sweep.detectors"),
+        cannot=_without_classes,
     ),
-    "quality": DetectTab("Figure 8", _named("figure-7", "figure-8a", "figure-8b"), _quality),
+    "estimates": DetectTab("Estimates", "wrong", _estimate_plots, _estimates),
+    "uncertainty": DetectTab(
+        "Uncertainty", "wrong", _uncertainty_plots, _uncertainty, _always("coverage")
+    ),
     "remedy": DetectTab(
-        "Remedies",
-        _named("remedy-boundary", "remedy-errors"),
+        "One remedy",
+        "helps",
+        _named("remedy-boundary", "remedy-working", "remedy-errors"),
         _remedy,
-        ("remedy.kind", "remedy.labels"),
+        _remedy_controls,
+        actions={"Helps": partial(showcase, helps=True), "Hurts": partial(showcase, helps=False)},
+    ),
+    "remedies": DetectTab(
+        "All",
+        "helps",
+        _named("remedies-unlabelled", "remedies-labelled"),
+        _all_remedies,
+        _always("remedy.labels"),
+    ),
+    "theory": DetectTab(
+        "Theory",
+        "paper",
+        _named("theory-rivals", "theory-proposition", "theory-batch-size"),
+        _theory,
+        cannot=_without_rivals,
+    ),
+    "quality": DetectTab(
+        "Figures 7 and 8", "paper", _named("figure-7", "figure-8a", "figure-8b"), _quality
     ),
 }
-COLUMNS = DetectTab("Alarms", _named("column-1", "column-2"))
+COLUMNS = DetectTab(
+    "Alarms",
+    "when",
+    lambda settings: {f"column-{n + 1}": () for n in range(len(settings.data.shown_columns()))},
+)
+
+
+def unavailable(tab: DetectTab, why: str) -> DetectTab:
+    """A stand-in for the tab, which says why it cannot be shown."""
+    request = call(_figures.view.notice_panel, tab.label, why)
+    return DetectTab(tab.label, tab.topic, _named("unavailable"), lambda *_: request)

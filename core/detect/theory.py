@@ -11,6 +11,7 @@ import numpy as np
 from core.caching import cached_job
 from core.detect.settings import Experiment
 from core.detect.study import Sampler, Study, study
+from core.monitoring import DPDDM
 from core.monitoring.harm import is_harmful
 from core.progress import Job, Progress, stage
 from core.streams import stream
@@ -84,6 +85,7 @@ class Theory:
 
 
 def theory(experiment: Experiment) -> Job[Theory]:
+    experiment.require([DPDDM])
     fitted = yield from study(experiment)
     known = experiment.rivals.tolerance, experiment.test.alpha
     return (yield from _theory(fitted, experiment.shift, *known))
@@ -107,7 +109,7 @@ def _ladder(unshifted: Experiment) -> Job[list[Theory]]:
 
 @cached_job(16)
 def _theory(fitted: Study, shift: Shift, tolerance: float, alpha: float) -> Job[Theory]:
-    sampler, dpddm = fitted.sampler, fitted.deployment.dpddm
+    sampler, dpddm = fitted.sampler, fitted.deployment.with_rivals
     p, q = sampler.population(fitted.world.no_shift), sampler.population(shift)
     monitor = yield from stage(dpddm.with_fixed_rivals(q.x[:_TUNING_POINTS]), 0, 0)
     on_p = yield from stage(monitor.rivals.disagreement(p.x), 0, 0.2)
@@ -116,16 +118,16 @@ def _theory(fitted: Study, shift: Shift, tolerance: float, alpha: float) -> Job[
         monitor.power(on_q, alpha, _TRIALS, stream(sampler.seed, "power")), 0.4
     )
     before, after = fitted.truth().error, fitted.truth(shift).error
-    # With two classes, a rival is wrong iff (f is wrong) XOR (the rival disagrees with f).
-    worst = (on_p ^ (fitted.model.predict(p.x) != p.y)[:, None]).mean(0).max()
+    worst = (yield from stage(monitor.rivals.errors(p.x, p.y), 1, 1)).max()
     slack = max(tolerance, float(worst) - before)
     tv = total_variation(sampler, shift)
     return Theory(before, after, on_p.mean(0), on_q.mean(0), slack, tv, rates, alpha)
 
 
 def total_variation(sampler: Sampler, shift: Shift) -> float:
-    """TV(P, Q) = E_P[max(0, 1 − q/p)], from the exact densities of the inputs."""
-    world = sampler.world
+    """TV(P, Q) = E_P[max(0, 1 − q/p)], from the exact densities of the inputs. NaN if unknown."""
+    if not (world := sampler.world).has_density:
+        return np.nan
     x = sampler.sample(world.no_shift, _TV_POINTS, "variation").x
-    log_ratio = world.log_density(x, shift) - world.log_density(x, world.no_shift)
+    log_ratio = world.log_ratio(x, shift)
     return float(1 - np.exp(np.minimum(log_ratio, 0)).mean())

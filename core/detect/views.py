@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from core.detect.tabs import COLUMNS, TABS, DetectTab
+from core.detect.tabs import TABS
 from core.monitoring import DPDDM, LABELS
 from core.monitoring.settings import MAX_ROUNDS
 from core.settings import Choice, Number, Settings, Switch, labels
@@ -56,8 +56,3 @@ class DetectView(Settings):
     @property
     def main_plot(self) -> str:
         return "scene"
-
-    @property
-    def panel(self) -> DetectTab:
-        """The lower row to show: the open tab, or `COLUMNS` for Alarms with the KS test."""
-        return COLUMNS if (self.tab, self.detector) == ("alarms", "ks") else TABS[self.tab]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.classifiers.classifier import standardising
-from core.estimation.predictors import DEEPEST, Dense, Predictor, Trees
+from core.classifiers.predictors import DEEPEST, Dense, Predictor, Trees
 from core.progress import Job, Progress
 
 FEWEST_IN_LEAF = 5

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from core.classifiers.predictors import Predictor
 from core.estimation.estimator import DRAWS, Estimator, Opinion
 from core.estimation.metrics import Loss, Metric, Terms
 from core.estimation.outputs import Outputs
-from core.estimation.predictors import Predictor
 from core.estimation.referees import WEIGHTS, Referees, boosted_regression
 
 _MOST_UNSEEN = 2.0
@@ -30,6 +30,8 @@ class NumberEstimator(Estimator):
     """(R,): the referees' mean predictions on the held-out rows."""
     expected: np.ndarray
     """(2, R): the error that each vote expects on the held-out rows."""
+    squared: bool = False
+    """Whether its estimate without labels is of the mean squared error instead."""
     most: ClassVar = np.inf
 
     def before(self, metric: Metric) -> Loss:
@@ -58,6 +60,8 @@ class NumberEstimator(Estimator):
         unseen = gain * (guesses.mean(1, keepdims=True) - self.means[:, None])
         gaps = np.abs(np.stack([guesses, guesses + unseen]) - said)
         scale = factor * _scatter(self.scatter, x)
+        if self.squared:
+            return NumberOpinion(self, outputs.predicted, unit**2 * (gaps**2 + 2 * scale**2))
         return NumberOpinion(self, outputs.predicted, unit * (gaps + scale * np.exp(-gaps / scale)))
 
 
@@ -102,6 +106,7 @@ def calibrated(
     y: np.ndarray,
     before: Loss,
     standard: tuple[float, float],
+    squared: bool = False,
 ) -> NumberEstimator:
     """The estimator, calibrated on held-out rows. `standard` is the referees' centre and unit."""
     said, z = ((each - standard[0]) / standard[1] for each in (predicted, y))
@@ -119,6 +124,7 @@ def calibrated(
         np.column_stack([lean, factor, gain]),
         guesses.mean(1),
         np.empty(0),
+        squared,
     )
     return replace(estimator, expected=estimator.opinion(x, Outputs(predicted)).errors.mean(-1))
 

@@ -94,6 +94,8 @@ class Points(Mark):
     _: KW_ONLY
     shape: Shape = "circle"
     size: float = 7.0
+    hollow: bool = False
+    """Only the outline is drawn, as it always is for a ring."""
     key: str = ""
     """If set, the points can be clicked and dragged, and the view's signals carry this key."""
 

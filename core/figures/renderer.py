@@ -55,7 +55,7 @@ class MarkRenderer:
         }
 
     def _dots(self, points: marks.Points) -> dict[str, Any]:
-        hollow = points.shape == "ring"
+        hollow = points.hollow or points.shape == "ring"
         return {
             "color": LIGHT[points.ink],
             "alpha": points.opacity,

@@ -8,6 +8,7 @@ from core.detect.settings import DetectSettings
 from core.detect.study import Study, study
 from core.detect.sweeps import survey
 from core.detect.theory import theory
+from core.errors import InputError
 from core.monitoring import DPDDM, verdict
 from core.progress import Job, stage
 from core.worlds.world import Sample
@@ -75,7 +76,8 @@ def rate(settings: DetectSettings, name: str) -> Job[float]:
 
 
 def remedy(settings: DetectSettings, kind: str) -> Job[float]:
-    return (yield from remedies.remedy(settings.experiment(), kind, settings.remedy.labels)).error
+    choice = settings.remedy.changed({"kind": kind})
+    return (yield from remedies.remedy(settings.experiment(), choice)).truth.error
 
 
 def _batch(fitted: Study, settings: DetectSettings) -> Sample:
@@ -83,6 +85,8 @@ def _batch(fitted: Study, settings: DetectSettings) -> Sample:
 
 
 def _inspection(settings: DetectSettings) -> Job[Inspection]:
+    if why := settings.cannot(DPDDM):
+        raise InputError(why)
     fitted = yield from study(settings)
     return (yield from inspect(fitted, _batch(fitted, settings), settings.shown_sample))
 

@@ -33,7 +33,7 @@ _TRUTHS = {
     "rule": "The labelling rule moved by {size:g}",
 }
 _BASELINES = ("mmd", "kl", "bbsd")
-_SHOW = ("scene", "null", "verdicts", "new-sample", "test.batch_size")
+_SHOW = ("scene", "null", "verdicts", "verdict.kl", "new-sample", "test.batch_size")
 
 
 def pose(number: int) -> Job[Mystery]:

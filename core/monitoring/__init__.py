@@ -6,11 +6,11 @@ from core.monitoring.baselines import deep_mmd, divergences, kernels, ranks
 from core.monitoring.dpddm import D_PDDM
 from core.settings import labels
 
-DPDDM = "dpddm"
+DPDDM, MMD = "dpddm", "mmd"
 
 MONITORS = {
     DPDDM: D_PDDM,
-    "mmd": kernels.MMD,
+    MMD: kernels.MMD,
     "deep-mmd": deep_mmd.DEEP_MMD,
     "h-divergence": kernels.H_DIVERGENCE,
     "kl": divergences.KL,

@@ -28,14 +28,20 @@ _PARTIAL_DELAY = 0.05
 
 @dataclass(frozen=True)
 class Deployment:
-    dpddm: Dpddm | OptimisedDpddm
-    """The calibrated D-PDDM, which holds the model and its rivals."""
+    dpddm: Dpddm | OptimisedDpddm | None
+    """The calibrated D-PDDM, which holds the rivals. None if the model can have none."""
     reference: Reference | None = None
     """None for a monitor loaded from a file, which can run only the tests that use rivals."""
 
     @property
     def model(self) -> Model:
-        return self.dpddm.rivals.model
+        return self.reference.model if self.reference else self.with_rivals.rivals.model
+
+    @property
+    def with_rivals(self) -> Dpddm | OptimisedDpddm:
+        """`dpddm`, asserted not to be None."""
+        assert self.dpddm is not None
+        return self.dpddm
 
     @property
     def known(self) -> Reference:
@@ -53,7 +59,7 @@ class Deployment:
         """The named monitor, calibrated. Each call gives the same object, so it can key a cache."""
         kind = MONITORS[name]
         if Uses.RIVALS in kind.uses:
-            return kind.calibrate(self.dpddm)
+            return kind.calibrate(self.with_rivals)
         kept = self.known.monitors
         return kept.get(name) or kept.setdefault(name, kind.calibrate(self.known))
 
@@ -112,6 +118,8 @@ def train(
 
 def deploy(reference: Reference, search: Search, batch_size: int = 0) -> Job[Deployment]:
     """Find the rivals and calibrate D-PDDM. Only rivals found per batch need `batch_size`."""
+    if not reference.classes or reference.classifier.without_rivals:
+        return Deployment(None, reference)
     m = batch_size if RIVALS[search.method].per_batch else 0
     return Deployment((yield from _calibrated(reference, search, m)), reference)
 

@@ -72,6 +72,7 @@ class Uses(Flag):
     ROWS = auto()
     MODEL = auto()
     RIVALS = auto()
+    CLASSES = auto()
 
 
 @dataclass(frozen=True)
@@ -82,3 +83,9 @@ class MonitorKind:
     uses: Uses
     calibrate: Callable[[Any], Monitor]
     """Builds the monitor from the `Reference` or, if it uses rivals, from the calibrated D-PDDM."""
+
+    def cannot(self, classifier: Classifier, classes: int) -> str:
+        """Why it cannot watch such a model, or ""."""
+        if not classes and self.uses & (Uses.RIVALS | Uses.CLASSES):
+            return f"{self.label} needs classes, and a regression has none."
+        return classifier.without_rivals if Uses.RIVALS in self.uses else ""

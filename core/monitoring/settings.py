@@ -41,7 +41,7 @@ class Search(Settings):
         Choice(
             "Found by",
             labels(RIVALS),
-            help="The first is Shift Lab's own. The others are those of the paper.",
+            help="Tempered Laplace and reweighted votes are ours. The rest are the paper's.",
             varies=True,
         ),
     ] = "laplace"

@@ -2,27 +2,27 @@
 
 import numpy as np
 
-from core.classifiers.mlp import Mlp
+from core.monitoring.domain import log_density_ratio
 from core.progress import Job, stage
-from core.remedies.remedy import Remedied, Remedy, Situation
-
-_DOMAIN_CLASSIFIER = Mlp(hidden=16, steps=300, tune=False)
-_LARGEST_WEIGHT = 50.0
+from core.remedies.remedy import Remedied, Remedy, Situation, Weights
 
 
-def density_ratio(old: np.ndarray, new: np.ndarray, seed: int) -> Job[np.ndarray]:
-    """q(x)/p(x) at the old rows, from the odds of a classifier that tells new from old."""
-    is_new = np.repeat([0, 1], [len(old), len(new)])
-    judge = yield from _DOMAIN_CLASSIFIER.fit(np.concatenate([old, new]), is_new, 2, seed)
-    log_ratio = judge.logits(old)[:, 0] + np.log(len(old) / len(new))
-    return np.exp(log_ratio.clip(-12, np.log(_LARGEST_WEIGHT)))
-
-
-def _reweighted(situation: Situation) -> Job[Remedied]:
+def _estimated(situation: Situation) -> Job[Remedied]:
     old = situation.deployment.known
-    weights = yield from stage(density_ratio(old.x, situation.x, old.seed), 0, 0.3)
-    fitting = old.classifier.fit(old.x, old.y, old.classes, old.seed, weights)
-    return Remedied((yield from stage(fitting, 0.3)))
+    log_ratio = yield from stage(log_density_ratio(old.x, situation.x, old.seed), 0, 0.3)
+    return (yield from stage(_reweighted(situation, log_ratio(old.x)), 0.3))
 
 
-IMPORTANCE = Remedy("Importance weighting", _reweighted)
+def _true(situation: Situation) -> Job[Remedied]:
+    assert situation.log_ratio is not None
+    return _reweighted(situation, situation.log_ratio)
+
+
+def _reweighted(situation: Situation, log_ratio: np.ndarray) -> Job[Remedied]:
+    weights = np.exp(np.maximum(situation.exponent * (log_ratio - log_ratio.max()), -25))
+    weights /= weights.mean()
+    return Remedied((yield from situation.retrained(weights)), Weights(weights))
+
+
+ESTIMATED = Remedy("Importance weighting", _estimated, "exponent")
+TRUE = Remedy("True importance weights", _true, "exponent", needs_density=True)

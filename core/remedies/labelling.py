@@ -11,7 +11,9 @@ def _at_random(situation: Situation) -> Job[Remedied]:
 
 
 def _most_disputed(situation: Situation) -> Job[Remedied]:
-    dissent = yield from stage(situation.deployment.dpddm.rivals.disagreement(situation.x), 0, 0.1)
+    dissent = yield from stage(
+        situation.deployment.with_rivals.rivals.disagreement(situation.x), 0, 0.1
+    )
     rows = np.argsort(-dissent.mean(1), kind="stable")[: situation.budget]
     return (yield from stage(_retrained(situation, rows), 0.1))
 
@@ -21,8 +23,9 @@ def _retrained(situation: Situation, rows: np.ndarray) -> Job[Remedied]:
     old = situation.deployment.known
     x, y = np.concatenate([old.x, situation.x[rows]]), np.concatenate([old.y, situation.buy(rows)])
     weights = np.repeat([1.0, max(1.0, len(old.y) / len(rows))], [len(old.y), len(rows)])
-    return Remedied((yield from old.classifier.fit(x, y, old.classes, old.seed, weights)), rows)
+    model = yield from old.classifier.fit(x, y, old.classes, old.seed, weights)
+    return Remedied(model, labelled=rows)
 
 
-RANDOM = Remedy("Label at random", _at_random, buys_labels=True)
-DISPUTED = Remedy("Label the most disputed", _most_disputed, buys_labels=True)
+RANDOM = Remedy("Label at random", _at_random, "labels")
+DISPUTED = Remedy("Label the most disputed", _most_disputed, "labels", needs_rivals=True)

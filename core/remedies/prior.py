@@ -1,4 +1,7 @@
-"""Move the model to the class shares that EM finds in the deployed rows (Saerens et al.)."""
+"""Move the model to new class shares, which corrects a label shift.
+
+They are found by EM (Saerens et al.), or from the confusion matrix (BBSE; Lipton, Wang and Smola).
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +9,7 @@ import numpy as np
 
 from core.classifiers.model import Model, class_logits, softmax
 from core.progress import Job, Progress
-from core.remedies.remedy import Remedied, Remedy, Situation
+from core.remedies.remedy import Remedied, Remedy, Shares, Situation
 
 _STEPS = 200
 _RAREST = 1e-3
@@ -36,11 +39,35 @@ def rebalanced(model: Model, shares: np.ndarray, new: np.ndarray) -> Rebalanced:
     return Rebalanced(model, change)
 
 
-def _corrected(situation: Situation) -> Job[Remedied]:
+def _by_em(situation: Situation) -> Job[Remedied]:
     yield Progress("Estimating the class shares", 0)
-    old = situation.deployment.known
+    before, confusion = _known(situation)
+    model = rebalanced(situation.deployment.model, before, situation.x)
+    after = before * np.exp(model.change)
+    return Remedied(model, Shares(before, after / after.sum(), confusion))
+
+
+def _by_confusion(situation: Situation) -> Job[Remedied]:
+    """Solves confusionᵀ q = the predictions' shares, for q ≥ 0."""
+    yield Progress("Estimating the class shares", 0)
+    from scipy.optimize import nnls
+
+    (before, confusion), old = _known(situation), situation.deployment.model
+    predicted = np.bincount(old.predict(situation.x), minlength=len(before)) / len(situation.x)
+    after = nnls(confusion.T, predicted)[0].clip(_RAREST)
+    after /= after.sum()
+    change = np.log(after / before.clip(_RAREST))
+    return Remedied(Rebalanced(old, change), Shares(before, after, confusion))
+
+
+def _known(situation: Situation) -> tuple[np.ndarray, np.ndarray]:
+    """`Shares.before` and `Shares.confusion`."""
+    old, (x, y) = situation.deployment.known, situation.held
+    counts = np.zeros((old.classes, old.classes))
+    np.add.at(counts, (y, old.model.predict(x)), 1)
     shares = np.bincount(old.y, minlength=old.classes) / len(old.y)
-    return Remedied(rebalanced(old.model, shares, situation.x))
+    return shares, counts / counts.sum(1, keepdims=True).clip(1)
 
 
-PRIOR = Remedy("Prior correction", _corrected)
+EM = Remedy("Prior correction", _by_em, needs_classes=True)
+BBSE = Remedy("Prior by confusion matrix", _by_confusion, needs_classes=True)

@@ -9,7 +9,17 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from core.settings import Group, Number, Settings
-from core.worlds.world import Course, Draws, Sample, Shift, ShiftType, Span, World, column_name
+from core.worlds.world import (
+    Course,
+    Draws,
+    Sample,
+    Shift,
+    ShiftType,
+    Span,
+    World,
+    column_name,
+    rotation,
+)
 
 _FAR = 40.0
 """Beyond the edge of any picture."""
@@ -113,7 +123,8 @@ class GaussianShift(Shift):
 class Gaussians(World):
     label: ClassVar = "Two Gaussians"
     equal_scales: ClassVar = True
-    no_shift: ClassVar = GaussianShift()
+    teaches: ClassVar = "Each kind of shift, one at a time"
+    shift_kind: ClassVar = GaussianShift
     harmful: ClassVar = Course(
         "turn",
         "turn, degrees",
@@ -163,7 +174,7 @@ class Gaussians(World):
 
     def log_density(self, x: np.ndarray, shift: GaussianShift) -> np.ndarray:
         (m, s), spread = self._shape(shift), shift.more.spread
-        v = (x - (shift.move, shift.more.slide)) @ _rotation(shift.turn) / spread
+        v = (x - (shift.move, shift.more.slide)) @ rotation(shift.turn) / spread
         clouds = [
             np.log(share) - np.square(v - (mean, 0)).sum(1) / (2 * s**2)
             for mean, share in ((m, shift.positives), (-m, 1 - shift.positives))
@@ -176,7 +187,7 @@ class Gaussians(World):
     def boundary(self, shift: GaussianShift) -> np.ndarray:
         slope, intercept = self._log_odds(shift)
         ends = np.array([[-intercept / slope, -_FAR], [-intercept / slope, _FAR]])
-        return _placed(ends @ _rotation(shift.more.rule).T, shift).T
+        return _placed(ends @ rotation(shift.more.rule).T, shift).T
 
     def dragged(self, shift: GaussianShift, right: float, up: float) -> dict[str, float]:
         return {"move": shift.move + right, "more.slide": shift.more.slide + up}
@@ -192,13 +203,8 @@ class Gaussians(World):
 
     def _posterior(self, v: np.ndarray, shift: GaussianShift, rule: float) -> np.ndarray:
         slope, intercept = self._log_odds(shift)
-        return (1 + np.tanh((slope * v @ _rotation(rule)[:, 0] + intercept) / 2)) / 2
+        return (1 + np.tanh((slope * v @ rotation(rule)[:, 0] + intercept) / 2)) / 2
 
 
 def _placed(v: np.ndarray, shift: GaussianShift) -> np.ndarray:
-    return shift.more.spread * v @ _rotation(shift.turn).T + (shift.move, shift.more.slide)
-
-
-def _rotation(degrees: float) -> np.ndarray:
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return np.array([[cos, -sin], [sin, cos]])
+    return shift.more.spread * v @ rotation(shift.turn).T + (shift.move, shift.more.slide)

@@ -5,7 +5,17 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from core.settings import Group, Number, Settings
-from core.worlds.world import Course, Draws, Sample, Shift, ShiftType, Span, World, column_name
+from core.worlds.world import (
+    Course,
+    Draws,
+    LabelNoise,
+    Sample,
+    Shift,
+    ShiftType,
+    Span,
+    World,
+    column_name,
+)
 
 CENTRE = np.pi
 _ONE_SIDE = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.5, 6.0)
@@ -33,17 +43,7 @@ class MoreSineShift(Settings):
             help="Noise that blurs deployed points across the boundary after they are labelled.",
         ),
     ] = 0.0
-    label_noise: Annotated[
-        float,
-        Number(
-            "Labels flipped",
-            0,
-            0.5,
-            step=0.01,
-            percent=True,
-            help="The share of deployed points whose label is flipped. No point moves.",
-        ),
-    ] = 0.0
+    label_noise: LabelNoise = 0.0
     mirrored: Annotated[
         float,
         Number(
@@ -118,7 +118,8 @@ class Sine(World):
     """Class + lies above the boundary x_d = Σ sin(xᵢ)."""
 
     label: ClassVar = "The paper's sine"
-    no_shift: ClassVar = SineShift()
+    teaches: ClassVar = "Harmful and harmless shift"
+    shift_kind: ClassVar = SineShift
     harmful: ClassVar = Course(
         "zeta",
         "ζ",
@@ -219,6 +220,9 @@ class Sine(World):
             return self.first_column_span(), Span(last, -5.4, 5.4)
         reach = 0.61 * (self.dims - 1) + 1.2 * (self.dims - 1) ** 0.5
         return Span("Σ sin(xᵢ)", -reach, reach), Span(last, -reach - 2, reach + 2)
+
+    def shown_columns(self) -> dict[int, Span]:
+        return {0: self.first_column_span(), -1: self.spans()[1]}
 
     def first_column_span(self) -> Span:
         return Span(column_name(1), CENTRE - 8.2, CENTRE + 8.2)

@@ -4,6 +4,7 @@ The draws are made once and a shift transforms them, so a slider moves the same 
 """
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Annotated, Any, ClassVar, NamedTuple
@@ -26,6 +27,21 @@ TrainingSize = Annotated[
         help="How many labelled points the classifier learns from.",
     ),
 ]
+LabelNoise = Annotated[
+    float,
+    Number(
+        "Labels flipped",
+        0,
+        0.5,
+        step=0.01,
+        percent=True,
+        help="The share of deployed points whose label is flipped. No point moves.",
+    ),
+]
+
+
+def turning(what: str) -> Number:
+    return Number(f"Turn {what}, in degrees", -180, 180, help=f"Turns {what} anticlockwise.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +49,14 @@ class Sample:
     x: np.ndarray
     """(n, d)"""
     y: np.ndarray
-    """(n,): 1 for class +, and 0 for class −."""
+    """(n,): class indices, with 1 for class + and 0 for class −; or a regression's numbers."""
+    groups: np.ndarray | None = None
+    """(n,): indices into the world's `group_names`, if it has any."""
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Sample":
-        return Sample(self.x[rows], self.y[rows])
+        return Sample(
+            self.x[rows], self.y[rows], None if self.groups is None else self.groups[rows]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,20 +125,50 @@ class Course:
 
 
 class World(Kind):
-    """Its settings describe the training data. Pictures have the last column as their height."""
+    """Its settings describe the training data."""
 
-    classes: ClassVar = 2
+    teaches: ClassVar[str]
+    """A few words for the gallery."""
+    suits: ClassVar[Mapping[str, object]] = {}
+    """By path, the experiment's other settings that come with this world when it is chosen."""
+    group_names: ClassVar[tuple[str, ...]] = ()
+    has_density: ClassVar = True
+    image_side: ClassVar = 0
+    """If its rows are square images, their width in pixels."""
     equal_scales: ClassVar = False
     """Whether its picture must keep angles and circles."""
-    no_shift: ClassVar[Shift]
+    shift_kind: ClassVar[type[Shift]]
     harmful: ClassVar[Course]
     harmless: ClassVar[Course]
     concept: ClassVar[str]
     """The path of a slider that changes labels and moves no point."""
     cases: ClassVar[tuple[tuple[str, float], ...]]
-    """A few settings of single sliders, by path, that show where D-PDDM is right and wrong."""
+    """A few settings of single sliders, by path, that show where D-PDDM is right and wrong.
+
+    The gallery opens the world on the first.
+    """
 
     size: TrainingSize = 2000
+
+    @property
+    def no_shift(self) -> Any:
+        return self.shift_kind()
+
+    def shift_types(self, shift: Any) -> list[ShiftType]:
+        return [name for name, there in shift.types().items() if there]
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """Empty for a regression."""
+        return "−", "+"
+
+    @property
+    def classes(self) -> int:
+        return len(self.class_names)
+
+    def unready(self, shift: Any) -> str:
+        """Why it has no points to give, or ""."""
+        return ""
 
     @property
     def columns(self) -> int:
@@ -143,28 +193,51 @@ class World(Kind):
     def place(self, draws: Draws, shift: Any) -> Sample:
         """One row and label for each draw, with no further randomness."""
 
-    @abstractmethod
+    def training(self, draws: Draws) -> Sample:
+        return self.place(draws, self.no_shift)
+
     def log_density(self, x: np.ndarray, shift: Any) -> np.ndarray:
-        """(n,): the exact log density of the rows that `place` gives."""
+        """(n,): the exact log density of the rows that `place` gives, if it `has_density`."""
+        raise NotImplementedError
+
+    def log_ratio(self, x: np.ndarray, shift: Any) -> np.ndarray:
+        """(n,): log q(x)/p(x)."""
+        return self.log_density(x, shift) - self.log_density(x, self.no_shift)
 
     @abstractmethod
     def spans(self) -> tuple[Span, Span]:
         """The horizontal and vertical axes of its picture."""
 
-    def first_column_span(self) -> Span:
-        return self.spans()[0]
+    def shown_columns(self) -> dict[int, Span]:
+        """By index, up to two columns to draw on their own."""
+        return dict(zip((0, -1), self.spans(), strict=True))
 
     def across(self, x: np.ndarray) -> np.ndarray:
         """(n,): where the rows lie along the horizontal axis."""
         return x[:, 0]
 
+    def up(self, x: np.ndarray) -> np.ndarray:
+        """(n,): where they lie along the vertical axis."""
+        return x[:, -1]
+
     @abstractmethod
     def boundary(self, shift: Any) -> np.ndarray:
-        """(2, points): where in the picture both classes are equally likely. NaN ends a line."""
+        """(2, points): where the likeliest class changes, or the mean curve. NaN ends a line."""
 
     def dragged(self, shift: Any, right: float, up: float) -> dict[str, float]:
         """By path, the sliders' values that move the deployed cloud this far, if any do."""
         return {}
+
+
+def rotation(degrees: float) -> np.ndarray:
+    """The matrix that turns column vectors anticlockwise."""
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def flipped(y: np.ndarray, uniform: np.ndarray, share: float, classes: int = 2) -> np.ndarray:
+    """The labels, with that share of them moved on to the next class."""
+    return (y + (uniform < share)) % classes
 
 
 def column_name(number: int) -> str:

@@ -109,6 +109,10 @@ class Page(QWidget, Generic[S]):
         paths = {f"{self.name}.{path}": value for path, value in changes.items()}
         self.session.change(paths, undoable=undoable)
 
+    def adopt(self, settings: S) -> None:
+        """Go to these settings, as one step to undo."""
+        self.session.replace(self.session.scenario.changed({self.name: settings}))
+
     def slide(self, values: Mapping[str, float]) -> None:
         """Put sliders on the nearest values that they can take."""
         self.change({p: self.settings.control(p).nearest(value) for p, value in values.items()})
@@ -144,8 +148,7 @@ class Page(QWidget, Generic[S]):
 
     def reset_button(self) -> QPushButton:
         def reset() -> None:
-            now = self.session.scenario
-            self.session.replace(now.changed({self.name: now.defaults().get(self.name)}))
+            self.adopt(self.session.scenario.defaults().get(self.name))
 
         return self.button("reset", "Reset", reset, "Put this page's sliders and switches back.")
 

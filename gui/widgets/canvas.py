@@ -130,7 +130,8 @@ class Canvas:
     def _points(self, points: marks.Points) -> None:
         ratio = self.painter.device().devicePixelRatioF()
         size = min(round(points.size * self.frame.unit, 1), 200)
-        stamp = _stamp(points.shape, size, theme.colour(points.ink, points.opacity).rgba(), ratio)
+        rgba = theme.colour(points.ink, points.opacity).rgba()
+        stamp = _stamp(points.shape, points.hollow or points.shape == "ring", size, rgba, ratio)
         x, y = self.frame.pixels(points.x, points.y)
         seen = (
             (x > -size)
@@ -206,8 +207,8 @@ def _runs(drawn: np.ndarray, longest: int) -> Iterator[slice]:
 
 
 @lru_cache(maxsize=256)
-def _stamp(shape: marks.Shape, size: float, rgba: int, ratio: float) -> QPixmap:
-    colour, hollow = QColor.fromRgba(rgba), shape == "ring"
+def _stamp(shape: marks.Shape, hollow: bool, size: float, rgba: int, ratio: float) -> QPixmap:
+    colour = QColor.fromRgba(rgba)
     pen = pg.mkPen(colour, width=1.4 * ratio) if hollow else pg.mkPen(None)
     brush = pg.mkBrush(None if hollow else colour)
     return QPixmap.fromImage(renderSymbol(_SYMBOLS[shape], size, pen, brush, dpr=ratio))

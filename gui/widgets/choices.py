@@ -1,6 +1,6 @@
 """Controls for settings that are not numbers. Each has `edited` and `set_value`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
@@ -151,6 +151,14 @@ class Tabs(QTabBar):
             with QSignalBlocker(self):
                 self.setCurrentIndex(index)
             self._shown.emit(index)
+
+    def offer(self, names: Collection[str], chosen: str) -> None:
+        """Show only these tabs."""
+        with QSignalBlocker(self):
+            for index, name in enumerate(self.names):
+                self.setTabVisible(index, name in names)
+            self.setCurrentIndex(self.names.index(chosen))
+        self.updateGeometry()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -98,7 +98,11 @@ def _section(session: Session, path: str, group: Group, ink: Ink) -> Section:
 
     if not group.varies:
         return Section(group.label, *fields(), folded=group.folded)
-    choice = [control_for(session, f"{path}.{KIND}")] if isinstance(group, Kinds) else []
+    choice = (
+        [control_for(session, f"{path}.{KIND}")]
+        if isinstance(group, Kinds) and group.inline
+        else []
+    )
     varying = _Varying(
         session,
         lambda: type(session.scenario.get(path)),

@@ -21,7 +21,8 @@ class Overlay(QWidget):
         self.resize(_LARGER_THAN_ANY_SCREEN)  # The parent clips it, so it never needs resizing.
 
     def cover(self, covering: bool) -> None:
-        self.raise_()
+        if covering:
+            self.raise_()
         self.setVisible(covering)
 
 

@@ -27,6 +27,7 @@ _ARROWS = {
 _ZOOMS = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
 _DEEPEST_ZOOM = 200
 _WIDEST_ZOOM = 20
+_BRUSH_STEP = 8
 _frame_of = attrgetter("name", "x", "y", "diagram", "equal_scales")
 
 
@@ -38,11 +39,14 @@ class PlotView(pg.GraphicsView):
     grabbed = Signal(str)
     dragged = Signal(str, float, float)
     """The key, and how far it has moved since it was grabbed, in data units."""
+    brushed = Signal(float, float)
+    """While `brushing`: each place that the pressed mouse passes, or the middle on Space."""
 
     def __init__(self) -> None:
         super().__init__(background=None)
         self.plot: Plot | None = None
         self.focused_key = ""
+        self.brushing = False
         self._zoomed = False
         self._styled: tuple[bool, float] | None = None
         self.box = _ViewBox(self)
@@ -139,7 +143,7 @@ class PlotView(pg.GraphicsView):
         if event.buttons() == Qt.MouseButton.NoButton:
             key = self.key_under(event.position() - self.box.scenePos())
             shape = Qt.CursorShape.PointingHandCursor if key else Qt.CursorShape.ArrowCursor
-            self.viewport().setCursor(shape)
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor if self.brushing else shape)
         super().mouseMoveEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -152,6 +156,8 @@ class PlotView(pg.GraphicsView):
         if key in _ZOOMS:
             self._zoomed = True
             self.box.scaleBy((_ZOOMS[key], _ZOOMS[key]))
+        elif key == _Key.Key_Space and self.brushing:
+            self.brushed.emit(*self.box.viewRect().center().toTuple())
         elif key == _Key.Key_0:
             self.reset_zoom()
         elif key in _ARROWS and boxes and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -179,7 +185,9 @@ class _ViewBox(pg.ViewBox):
         if event.button() != Qt.MouseButton.LeftButton:
             return
         event.accept()
-        if event.double():
+        if self._view.brushing:
+            self._view.brushed.emit(*self._view.data_frame().value_at(event.pos()))
+        elif event.double():
             self._view.reset_zoom()
         elif key := self._view.key_under(event.pos()):
             self._view.picked.emit(key)
@@ -187,6 +195,14 @@ class _ViewBox(pg.ViewBox):
             self._view.clicked.emit(*self._view.data_frame().value_at(event.pos()))
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if self._view.brushing and event.button() == Qt.MouseButton.LeftButton and axis is None:
+            event.accept()
+            start, end = event.buttonDownPos() if event.isStart() else event.lastPos(), event.pos()
+            steps = 1 + int((end - start).length() / _BRUSH_STEP)  # A quick hand leaves no gaps.
+            for step in range(0 if event.isStart() else 1, steps + 1):
+                at = start + (end - start) * (step / steps)
+                self._view.brushed.emit(*self._view.data_frame().value_at(at))
+            return
         if event.isStart():
             grabbing = event.button() == Qt.MouseButton.LeftButton and axis is None
             self._held = self._view.key_under(event.buttonDownPos()) if grabbing else ""

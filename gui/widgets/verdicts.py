@@ -7,14 +7,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from core.figures.palette import Ink
-from core.monitoring import DPDDM, MONITORS, QUESTIONS
+from core.monitoring import DPDDM, MMD, MONITORS, QUESTIONS
 from gui.theme import theme
-from gui.widgets.layout import Card, column, holder, row
+from gui.widgets.layout import Card, Section, column, holder, row
 from gui.widgets.parts import named
 from gui.widgets.readouts import Badge
-from gui.widgets.text import FittedLabel, Heading, Label, describe
-
-_ROOMIEST_ROW = 36
+from gui.widgets.text import FittedLabel, Heading, Label, describe, plain_tip
 
 
 class VerdictRow(QAbstractButton):
@@ -31,9 +29,8 @@ class VerdictRow(QAbstractButton):
             margins=(6, 0, 4, 0),
         )
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.setMaximumHeight(_ROOMIEST_ROW)
-        self.chosen = False
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.chosen, self._why = False, ""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, entry.label, entry.question)
@@ -41,8 +38,18 @@ class VerdictRow(QAbstractButton):
 
     def say(self, p_value: float | None, alpha: float) -> None:
         """Show the p-value and its verdict. None means that the test is still running."""
-        self.p_value.setText("" if p_value is None else f"p = {p_value:.3f}")
-        self.badge.say(None if p_value is None else p_value <= alpha)
+        if self.isEnabled():
+            self.p_value.setText("" if p_value is None else f"p = {p_value:.3f}")
+            self.badge.say(None if p_value is None else p_value <= alpha)
+
+    def excuse(self, why: str) -> None:
+        """Say why the detector cannot run; or, with "", that it can."""
+        if why != self._why:
+            self._why = why
+            self.setEnabled(not why)
+            self.setToolTip(plain_tip(why or self.accessibleDescription()))
+            self.p_value.setText("does not apply" * bool(why))
+            self.badge.setVisible(not why)
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -57,20 +64,22 @@ class VerdictRow(QAbstractButton):
 
 
 class VerdictList(Card):
-    """One row per detector, with D-PDDM above the baselines. A click chooses that detector."""
+    """D-PDDM and MMD, each under its question, and the others folded. A click chooses one."""
 
     edited = Signal(object)
 
     def __init__(self, page: str) -> None:
         super().__init__()
         self.rows = {name: named(VerdictRow(name), f"{page}.verdict.{name}") for name in MONITORS}
-        others = (widget for name, widget in self.rows.items() if name != DPDDM)
+        rest = (widget for name, widget in self.rows.items() if name not in (DPDDM, MMD))
+        self.others = Section("Other detectors", *rest, folded=True)
+        self.others.body.setSpacing(0)
         self.monitor = _section(QUESTIONS.disagree, [self.rows[DPDDM]])
-        self.baselines = _section(QUESTIONS.changed, others)
-        self.body.setContentsMargins(8, 10, 8, 6)
+        self.baselines = _section(QUESTIONS.changed, [self.rows[MMD], self.others])
+        self.body.setContentsMargins(8, 10, 8, 4)
         self.body.setSpacing(6)
-        self.body.addWidget(named(self.monitor, f"{page}.monitor"), 20)
-        self.body.addWidget(named(self.baselines, f"{page}.baselines"), 10 * len(MONITORS))
+        self.body.addWidget(named(self.monitor, f"{page}.monitor"))
+        self.body.addWidget(named(self.baselines, f"{page}.baselines"))
         self.body.addStretch(1)
         for name, widget in self.rows.items():
             widget.clicked.connect(lambda _=False, name=name: self.edited.emit(name))
@@ -85,6 +94,7 @@ class VerdictList(Card):
         """Show only the named detectors' rows, and always D-PDDM's. `heading` keeps the others'."""
         others = set(names) - {DPDDM}
         self.baselines.setVisible(bool(others) or heading)
+        self.others.setVisible(bool(others - {MMD}))
         for name, widget in self.rows.items():
             widget.setVisible(name == DPDDM or name in others)
 
@@ -96,11 +106,5 @@ class VerdictList(Card):
 
 def _section(question: str, rows: Iterable[QWidget]) -> QWidget:
     heading = Heading(question)
-    heading.setContentsMargins(6, 0, 0, 2)
-    heading.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
-    heading.setMaximumHeight(_ROOMIEST_ROW)
-    layout = column(spacing=0)
-    for widget in (heading, *rows):
-        layout.addWidget(widget, 2)
-    layout.addStretch(0)
-    return holder(layout)
+    heading.setContentsMargins(6, 0, 0, 0)
+    return holder(column(heading, *rows, spacing=3))

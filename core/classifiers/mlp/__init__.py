@@ -15,7 +15,8 @@ class Mlp(Classifier):
 
     kind: Literal["mlp"] = "mlp"
     hidden: Annotated[
-        int, Number("Hidden units", 2, 128, log=True, help="The width of the one hidden layer.")
+        int,
+        Number("Hidden units", 2, 128, log=True, help="Its capacity: the hidden layer's width."),
     ] = 64
     steps: Annotated[
         int, Number("Training steps", 10, 2000, step=10, log=True, help="The number of Adam steps.")

@@ -45,7 +45,7 @@ class Perceptron(Differentiable):
 
     @classmethod
     def untrained(cls, x: np.ndarray, hidden: int, classes: int, rng: np.random.Generator) -> Self:
-        d, outputs = x.shape[1], 1 if classes == 2 else classes
+        d, outputs = x.shape[1], 1 if classes <= 2 else classes
         parts = (
             normal(rng, d * hidden) / d**0.5,
             normal(rng, hidden) / 2,
@@ -60,7 +60,7 @@ class Perceptron(Differentiable):
 
     @property
     def outputs(self) -> int:
-        return 1 if self.classes == 2 else self.classes
+        return 1 if self.classes <= 2 else self.classes
 
     @property
     def first_size(self) -> int:
@@ -83,15 +83,15 @@ class Perceptron(Differentiable):
     def gradient(self, z: Tensor, y: Tensor, shares: Tensor, weights: Tensor) -> Tensor:
         """(P,): the gradient of Σ shares · log loss, for one-hot y (n, O) and shares (n, 1).
 
-        Autograd gives the same, in twice the time.
+        For a regression the loss is half the squared error. Autograd takes twice as long.
         """
         first, second = self.layers(weights)
         drive = z @ first
         units = silu(drive)
         logits = torch.addmm(second[-1], units, second[:-1])
-        misses = (
-            (logits.sigmoid_() if self.outputs == 1 else logits.softmax(1)).sub_(y).mul_(shares)
-        )
+        if self.classes:
+            logits = logits.sigmoid_() if self.outputs == 1 else logits.softmax(1)
+        misses = logits.sub_(y).mul_(shares)
         misses = torch.hardshrink(misses, 1e-20)  # Subnormal numbers are many times slower.
         slopes = torch.ops.aten.silu_backward(misses @ second[:-1].T, drive)
         return torch.cat([(z.T @ slopes).ravel(), (units.T @ misses).ravel(), misses.sum(0)])

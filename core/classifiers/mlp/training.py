@@ -35,6 +35,8 @@ def train(
 ) -> Job[Perceptron]:
     """The network fitted to rows x (n, d) and classes y, with sample weights `importance`."""
     weight = np.ones(len(y)) if importance is None else importance / importance.mean()
+    if not classes:  # Squared errors are far smaller than log losses.
+        settings, tune = replace(settings, decay=settings.decay / 100), False
     decays = _decays(len(x), x.shape[1], settings) if tune else [settings.decay]
     tuning = 0.6 if len(decays) > 1 else 0.0
     if tuning:
@@ -78,7 +80,7 @@ def _descend(
     rng = stream(seed, "classifier")
     network = Perceptron.untrained(x, settings.hidden, classes, rng)
     yield Progress("Training the classifier", 0)
-    truth = torch.eye(classes)[torch.tensor(y).long(), -network.outputs :]
+    truth = torch.tensor(np.eye(classes)[y, -network.outputs :] if classes else y[:, None]).float()
     shares = torch.tensor(weight / (len(y) if len(y) <= _FULL_BATCH else _MINIBATCH)).float()
     data = network.inputs(x), truth, shares[:, None]
     # Adam's step is the same for each weight, so more columns need a lower learning rate.

@@ -68,4 +68,4 @@ def _curvature(fit: _Fit) -> Job[Curvature]:
     return fit.model.curvature(fit.x)
 
 
-LAPLACE = RivalMethod("Tempered Laplace", _find, WITHIN_TOLERANCE)
+LAPLACE = RivalMethod("Tempered Laplace", _find, WITHIN_TOLERANCE, ("mlp", "logistic", "kernel"))

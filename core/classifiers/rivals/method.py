@@ -44,8 +44,8 @@ class RivalMethod:
     find: Callable[[Problem], Job[Rivals | Adversary]]
     description: str
     """The plot's caption. {points} is replaced by ε in percentage points."""
-    only_for: str = ""
-    """The one kind of classifier that it works with, if not all."""
+    only_for: tuple[str, ...]
+    """The kinds of classifier that it works with."""
     per_batch: bool = False
     """Whether it gives an `Adversary`, whose rivals depend on the batch size and the rounds."""
 

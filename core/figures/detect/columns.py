@@ -13,15 +13,16 @@ _BINS = 48
 
 
 def columns_panel(sampler: Sampler, shift: Shift, batch: Sample) -> Panel:
-    """Histograms of the first and last columns, before and after the shift."""
+    """Histograms of up to two columns, before and after the shift."""
     world = sampler.world
     before, after = sampler.population(world.no_shift).x, sampler.population(shift).x
-    scales = axis_of(world.first_column_span()), axis_of(world.spans()[1])
     plots = [
-        _column(f"column-{number}", axis, before[:, at], after[:, at], batch.x[:, at])
-        for number, (at, axis) in enumerate(zip((0, -1), scales, strict=True), 1)
+        _column(f"column-{number}", axis_of(span), before[:, at], after[:, at], batch.x[:, at])
+        for number, (at, span) in enumerate(world.shown_columns().items(), 1)
     ]
-    return Panel("", plots)
+    return Panel(
+        "A per-column test looks at each column alone, and misses how they go together.", plots
+    )
 
 
 def _column(

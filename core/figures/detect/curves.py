@@ -10,7 +10,7 @@ from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, PlotData, Rule
 from core.intervals import Rates
-from core.monitoring import BASELINES, DPDDM, LABELS
+from core.monitoring import BASELINES, DPDDM, LABELS, MMD
 from core.progress import Job, stage
 
 _STYLES: tuple[tuple[Ink, Dash], ...] = (
@@ -39,14 +39,19 @@ def alarms_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
     cells = [cell for c in (first, second) for cell in along(unshifted, c.path, c.curve)]
     parts = {first: slice(len(first.curve)), second: slice(len(first.curve), None)}
 
+    names = unshifted.able([DPDDM, MMD])
+    note = (
+        unshifted.cannot(DPDDM) or "A test alarms if this batch lies far beyond what chance gives."
+    )
+
     def panel(found: Survey) -> Panel:
         plots = [
             rate_plot(f"alarms-over-{course.name}", course.title, found[part], course.path, reveal)
             for course, part in parts.items()
         ]
-        return Panel("", plots)
+        return Panel(note, plots)
 
-    return panel((yield from stage(survey(cells, (DPDDM, "mmd"), _TRIALS), show=panel)))
+    return panel((yield from stage(survey(cells, names, _TRIALS), show=panel)))
 
 
 def sweep_panel(experiment: Experiment, sweep: Sweep, reveal: bool) -> Job[Panel]:
@@ -57,7 +62,9 @@ def sweep_panel(experiment: Experiment, sweep: Sweep, reveal: bool) -> Job[Panel
         plot = rate_plot("sweep", title, found, sweep.path, reveal)
         return Panel(f"{plot.caption} The other sliders stay where they are.", [plot])
 
-    return panel((yield from stage(survey(cells, sweep.compared, sweep.trials), show=panel)))
+    return panel(
+        (yield from stage(survey(cells, cells[-1].able(sweep.compared), sweep.trials), show=panel))
+    )
 
 
 def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> Plot:
@@ -71,7 +78,7 @@ def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> 
         marks += rate_marks(x, rates, LABELS[detector], *STYLES[detector])
         columns = [values, rates.rate, rates.low, rates.high, *([found.errors] if reveal else [])]
         rows += [(LABELS[detector], *row) for row in np.column_stack(columns).tolist()]
-    if reveal:
+    if reveal and found.cells[0].data.classes:
         marks.append(Curve(x, found.errors, ink=Ink.TRUTH, label="True error"))
     trials = next(iter(found.p_values.values())).shape[1]
     caption = f"Each point counts alarms on {trials:,} fresh batches. Bands are 95% intervals."

@@ -31,10 +31,8 @@ def estimates_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
     for place, (name, (path, title)) in enumerate(sliders.items()):
         job = _error_plot(name, title, unshifted, path, reveal)
         plots.append((yield from stage(job, 0.3 * place, 0.3 * (place + 1))))
-    if not reveal:
-        return Panel(
-            _NOTE, [*plots, notice("dpddm-limits", "D-PDDM's limits", "Needs Reveal truth.")]
-        )
+    if why := unshifted.cannot(DPDDM) or "Needs Reveal truth." * (not reveal):
+        return Panel(_NOTE, [*plots, notice("dpddm-limits", "D-PDDM's limits", why)])
     cases = [{f"shift.{path}": value} for path, value in world.cases]
     found = yield from stage(survey(list(map(unshifted.changed, cases)), (DPDDM,), _TRIALS), 0.6, 1)
     before = (yield from stage(study(unshifted), 1, 1)).truth().error
@@ -46,25 +44,30 @@ def _error_plot(name: str, title: str, unshifted: Experiment, path: str, reveal:
     rows: list[tuple[float, ...]] = []
     for cell in along(unshifted, path, x.tolist()):
         found = yield from stage(on_population(cell), len(rows) / len(x), (len(rows) + 1) / len(x))
+        if found is None:
+            return notice(name, title, "A class is missing from training.")
         ours = found.referees
         interval = ours.after, ours.before + ours.low, ours.before + ours.high
         rows.append((*interval, found.atc, found.cbpe, fitted.truth(cell.shift).error))
     table = np.array(rows)[:, : 5 + reveal]
     estimate, low, high, atc, cbpe, *true = table.T
-    marks: list[Mark] = [
-        Band(x, low, high, ink=Ink.INFERENCE, opacity=0.14, label="Estimate"),
+    peers = (
         Curve(x, atc, ink=Ink.PINK, width=1.6, dash="dashdot", label="ATC"),
         Curve(x, cbpe, ink=Ink.SKY, width=1.6, dash="dotted", label="CBPE"),
+    )
+    marks: list[Mark] = [
+        Band(x, low, high, ink=Ink.INFERENCE, opacity=0.14, label="Estimate"),
+        *(peers if fitted.world.classes else ()),
         Curve(x, estimate, ink=Ink.INFERENCE, label="Estimate"),
         *(Curve(x, error, ink=Ink.TRUTH, label="True") for error in true),
     ]
-    axis, top = slider_axis(unshifted, path), max(0.1, table.max())
+    axis, top = slider_axis(unshifted, path), max(0.1, np.nanmax(table))
     header = (axis.label, "estimate", "low", "high", "ATC", "CBPE", *["true error"] * reveal)
     return Plot(
         name,
         title,
         axis,
-        Axis("error", (-0.02 * top, 1.05 * top), percent=True),
+        Axis("error", (-0.02 * top, 1.05 * top), percent=bool(fitted.world.classes)),
         marks,
         caption="From a large sample without its labels. The band is the estimate's 90% interval.",
         data=PlotData(header, np.column_stack([x, table]).tolist()),

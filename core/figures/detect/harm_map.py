@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from core.contours import contour
 from core.detect.settings import Experiment
 from core.detect.study import study
 from core.detect.sweeps import Survey, survey
 from core.figures.detect.curves import STYLES
-from core.figures.detect.plane import contour
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Image, Mark, Plot, PlotData, Points, Shape
@@ -23,7 +23,7 @@ _NOTE = "A mark means that the detector alarms on most batches there. Click to m
 
 
 def map_panel(experiment: Experiment, names: tuple[str, ...], reveal: bool) -> Job[Panel]:
-    courses = experiment.data.harmful, experiment.data.harmless
+    courses, names = (experiment.data.harmful, experiment.data.harmless), experiment.able(names)
     xs, ys = (np.array(course.grid, float) for course in courses)
     x, y = (_axis(course, count) for course, count in zip(courses, _FINE, strict=True))
     ground = (yield from stage(_true_error(experiment, x, y), 0, 0.1)) if reveal else []

@@ -1,54 +1,103 @@
 """The jobs that rerun on every change of settings: D-PDDM first, then the baselines."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.detect.estimates import Estimators
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
 from core.detect.settings import DetectSettings, Experiment
-from core.detect.study import study
-from core.detect.tabs import COLUMNS
+from core.detect.study import TRUTH_SIZE, Study, study
+from core.detect.tabs import COLUMNS, TABS
 from core.figures.detect import null, wording
 from core.figures.detect.columns import columns_panel
-from core.figures.detect.scene import scene
-from core.figures.detect.view import Live, Panel, Tests, TrueError
+from core.figures.detect.images import projection
+from core.figures.detect.scene import Shown, scene
+from core.figures.detect.sketches import painting
+from core.figures.detect.view import Live, Panel, Tests
 from core.figures.palette import Ink
 from core.figures.plot import Plot, Rule
-from core.monitoring import DPDDM, MONITORS
+from core.monitoring import DPDDM, MMD, MONITORS
 from core.monitoring.verdict import Verdict
-from core.progress import Job, stage
+from core.progress import Job, Progress, is_ready, stage
+from core.worlds.painted import Painted, PaintedShift
+
+_ROUGH_TRUTH = 800
 
 
 def live(settings: DetectSettings, reveal: bool, estimators: Estimators | None = None) -> Job[Live]:
     """`estimators` are used if they are this model's. The main plot never waits for them."""
-    experiment, shift, layers = settings.experiment(), settings.shift, settings.layers
-    fitted = yield from stage(study(experiment), 0, 0.8)
-    batch = fitted.sampler.batch(shift, settings.test.batch_size, settings.shown_sample)
-    seen = yield from stage(inspect(fitted, batch, settings.shown_sample), 0.8, 0.9)
-    before, after = fitted.truth(), fitted.truth(shift)
+    world, shift, experiments = settings.data, settings.shift, [settings.experiment()]
+    if settings.compare:
+        experiments.append(experiments[0].changed({"classifier": settings.second}))
+    if isinstance(world, Painted) and isinstance(shift, PaintedShift):
+        if why := world.unready(shift):
+            return Live(painting(world, shift, why), None, kind=wording.kind_of_shift(world, shift))
+        if not is_ready(study(experiments[0])):
+            sketch = Live(painting(world, shift, "Training the classifier…"), None)
+            yield Progress("Training the classifier", 0, sketch)
+    views = []
+    for done, experiment in enumerate(experiments):
+        job = _view(experiment, settings)
+        views.append(
+            (yield from stage(job, done / len(experiments), (done + 1) / len(experiments)))
+        )
+    if any(fitted.model.costly for fitted, _ in views):
+        rough = yield from stage(_drawn(settings, views, reveal, estimators, _ROUGH_TRUTH), 1, 1)
+        yield Progress("Measuring the true error", 1, rough)
+    return (yield from stage(_drawn(settings, views, reveal, estimators, TRUTH_SIZE), 1, 1))
 
-    number, panel = min(settings.view.rounds, len(seen.verdict.null)), None
-    if settings.view.tab == "rounds":
-        job = inspect_round(fitted, settings.test.batch_size, max(1, number))
-        drawn = yield from stage(job, 0.9, 0.9)
-        panel = _rounds(seen.verdict, drawn, number, settings.test.alpha)
-    elif settings.view.panel is COLUMNS:
-        panel = columns_panel(fitted.sampler, shift, batch)
-    if settings.view.tab == "rounds" and number:
-        words = wording.round_headline(settings, drawn, number)
-        picture = scene(fitted, fitted.world.no_shift, drawn, layers, reveal, words, deployed=False)
+
+def _view(experiment: Experiment, settings: DetectSettings) -> Job[tuple[Study, Shown]]:
+    fitted, number = (yield from stage(study(experiment), 0, 0.9)), settings.shown_sample
+    batch = fitted.sampler.batch(settings.shift, settings.test.batch_size, number)
+    able = not experiment.cannot(DPDDM)
+    seen = (yield from stage(inspect(fitted, batch, number), 0.9, 1)) if able else None
+    return fitted, Shown(settings.shift, batch, seen)
+
+
+def _drawn(
+    settings: DetectSettings,
+    views: list[tuple[Study, Shown]],
+    reveal: bool,
+    estimators: Estimators | None,
+    truth_size: int,
+) -> Job[Live]:
+    (fitted, shown), shift, layers = views[0], settings.shift, settings.layers
+    truths = [(each.truth(), each.truth(shift, truth_size)) for each, _ in views]
+    pictured, panel = shown, None
+    if settings.compare:
+        words, other = (
+            wording.one_of_two(settings, each, view.seen, *pair, reveal)
+            for (each, view), pair in zip(views, truths, strict=True)
+        )
+        beside: Plot | None = replace(
+            (yield from scene(*views[1], layers, reveal, other)), name="scene-second"
+        )
     else:
-        words = wording.headline(settings, seen, before, after, reveal)
-        picture = scene(fitted, shift, seen, layers, reveal, words)
-
-    ready = estimators and estimators.model is fitted.model
-    confidence = f"Confidence {before.confidence:.0%} → {after.confidence:.0%}"
+        words = wording.headline(settings, shown.seen, *truths[0], reveal)
+        beside = (
+            projection(fitted.sampler, shown.batch, reveal) if fitted.world.image_side else None
+        )
+    if settings.panel is TABS["rounds"] and shown.seen:
+        number = min(settings.view.rounds, len(shown.seen.verdict.null))
+        drawn = yield from inspect_round(fitted, settings.test.batch_size, max(1, number))
+        panel = _rounds(shown.seen.verdict, drawn, number, settings.test.alpha)
+        if number:
+            words = wording.round_headline(settings, drawn, number)
+            pictured = Shown(fitted.world.no_shift, drawn.batch, drawn, deployed=False)
+    elif settings.panel is COLUMNS:
+        panel = columns_panel(fitted.sampler, shift, shown.batch)
+    verdicts = {DPDDM: shown.seen.verdict} if shown.seen else {}
+    ready = estimators if estimators and estimators.model is fitted.model else None
     return Live(
-        (yield from stage(picture, 0.9, 1)),
-        _tests({DPDDM: seen.verdict}, settings.view.detector, settings.test.alpha),
-        TrueError(before.error, after.error, confidence * layers.confidence) if reveal else None,
-        wording.kind_of_shift(shift),
+        (yield from scene(fitted, pictured, layers, reveal, words)),
+        _tests(verdicts, settings.detector, settings.test.alpha),
+        wording.true_error(fitted.world, *truths[0], layers.confidence) if reveal else None,
+        wording.kind_of_shift(fitted.world, shift),
         panel,
-        wording.estimate(estimators(batch.x)) if ready and estimators else None,
+        wording.estimate(ready(shown.batch.x), fitted.world.classes) if ready else None,
+        beside,
     )
 
 
@@ -58,7 +107,7 @@ def baselines(
     def tests(found: dict[str, Verdict]) -> Tests:
         return _tests(found, chosen, experiment.test.alpha)
 
-    names = [name for name in MONITORS if name != DPDDM and name in (*running, chosen)]
+    names = [n for n in experiment.able([MMD, *running, chosen]) if n != DPDDM]
     return tests((yield from stage(verdicts(experiment, sample, names), show=tests)))
 
 

@@ -12,9 +12,11 @@ from core.progress import Job, stage
 def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
     """The current view's plots, without the slow lower row if `only` names none of its plots."""
     now = yield from stage(live(settings, reveal), 0, 0.2)
-    found, panel, tab = [now.scene], now.panel, settings.view.panel
+    if now.tests is None:
+        return [now.scene]
+    found, panel, tab = [now.scene, *filter(None, [now.beside])], now.panel, settings.panel
     if settings.view.tab == "alarms":
-        job = baselines(settings.experiment(), settings.sample, (), settings.view.detector)
+        job = baselines(settings.experiment(), settings.sample, (), settings.detector)
         null = now.tests.null or (yield from stage(job, 0.2, 0.2)).null
         found += [null] if null else []
     if only and set(only).isdisjoint(tab.plots(settings)):

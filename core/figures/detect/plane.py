@@ -2,16 +2,23 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 
 from core.classifiers.model import Model
+from core.contours import contour, leads
 from core.detect.study import Sampler
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Image, Mark, Points, Shape
 from core.worlds.world import Sample, Shift, Span, World
 
+CLASS_LOOKS: tuple[tuple[Shape, bool, float], ...] = (
+    ("circle", True, 0.9),
+    ("triangle", False, 1.2),
+    ("cross", False, 1.25),
+)
+"""Each class's shape, whether it is hollow, and its relative size. Colour says old or new."""
 _ANCHORS, _HEIGHTS = 40, 14
 
 
@@ -32,23 +39,21 @@ class Plane:
             return values.T.reshape(-1, len(self.ys), len(self.xs))
         return self.up @ values.T.reshape(-1, _HEIGHTS, _ANCHORS) @ self.across.T
 
-    def logits(self, model: Model) -> np.ndarray:
-        return self.spread(model.logits(self.probes))[0]
+    def classes(self, logits: np.ndarray) -> np.ndarray:
+        """(k, ys, xs): the class that each of k models predicts, from (probes, k, O) logits."""
+        if logits.shape[-1] == 1:
+            return self.spread(logits[..., 0]) > 0
+        return self.spread(logits.argmax(-1))
 
-    def zero_lines(self, fields: np.ndarray) -> np.ndarray:
-        """(2, points): where each of (k, ys, xs) fields crosses zero."""
-        return np.hstack([contour(self.xs, self.ys, field, 0) for field in fields])
+    def boundaries(self, logits: np.ndarray) -> np.ndarray:
+        """(2, points): the boundaries of k models, from (probes, k, O) logits."""
+        fields = logits if logits.shape[-1] == 1 else leads(logits)
+        grids = self.spread(fields.reshape(len(fields), -1))
+        return np.hstack([contour(self.xs, self.ys, field, 0) for field in grids])
 
     def image(self, values: np.ndarray, top: float, ink: Ink, opacity: float, label: str) -> Image:
         x, y = ((axis[0], axis[-1]) for axis in (self.xs, self.ys))
         return Image(values, x, y, top=top, ink=ink, opacity=opacity, label=label)
-
-
-def contour(xs: np.ndarray, ys: np.ndarray, field: np.ndarray, level: float) -> np.ndarray:
-    """The contour of `field` at `level` as (2, points), with NaN after each piece."""
-    pieces = contour_generator(xs, ys, field.astype(float), line_type="Separate").lines(level)
-    gap = np.full((1, 2), np.nan)
-    return np.vstack([np.asarray(part) for piece in pieces for part in (piece, gap)] or [gap]).T
 
 
 def axis_of(span: Span) -> Axis:
@@ -76,7 +81,7 @@ def plane(sampler: Sampler, shift: Shift) -> Plane:
     return Plane(xs, ys, probes, across, up)
 
 
-@lru_cache(1)
+@lru_cache(2)
 def _flat(across: Span, up: Span, equal_scales: bool) -> Plane:
     # At equal scales, a wide or a tall window shows more than the spans.
     wider = equal_scales * 0.5 * (across.high - across.low)
@@ -86,13 +91,22 @@ def _flat(across: Span, up: Span, equal_scales: bool) -> Plane:
     return Plane(xs, ys, np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)]))
 
 
-def coordinates(world: World, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return world.across(x), x[:, -1]
+def coordinates(world: World, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+    return world.across(sample.x), world.up(sample.x) if world.classes else sample.y
 
 
 def true_boundary(world: World, shift: Shift) -> Curve:
     x, y = world.boundary(shift)
-    return Curve(x, y, ink=Ink.TRUTH, label="True boundary")
+    return Curve(x, y, ink=Ink.TRUTH, label="True boundary" if world.classes else "True curve")
+
+
+def model_line(sampler: Sampler, shift: Shift, model: Model) -> np.ndarray:
+    """(2, points): a classifier's boundary, or a regression's curve."""
+    if sampler.world.classes:
+        grid = plane(sampler, shift)
+        return grid.boundaries(model.logits(grid.probes)[:, None])
+    x = np.linspace(*axes(sampler.world)[0].range, 200)
+    return np.array([x, model.logits(x[:, None])[:, 0]])
 
 
 def cloud(
@@ -106,14 +120,46 @@ def cloud(
     labelled: bool = True,
     key: str = "",
 ) -> list[Mark]:
-    """Scatter marks: triangles for class + and circles for class −, or diamonds if unlabelled."""
-    x, y = coordinates(world, sample.x)
-    groups: dict[Shape, np.ndarray | slice] = (
-        {"triangle": sample.y == 1, "circle": sample.y == 0}
-        if labelled
-        else {"diamond": slice(None)}
-    )
+    """Scatter marks in `CLASS_LOOKS`, or diamonds if unlabelled. A key gets each one's class."""
+    x, y = coordinates(world, sample)
+    style: dict[str, Any] = {"ink": ink, "opacity": opacity, "label": label}
+    if not labelled:  # A regression's points then have no height, and lie on the floor.
+        y = y if world.classes else np.full(len(x), world.spans()[1].low + 0.25)
+        return [Points(x, y, shape="diamond", size=size, key=key, **style)]
+    if not 0 < world.classes <= len(CLASS_LOOKS):
+        return [Points(x, y, size=0.8 * size, key=key, **style)]
     return [
-        Points(x[at], y[at], shape=shape, size=size, ink=ink, opacity=opacity, label=label, key=key)
-        for shape, at in groups.items()
+        Points(
+            x[sample.y == own],
+            y[sample.y == own],
+            shape=shape,
+            hollow=hollow,
+            size=size * growth,
+            key=key and f"{key}:{own}",
+            **style,
+        )
+        for own, (shape, hollow, growth) in enumerate(CLASS_LOOKS[: world.classes])
+    ]
+
+
+def sized(
+    x: np.ndarray, y: np.ndarray, strength: np.ndarray, ink: Ink, label: str, look: int = -1
+) -> list[Mark]:
+    """Points whose area follows `strength`, from 0 to 1. `look` is their class, if shown."""
+    sizes = 2 + 1.5 * np.round(9 * np.sqrt(strength))
+    shape, hollow, _ = CLASS_LOOKS[max(0, look)]
+    hollow &= look >= 0
+    return [
+        Points(
+            x[at],
+            y[at],
+            shape=shape,
+            hollow=hollow and size > 4,
+            size=size,
+            ink=ink,
+            opacity=0.6,
+            label=label,
+        )
+        for size in np.unique(sizes).tolist()
+        if (at := sizes == size).any()
     ]

@@ -26,7 +26,7 @@ _GAPS = Sine.harmless.curve
 _FORWARD = [zeta for zeta in Sine.harmful.curve if 0 <= zeta <= 4.5]
 _TRIALS = 200
 _NOTE = (
-    "The paper's Figures 7 and 8. Neural networks learned from {} sine points, all with the same λ."
+    "The paper's experiment: a better classifier makes D-PDDM better. These learned from {} points."
 )
 
 
@@ -76,7 +76,7 @@ def _figure_7(shift: SineShift, overlap: float, seed: int, reveal: bool) -> Plot
         )
     ends = sorted((CENTRE, CENTRE + shift.zeta))
     x, y = Axis("x₁", (ends[0] - 3.6, ends[1] + 3.6)), axes(world)[1]
-    caption = "Triangles are class + and circles class −. Q's mean lies ζ from P's."
+    caption = "Triangles are class + and rings class −. Q's mean lies ζ from P's."
     if reveal:
         marks.append(true_boundary(world, shift))
     return Plot("figure-7", "7. The data in two dimensions", x, y, marks, caption=caption)

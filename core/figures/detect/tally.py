@@ -16,7 +16,7 @@ from core.progress import Job, stage
 def tally_panel(
     experiment: Experiment, running: tuple[str, ...], chosen: str, draws: int
 ) -> Job[Panel]:
-    names = [name for name in MONITORS if name in (DPDDM, *running, chosen)]
+    names = [name for name in MONITORS if name in experiment.able([DPDDM, *running, chosen])]
     alpha = experiment.test.alpha
 
     def panel(found: Survey) -> Panel:

@@ -15,10 +15,20 @@ from core.phrases import with_minus
 from core.progress import Job, stage
 
 _MEANINGS = {
-    Regime.QUIET: "ε_q ≤ ε_p, so alarms stay near α or below (Theorem A.4)",
-    Regime.DETECTABLE: "ε_q > ε_p, so a large enough batch alarms (Proposition A.8)",
-    Regime.BLIND: "ε_q ≤ ε_p, so larger batches do not help (Theorem A.9)",
-    Regime.ALARMING: "ε_q > ε_p, so a large enough batch alarms all the same",
+    Regime.QUIET: "rivals disagree no more now, so alarms stay rare (Theorem A.4)",
+    Regime.DETECTABLE: "rivals disagree more now, so a large batch alarms (Proposition A.8)",
+    Regime.BLIND: "rivals disagree no more now, so no batch will show it (Theorem A.9)",
+    Regime.ALARMING: "rivals disagree more now, so a large batch alarms all the same",
+}
+_PLAIN = {
+    "TV": "whole change",
+    "2η": "unseen",
+    "ξ": "seen",
+    "ε_q − ε_p": "tested",
+    "ξ − 2ε_f − ε": "bound",
+    "ε_q": "most now",
+    "ε_p": "most before",
+    "ε_f": "own error",
 }
 _NOISE = 0.01
 """A smaller ε_q − ε_p is mostly sampling error."""
@@ -30,11 +40,11 @@ def theory_panel(experiment: Experiment, reveal: bool) -> Job[Panel]:
 
     def panel(rungs: Sequence[Theory]) -> Panel:
         plots = [_rivals(now, reveal), _proposition(now, reveal), _sizes(now, rungs)]
-        rate = f"At m = {m}, {now.alarm_rates[m - 1]:.0%} alarm."
+        rate = f"Of batches of {m}, {now.alarm_rates[m - 1]:.0%} alarm."
         regime = (
             f"{now.regime}: {_MEANINGS[now.regime]}." if reveal else "Reveal truth for the regime."
         )
-        return Panel(f"{regime} {rate} {_CAVEAT}", plots)
+        return Panel(f"{regime} {rate}", plots)
 
     return panel((yield from stage(ladder(experiment), 0.2, 1, show=panel)))
 
@@ -46,18 +56,26 @@ def _rivals(now: Theory, reveal: bool) -> Plot:
     top = max(right, 1.25 * now.eps_q)
     diagonal = np.array([0, right])
     marks: list[Mark] = [
-        Curve(diagonal, diagonal, ink=Ink.MUTED, width=1, label="No change"),
-        Points(now.on_p, now.on_q, ink=Ink.INFERENCE, size=3.5, opacity=0.35, label="Rivals"),
-        Rule(now.eps_p, ink=Ink.TRAINING, width=1.5, label="ε_p"),
-        Rule(now.eps_q, vertical=False, ink=Ink.DEPLOYED, width=1.5, label="ε_q"),
+        Curve(diagonal, diagonal, ink=Ink.MUTED, width=1, label="No change", legend=False),
+        Points(
+            now.on_p,
+            now.on_q,
+            ink=Ink.INFERENCE,
+            size=3.5,
+            opacity=0.35,
+            label="Rivals",
+            legend=False,
+        ),
+        Rule(now.eps_p, ink=Ink.TRAINING, width=1.5, label="Most before"),
+        Rule(now.eps_q, vertical=False, ink=Ink.DEPLOYED, width=1.5, label="Most now"),
     ]
     if y > x:
-        marks.append(Arrow((x, x), (x, y), width=1.5, label="ξ"))
+        marks.append(Arrow((x, x), (x, y), width=1.5, label="Rise, ξ"))
     return Plot(
         "theory-rivals",
         now.regime if reveal else "Each rival's disagreement",
-        Axis("each rival's disagreement on P", (0, right), percent=True),
-        Axis("on Q", (0, top), percent=True),
+        Axis("each rival's disagreement before", (0, right), percent=True),
+        Axis("now", (0, top), percent=True),
         marks,
         caption=f"ξ is the largest rise of any one rival. {_CAVEAT}",
     )
@@ -65,9 +83,10 @@ def _rivals(now: Theory, reveal: bool) -> Plot:
 
 def _proposition(now: Theory, reveal: bool) -> Plot:
     """Proposition A.7's terms as bars. 2η is stacked on ξ, to show that they sum to TV."""
+    whole = reveal and not np.isnan(now.tv)
     rows: list[tuple[str, float, float, Ink, bool]] = [
-        ("TV", 0, now.tv, Ink.TRUTH, reveal),
-        ("2η", now.xi, 2 * now.eta, Ink.MUTED, reveal),
+        ("TV", 0, now.tv, Ink.TRUTH, whole),
+        ("2η", now.xi, 2 * now.eta, Ink.MUTED, whole),
         ("ξ", 0, now.xi, Ink.INFERENCE, True),
         ("ε_q − ε_p", 0, now.margin, Ink.INFERENCE, True),
         ("ξ − 2ε_f − ε", 0, now.floor, Ink.MUTED, True),
@@ -83,11 +102,12 @@ def _proposition(now: Theory, reveal: bool) -> Plot:
         marks.append(Text(base + max(0, length) + 0.02, -at, text, size=11, align="left"))
     return Plot(
         "theory-proposition",
-        "A.7: TV − 2η = ξ ≥ ε_q − ε_p ≥ ξ − 2ε_f − ε",
+        "How much of the change rivals can show",
         Axis("", (min(-0.15, now.floor - 0.02), 1.35)),
-        row_axis(row[0] for row in rows),
+        row_axis(f"{_PLAIN[row[0]]}, {row[0]}" for row in rows),
         marks,
-        caption=f"Proposition A.7, up to sampling error, where ε = {now.tolerance:.2f} covers "
+        caption="Proposition A.7: TV − 2η = ξ ≥ ε_q − ε_p ≥ ξ − 2ε_f − ε, up to sampling error, "
+        f"where ε = {now.tolerance:.2f} covers "
         "the worst rival. TV is the whole change; 2η is the part that no rival shows.",
         data=PlotData(("quantity", "value"), [(row[0], row[2]) for row in rows]),
     )
@@ -105,14 +125,17 @@ def _sizes(now: Theory, rungs: Sequence[Theory]) -> Plot:
     ]
     if now.margin > 0:
         size = f"m = {now.needed}" if now.needed else f"m > {MAX_BATCH}"
-        title = f"{POWER:.0%} power needs {size}"
+        title = f"To alarm {POWER:.0%} of the time takes {size}"
     else:
-        title = f"No batch size gives {POWER:.0%} power"
+        title = f"No batch alarms {POWER:.0%} of the time"
     margins = [rung.margin for rung in (now, *rungs)]
     return Plot(
         "theory-batch-size",
         title,
-        Axis("ε_q − ε_p", (min(margins) - 0.04, max(0.2, *margins) + 0.04)),
+        Axis(
+            "rise in the most disagreement, ε_q − ε_p",
+            (min(margins) - 0.04, max(0.2, *margins) + 0.04),
+        ),
         Axis("batch size m", (-0.1, 3), log=True),
         marks,
         caption="Right of 0, the batch for 80% power as the harmful shift grows; left, for "

@@ -8,16 +8,21 @@ import numpy as np
 from core.detect.settings import DetectSettings
 from core.figures.palette import Ink
 from core.figures.plot import Mark, Plot, Points, Rule
+from core.figures.stock import notice
+from core.progress import Job, as_job
 
 CLOUD = "deployed"
-"""The key of the points that can be dragged."""
+"""The key of the points that can be dragged. Where classes show, ":" and the class follow."""
 
 
 @dataclass(frozen=True)
 class TrueError:
-    before: float
-    after: float
-    remark: str = ""
+    noun: str
+    before: str
+    after: str
+    judgement: str
+    harmful: bool
+    remark: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +46,25 @@ class Live:
     """The results that are recomputed on every change of settings."""
 
     scene: Plot
-    tests: Tests
-    truth: TrueError | None
-    kind: str
-    panel: Panel | None
+    tests: Tests | None
+    """None while there is no model."""
+    truth: TrueError | None = None
+    kind: str = ""
+    panel: Panel | None = None
     """The lower row, for the tabs that `live` draws."""
     estimate: tuple[str, str] | None = None
     """The error as estimated from the batch, and the peers' estimates. None until they can be."""
+    beside: Plot | None = None
+    """A second main picture."""
+
+
+def notice_panel(title: str, why: str) -> Job[Panel]:
+    return as_job(Panel, "", [notice("unavailable", title, why)])
 
 
 def position(plot: Plot, settings: DetectSettings) -> tuple[float, ...]:
     """The current values of the sliders on the plot's axes; empty if it has none."""
-    return tuple(map(settings.get, settings.view.panel.plots(settings).get(plot.name, ())))
+    return tuple(map(settings.get, settings.panel.plots(settings).get(plot.name, ())))
 
 
 def marked(plot: Plot, at: tuple[float, ...]) -> Plot:

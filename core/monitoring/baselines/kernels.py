@@ -71,6 +71,24 @@ def mmd(rows: np.ndarray) -> Statistic:
     return kernel_mmd(gaussian_kernel(z, median_distance(z)))
 
 
+def witness(old: np.ndarray, new: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """MMD's witness function: the mean kernel to the new rows, less that to the old ones."""
+    rows = np.concatenate([old, new])
+    mean, scale = rows.mean(0), np.where(rows.std(0) > 0, rows.std(0), 1)
+    z = ((rows - mean) / scale).astype(np.float32)
+    width, signs = (
+        median_distance(z),
+        np.repeat([-1 / len(old), 1 / len(new)], [len(old), len(new)]),
+    )
+
+    def at(x: np.ndarray) -> np.ndarray:
+        own = ((x - mean) / scale).astype(np.float32)
+        distances = np.square(own).sum(1)[:, None] - 2 * own @ z.T + np.square(z).sum(1)
+        return np.exp(-np.clip(distances / width, 0, 60)) @ signs.astype(np.float32)
+
+    return at
+
+
 def h_divergence(rows: np.ndarray) -> Statistic:
     """H((P + Q)/2) − min(H(P), H(Q)), with leave-one-out kernel density estimates.
 

@@ -91,7 +91,7 @@ MAHALANOBIS = MonitorKind(
     "Rel. Mahalanobis",
     "KS distance of scores",
     "Do these rows lie at unusual distances from the classes that the classifier knows?",
-    Uses.MODEL,
+    Uses.MODEL | Uses.CLASSES,
     _mahalanobis_test,
 )
 

@@ -5,16 +5,21 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from core.deferred import later
+from core.detect import painting
 from core.detect.settings import DetectSettings, Experiment
 from core.detect.views import MAX_DRAWS
 from core.figures.detect.view import Live, Tests
 from core.figures.palette import Ink
-from core.monitoring import BASELINES
+from core.monitoring import BASELINES, MMD, MONITORS
+from core.worlds.painted import Painted
+from gui.pages.detect.gallery import WorldPicker
+from gui.pages.detect.paint_tools import PaintTools
 from gui.pages.detect.support import Support
 from gui.pages.detect.true_error import TrueErrorCard
 from gui.pages.page import Page
 from gui.session import Session
-from gui.widgets.layout import Section, row
+from gui.widgets.layout import GAP, Section, row, share_out
+from gui.widgets.overlay import Veil
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -23,7 +28,7 @@ from gui.widgets.verdicts import VerdictList
 if TYPE_CHECKING:
     from core.detect.estimates import Estimators
 
-_GROUPS = ("shift", "test", "classifier", "rivals", "data", "detectors", "layers")
+_GROUPS = ("shift", "classifier", "test", "data", "rivals", "detectors", "layers")
 
 
 class DetectPage(Page[DetectSettings]):
@@ -36,13 +41,20 @@ class DetectPage(Page[DetectSettings]):
         self.true_error = named(TrueErrorCard(), "detect.true-error")
         self.tests = named(self.bind("view.detector", VerdictList(self.name)), "detect.verdicts")
         self.below = Support(self)
+        self.beside = named(PlotCard(headline=True), "scene-second")
+        self.beside.hide()
+        self.world = named(WorldPicker(), "detect.data.kind")
+        self.world.chosen.connect(self._choose_world)
+        self.paint = PaintTools(self, self.scene.view)
         self._add_controls()
-        self.main.addWidget(self.scene)
+        self._pictures = row(self.scene, self.beside, spacing=GAP)
+        self.main.addLayout(self._pictures)
         self.verdicts.addWidget(self.true_error)
         self.verdicts.addWidget(self.tests, 1)
         self.support.addWidget(self.below)
 
-        self.live = self.lane(self._show, self.scene, self.true_error, self.tests, self.below.body)
+        results = self.beside, self.true_error, self.tests, self.below.body
+        self.live = self.lane(self._show, self.scene, *results)
         self.baselines = self.lane(self._show_baselines, self.tests.baselines, background=True)
         self.panel = self.lane(self.below.show_panel, self.below.panel, background=True)
         self.referees = self.lane(self._take_estimators, background=True)
@@ -51,26 +63,41 @@ class DetectPage(Page[DetectSettings]):
         self.live.finished.connect(self._start_the_rest)
         self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
 
+        self._has_model, self._unready = False, Veil(self.below.body)
         self._grabbed, self._detector = self.settings, ""
-        self.scene.view.grabbed.connect(self._grab)
-        self.scene.view.dragged.connect(self._drag)
+        for card in (self.scene, self.beside):
+            card.view.grabbed.connect(self._grab)
+            card.view.dragged.connect(self._drag)
         self.tests.edited.connect(self._explain_verdict)
 
     def refresh(self) -> None:
         settings = self.settings
-        self.tests.list_only((*settings.detectors.running, settings.view.detector))
+        self.tests.list_only((MMD, *settings.detectors.running, settings.detector))
+        for name, verdict in self.tests.rows.items():
+            verdict.excuse(settings.cannot(name))
+        self.world.set_value(settings.data.kind)
+        self.paint.follow()
+        self._second.setVisible(settings.compare)
         if self.below.follow(settings):
             self.panel.clear()
-        if settings.view.detector != self._detector:
+        if settings.detector != self._detector:
             # D-PDDM's null may replace a baseline's, so even the last request must run again.
-            self._detector = settings.view.detector
+            self._detector = settings.detector
             self.baselines.clear()
         self.live.submit(later.figures.detect.live.live, settings, self.reveal, self._estimators)
 
     def _add_controls(self) -> None:
         groups = {name: self.control(name) for name in _GROUPS}
-        shift, data = groups["shift"], groups["data"]
-        assert isinstance(shift, Section) and isinstance(data, Section)
+        shift, data, model = groups["shift"], groups["data"], groups["classifier"]
+        assert (
+            isinstance(shift, Section) and isinstance(data, Section) and isinstance(model, Section)
+        )
+        self._second = self.control("second")
+        model.body.addWidget(self.control("compare"))
+        model.body.addWidget(self._second)
+        self.controls.addWidget(self.world)
+        self.controls.addWidget(self.paint)
+        self.controls.addSpacing(6)
         shift.body.insertWidget(0, self.kind)
         again = "Draw a new training set, and train the classifier and its rivals on it."
         data.body.addWidget(self.button("retrain", "New training set", self._retrain, again))
@@ -78,6 +105,11 @@ class DetectPage(Page[DetectSettings]):
             self.controls.addWidget(group)
         draw = self.button("new-sample", "New sample", self._resample, "Draw a new deployed batch.")
         self.footer.addLayout(row(draw, self.reset_button()))
+
+    def _choose_world(self, kind: str) -> None:
+        if kind != self.settings.data.kind:
+            there = self.settings.in_world(kind)
+            self.adopt(there.changed({f"shift.{path}": to for path, to in there.data.cases[:1]}))
 
     def _resample(self) -> None:
         if self.settings.view.tab == "tally":
@@ -95,19 +127,35 @@ class DetectPage(Page[DetectSettings]):
     def _grab(self) -> None:
         self._grabbed = self.settings
 
-    def _drag(self, _: str, right: float, up: float) -> None:
-        if (start := self._grabbed).data == self.settings.data:
+    def _drag(self, key: str, right: float, up: float) -> None:
+        start, label = self._grabbed, key.partition(":")[2]
+        if start.data != self.settings.data:
+            return
+        if label and isinstance(start.data, Painted):
+            self.change(painting.moved(start, int(label), right, up))
+        else:
             moved = start.data.dragged(start.shift, right, up)
             self.slide({f"shift.{path}": value for path, value in moved.items()})
 
     def _show(self, now: Live) -> None:
         self.scene.set_plot(now.scene)
+        self._has_model = now.tests is not None
+        self._unready.cover(not self._has_model)
+        if now.tests is None:
+            self.tests.say(dict.fromkeys(MONITORS), 0)
+            self.true_error.conceal("There is no classifier yet")
+            self.true_error.estimate("", "")
+            return
+        self.beside.setVisible(now.beside is not None)
+        if now.beside:
+            self.beside.set_plot(now.beside)
+            share_out(self._pictures, (1, 1) if self.settings.compare else (3, 2))
         self.kind.setText(now.kind)
         self.tests.say(now.tests.p_values, now.tests.alpha)
         self.below.show_live(now)
         self.true_error.estimate(*now.estimate or ("Without labels: …", ""))
         if now.truth:
-            self.true_error.say(now.truth.before, now.truth.after, now.truth.remark)
+            self.true_error.say(now.truth)
         else:
             self.true_error.conceal("Hidden: a monitor has no labels")
 
@@ -123,7 +171,11 @@ class DetectPage(Page[DetectSettings]):
         """Start the baselines and the lower row after the main plot, which they would slow."""
         if self.live.busy or self.live.stopped or not self.scene.plot:
             return
-        settings, request = self.settings, self.settings.view.panel.request
+        if not self._has_model:
+            for lane in (self.referees, self.baselines, self.panel):
+                lane.clear()
+            return
+        settings, request = self.settings, self.settings.panel.request
         model = {name: settings.get(name) for name in ("data", "classifier", "seed")}
         self.referees.submit(later.detect.estimates.estimators_for, Experiment().changed(model))
         self.baselines.submit(
@@ -131,7 +183,7 @@ class DetectPage(Page[DetectSettings]):
             settings.experiment(),
             settings.shown_sample,
             settings.detectors.running,
-            settings.view.detector,
+            settings.detector,
         )
         if request and self.below.panel.isVisibleTo(self):  # A lesson may have hidden it.
             self.panel.request(request(settings, self.reveal))

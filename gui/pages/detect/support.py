@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.detect.settings import DetectSettings
 from core.figures.detect.view import Live, Panel, marked, position
@@ -10,6 +10,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Plot
 from core.monitoring import DPDDM, MONITORS
 from gui.pages.detect.tab_controls import TabControls
+from gui.pages.detect.topics import TopicTabs
 from gui.pages.page import Page
 from gui.widgets.layout import GAP, column, discard, holder, row, share_out
 from gui.widgets.overlay import Veil
@@ -43,21 +44,27 @@ class Support(QWidget):
         self.panel.setLayout(self._cards)
         plots = row(self._controls, self.null, self.panel, spacing=GAP, stretch=[0, 1, 2])
         self.body = holder(column(self.note, plots, spacing=3))
-        self.setLayout(column(page.tabs("view.tab"), self.body, spacing=3))
+        self.tabs = TopicTabs(page)
+        self.setLayout(column(self.tabs, self.body, spacing=3))
+        # Its content must not decide its height, or the main picture would jump with the tab.
+        self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        share_out(page.stage, (60, 40))
 
     def follow(self, settings: DetectSettings) -> bool:
         """Update for new settings. Returns whether the plot cards were rebuilt."""
-        names = list(settings.view.panel.plots(settings))
+        names = list(settings.panel.plots(settings))
         opened = names != self._names or settings.data.kind != self._settings.data.kind
         self._settings, self._names = settings, names
-        self.question.setText(MONITORS[settings.view.detector].question)
-        self.question.setVisible(settings.view.detector != DPDDM)
+        self.question.setText(MONITORS[settings.detector].question)
+        self.question.setVisible(settings.detector != DPDDM)
+        self.tabs.follow(settings.view.tab)
+        self._controls.follow(settings)
         if opened:
             self._open()
         return opened
 
     def show_live(self, now: Live) -> None:
-        self.show_null(now.tests.null)
+        self.show_null(now.tests.null if now.tests else None)
         if now.panel and [plot.name for plot in now.panel.plots] == self._names:
             self.show_panel(now.panel)
         for index, (plot, at) in enumerate(self._shown):
@@ -69,7 +76,7 @@ class Support(QWidget):
             self.null.set_plot(plot)
 
     def dim_baseline_null(self, stale: bool) -> None:
-        self._null_veil.cover(stale and self._settings.view.detector != DPDDM)
+        self._null_veil.cover(stale and self._settings.detector != DPDDM)
 
     def show_panel(self, panel: Panel) -> None:
         self.note.setText(panel.note)
@@ -88,11 +95,7 @@ class Support(QWidget):
         for card, name in zip(self.cards, self._names, strict=True):
             named(card, name)
         self.note.setText("")
-        first = self._settings.view.tab == "alarms"
-        self.note.setVisible(not first)
-        self.null.setVisible(first)
-        self._controls.open(self._settings.view.tab)
-        share_out(self._page.stage, (64, 36) if first else (57, 43))
+        self.null.setVisible(self._settings.view.tab == "alarms")
 
     def _make_room(self, count: int) -> None:
         while len(self.cards) > count:
@@ -104,6 +107,6 @@ class Support(QWidget):
 
     def _go_to(self, *place: float) -> None:
         """Set the two sliders on a plot's axes to the clicked point."""
-        for paths in self._settings.view.panel.plots(self._settings).values():
+        for paths in self._settings.panel.plots(self._settings).values():
             if len(paths) == len(place):
                 self._page.slide(dict(zip(paths, place, strict=True)))

@@ -10,37 +10,56 @@ from core.detect.views import MAX_DRAWS
 from gui.pages.page import Page
 from gui.theme import theme
 from gui.widgets.layout import Card, column, holder, row, scrolled
+from gui.widgets.text import FittedLabel
 
-_WIDTH = 236
+_WIDTH = 216
 
 
 class TabControls(Card):
-    """Each tab's controls are built when it is first opened."""
+    """Each control is built when it is first wanted."""
 
     def __init__(self, page: Page[DetectSettings]) -> None:
         self._page, self._column = page, column(None)
         self._built: dict[str, QWidget] = {}
+        self._shown: list[str] | None = None
         super().__init__("", scrolled(self._column))
         self.body.setContentsMargins(12, 10, 4, 6)
         self._column.setContentsMargins(0, 0, 8, 0)
         self._fit()
         theme.changed.connect(self._fit)
 
-    def open(self, tab: str) -> None:
-        if tab not in self._built and (TABS[tab].controls or TABS[tab].counter):
-            self._built[tab] = self._build(tab)
-            self._column.insertWidget(0, self._built[tab])
+    def follow(self, settings: DetectSettings) -> None:
+        tab = settings.panel
+        paths = tab.controls(settings) if tab.controls else ()
+        wanted = [*paths, *([settings.view.tab] if tab.counter or tab.actions else [])]
+        if wanted == self._shown:
+            return
+        self._shown = wanted
+        for place, name in enumerate(wanted):
+            if name not in self._built:
+                self._built[name] = (
+                    self._page.control(name) if name in paths else self._buttons(name)
+                )
+            self._column.insertWidget(place, self._built[name])
         for name, controls in self._built.items():
-            controls.setVisible(name == tab)
-        self.setVisible(tab in self._built)
+            controls.setVisible(name in wanted)
+        self.setVisible(bool(wanted))
 
-    def _build(self, tab: str) -> QWidget:
+    def _buttons(self, tab: str) -> QWidget:
         if not (path := TABS[tab].counter):
-            return holder(column(*map(self._page.control, TABS[tab].controls)))
+            buttons = [self._action_button(tab, label) for label in TABS[tab].actions]
+            return holder(column(FittedLabel("Show a world where it"), row(*buttons), spacing=3))
         restart = partial(self._page.change, {path: 0})
         clear = self._page.button(f"{tab}.clear", "Start again", restart, "Forget what was drawn.")
         draws = row(self._draw_button(tab, 1), self._draw_button(tab, 200))
         return holder(column(draws, self._page.control(path), clear))
+
+    def _action_button(self, tab: str, label: str) -> QPushButton:
+        page, action = self._page, TABS[tab].actions[label]
+        help = "Sets the world, the shift and the classifier. Undo brings yours back."
+        return page.button(
+            f"{tab}.{label.lower()}", label, lambda: page.adopt(action(page.settings)), help
+        )
 
     def _draw_button(self, tab: str, count: int) -> QPushButton:
         def draw() -> None:

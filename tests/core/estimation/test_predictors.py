@@ -3,7 +3,7 @@ import pytest
 from sklearn import ensemble, linear_model, neural_network
 
 from core.classifiers.model import class_logits, softmax
-from core.estimation.predictors import DEEPEST, Dense, Trees
+from core.classifiers.predictors import DEEPEST, Dense, Trees
 from core.estimation.referees import FEWEST_IN_LEAF, class_referees
 from core.progress import finish
 

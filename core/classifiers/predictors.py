@@ -28,12 +28,16 @@ class Trees:
         return np.concatenate([self._sum(x[at : at + size]) for at in range(0, len(x), size)])
 
     def _sum(self, x: np.ndarray) -> np.ndarray:
+        return self.values.take(self.leaves(x), axis=0).sum(0, dtype=float)
+
+    def leaves(self, x: np.ndarray) -> np.ndarray:
+        """(trees, n): the node in which each row ends."""
         cells, starts = x.ravel(), x.shape[1] * np.arange(len(x))
         nodes = np.repeat(self.roots[:, None], len(x), axis=1)
         for _ in range(self._depth):
             above = cells.take(starts + self.columns.take(nodes)) > self.cuts.take(nodes)
             nodes = self.children.take(2 * nodes + above)
-        return self.values.take(nodes, axis=0).sum(0, dtype=float)
+        return nodes
 
     @cached_property
     def _depth(self) -> int:
