@@ -12,16 +12,22 @@ class Showcase(NamedTuple):
     changes: Mapping[str, object]
 
 
-_FAR = Showcase("sine", {"shift.zeta": 4.0})
-_BAD_LABELS = Showcase("sine", {"shift.more.label_noise": 0.2, "remedy.labels": 20})
+_KNN = {"classifier.kind": "knn", "classifier.neighbours": 100, "data.size": 500}
+_NOISY = {"shift.more.label_noise": 0.3}
+_BAD_LABELS = Showcase(
+    "sine", _KNN | _NOISY | {"classifier.neighbours": 3, "data.size": 100, "remedy.labels": 200}
+)
 _TOO_SIMPLE = Showcase("curve", {"shift.move": -0.5, "shift.spread": 0.6})
-_NO_OVERLAP = Showcase("curve", {"shift.move": -1.2, "shift.spread": 0.3, "classifier.degree": 3})
+_NO_OVERLAP = Showcase("gaussians", _KNN | {"shift.more.slide": 4.0, "data.separation": 2.0})
 _OVERLAPPING = {"data.separation": 1.5, "classifier.kind": "logistic"}
 _NEW_SHARES = Showcase("gaussians", _OVERLAPPING | {"shift.positives": 0.9})
 _MOVED = Showcase("gaussians", _OVERLAPPING | {"shift.move": 1.0})
 _SHOWCASES = {
-    "random": (_FAR, _BAD_LABELS),
-    "disputed": (_FAR, _BAD_LABELS),
+    "random": (Showcase("sine", {"shift.zeta": 4.0}), _BAD_LABELS),
+    "disputed": (
+        Showcase("moons", {"shift.turn": 45.0}),
+        Showcase("sine", _KNN | _NOISY | {"remedy.labels": 20}),
+    ),
     "importance": (_TOO_SIMPLE, _NO_OVERLAP),
     "true-weights": (_TOO_SIMPLE, _NO_OVERLAP),
     "prior": (_NEW_SHARES, _MOVED),

@@ -139,7 +139,7 @@ def _study(sampler: Sampler, classifier: Classifier, search: Search, m: int) -> 
     return Study(sampler, (yield from stage(deploy(reference, search, m), 0.6, 1)))
 
 
-@lru_cache(8)
+@lru_cache(16)
 def truth(sampler: Sampler, model: Model, shift: Shift, size: int = TRUTH_SIZE) -> Truth:
     world, points = sampler.world, sampler.sample(shift, size, "truth")
     logits = model.logits(points.x)
@@ -147,6 +147,9 @@ def truth(sampler: Sampler, model: Model, shift: Shift, size: int = TRUTH_SIZE) 
         return Truth(float(np.mean((logits[:, 0] - points.y) ** 2)), 0)
     wrong, scores = likeliest(logits) != points.y, class_logits(logits).T.copy()
     confidence = np.mean(1 / np.exp(scores - scores.max(0)).sum(0))
+    if (even := world.balanced(shift)) != shift:
+        by_group = truth(sampler, model, even, size).by_group
+        return Truth(float(wrong.mean()), world.classes, float(confidence), by_group)
     groups = points.y if points.groups is None else points.groups
     count = len(world.group_names or world.class_names)
     with np.errstate(invalid="ignore"):

@@ -37,6 +37,8 @@ class DetectTab:
         default_factory=dict
     )
     """By their labels, buttons that go to other settings."""
+    widths: tuple[int, ...] = ()
+    """The plots' relative widths, if they differ."""
     cannot: "Callable[[DetectSettings], str] | None" = None
     """Says why the tab does not apply to these settings, or gives ""."""
 
@@ -186,6 +188,7 @@ TABS = {
         _named("remedy-boundary", "remedy-working", "remedy-errors"),
         _remedy,
         _remedy_controls,
+        widths=(5, 4, 3),
         actions={"Helps": partial(showcase, helps=True), "Hurts": partial(showcase, helps=False)},
     ),
     "remedies": DetectTab(

@@ -13,7 +13,9 @@ from core.progress import Job, Progress, stage
 from core.streams import stream
 from core.worlds.world import Sample, Shift
 
-_DOMAIN_ROWS = 500
+_POINTS = 12_000
+"""Enough for the coverage to be within a point of its level when nothing has shifted."""
+_DOMAIN_ROWS = 1200
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Sets:
 def conformal_sets(fitted: Study, shift: Shift, level: float) -> Job[tuple[Sets, Sets]]:
     """The plain sets, and those weighted by the true density ratio or else an estimate of it."""
     sampler, world = fitted.sampler, fitted.world
-    held, points = sampler.held_out(), sampler.population(shift)
+    held = sampler.sample(world.no_shift, _POINTS, "calibration")
+    points = sampler.sample(shift, _POINTS, "coverage")
     yield Progress("Making conformal sets", 0.0)
     if world.has_density:
         ratios = [world.log_ratio(each.x, shift) for each in (held, points)]

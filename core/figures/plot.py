@@ -6,6 +6,7 @@ they are in data units too, so that text always fits its box. All text is plain,
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -205,7 +206,9 @@ class Axis:
             high = min(high, 1)  # What lies beyond is room for labels.
         rough = max(high - low, 1e-300) / max(most, 3)
         power = 10.0 ** np.floor(np.log10(rough))
-        step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+        steps = [power * size for size in (0.5, 1, 2, 5, 10)]
+        finer, step = next(pair for pair in pairwise(steps) if pair[1] >= rough)
+        step = step if np.floor(high / step) > np.ceil(low / step) else finer  # One gives no scale.
         step = max(step, 1) if self.log or self.whole else step
         values = step * np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
         return [(at, self._tick_text(at + 0.0)) for at in values.tolist()]

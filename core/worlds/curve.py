@@ -40,7 +40,7 @@ class CurveShift(Shift):
 
 class Cubic(World):
     label: ClassVar = "A curve"
-    teaches: ClassVar = "Regression, and what weights can do"
+    teaches: ClassVar = "Regression, and weights"
     suits: ClassVar = {"classifier.kind": "logistic", "remedy.kind": "importance"}
     shift_kind: ClassVar = CurveShift
     harmful: ClassVar = Course(

@@ -90,7 +90,7 @@ class Moons(World):
         return _mixture(shift.noise).log_density(own)
 
     def spans(self) -> tuple[Span, Span]:
-        return Span(column_name(1), -7.5, 7.5), Span(column_name(2), -4.4, 4.4)
+        return Span(column_name(1), -6.5, 6.5), Span(column_name(2), -3.9, 3.9)
 
     def boundary(self, shift: MoonShift) -> np.ndarray:
         return _placed(_boundary().T, shift).T

@@ -87,6 +87,9 @@ class Shortcut(World):
     def shift_types(self, shift: ShortcutShift) -> list[ShiftType]:
         return [name for name, there in shift.types(self.trained).items() if there]
 
+    def balanced(self, shift: ShortcutShift) -> ShortcutShift:
+        return shift.model_copy(update={"agrees": 0.5})
+
     @property
     def draws_per_point(self) -> tuple[int, int]:
         """The noise; then the label, whether the shortcut agrees, and the flip."""

@@ -166,6 +166,10 @@ class World(Kind):
     def classes(self) -> int:
         return len(self.class_names)
 
+    def balanced(self, shift: Any) -> Any:
+        """A shift in which each group looks as it does in this one, and none is rare."""
+        return shift
+
     def unready(self, shift: Any) -> str:
         """Why it has no points to give, or ""."""
         return ""

@@ -28,7 +28,7 @@ class PlotCard(Card):
         self.title = FittedLabel(placeholder, size=19 if headline else 13.5, bold=True)
         self.caption = FittedLabel(ink=Ink.MUTED, lines=2, size=13 if headline else 12)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-        self.headline, self._legend = headline, Legend()
+        self.headline, self._legend, self._terse = headline, Legend(), False
         self.menu_button = QToolButton()
         self.menu_button.setText("•••")
         self.menu_button.setFont(font_of(8, False))
@@ -65,11 +65,21 @@ class PlotCard(Card):
         self.view.set_plot(plot)
         self.plot_changed.emit(plot)
 
+    def set_terse(self, terse: bool) -> None:
+        """One line each for title and caption, and no legend: for one of two pictures."""
+        if terse != self._terse:
+            self._terse = terse
+            self._legend.setVisible(not terse)
+            self._fit_text()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_text()
+
+    def _fit_text(self) -> None:
         if self.headline:
             narrow = self.width() < _NARROW * theme.scale
-            self.title.set_lines(1 + narrow)
-            self.caption.set_lines(2 + narrow)
+            self.title.set_lines(1 if self._terse else 1 + narrow)
+            self.caption.set_lines(1 if self._terse else 2 + narrow)
 
     def enlarge(self) -> None:
         """Open a large copy in a dialog, which follows this plot's updates."""

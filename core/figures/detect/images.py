@@ -41,7 +41,9 @@ def image_grid(
         pixels.shape,
         "Deployed, over its prediction" if deployed else "This round",
     )
-    marks: list[Mark] = [Image(pixels, (0, width), (0, height), ink=ink, smooth=False, label=label)]
+    marks: list[Mark] = [
+        Image(pixels, (0, width), (0, height), ink=ink, top=0.8, smooth=False, label=label)
+    ]
     for place in range(count):
         row, column = divmod(place, _ACROSS)
         left, top = column * (side + 1), height - row * (side + 4)
@@ -82,10 +84,10 @@ def projection(sampler: Sampler, batch: Sample, reveal: bool) -> Plot:
         new = [Points(x, y, ink=Ink.DEPLOYED, shape="diamond", label="Deployed")]
     return Plot(
         "projection",
-        "All pixels, in two dimensions",
+        "In two dimensions",
         *axes(world),
         [*_backdrop(sampler), *new],
-        caption="Each large digit stands at the middle of its training images.",
+        caption="Blue digits mark training's clusters.",
         data=PlotData(tuple(axis.label for axis in axes(world)), np.column_stack([x, y]).tolist()),
     )
 

@@ -65,6 +65,18 @@ def axes(world: World) -> tuple[Axis, Axis]:
     return axis_of(across), axis_of(up)
 
 
+def fitted_axes(world: World, *samples: Sample) -> tuple[Axis, Axis]:
+    """The world's axes, cut down to these points, for a small plot."""
+    found = []
+    for axis, values in zip(
+        axes(world), np.hstack([coordinates(world, s) for s in samples]), strict=True
+    ):
+        room = 0.06 * np.ptp(values) + 0.05
+        low, high = max(axis.range[0], values.min() - room), min(axis.range[1], values.max() + room)
+        found.append(Axis(axis.label, (float(low), float(high))) if low < high else axis)
+    return found[0], found[1]
+
+
 def plane(sampler: Sampler, shift: Shift) -> Plane:
     """The grid for boundaries. Above two dimensions: their linear trend over deployed points."""
     world = sampler.world

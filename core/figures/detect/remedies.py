@@ -10,9 +10,9 @@ from core.detect.study import Study, Truth, study
 from core.figures.detect.images import image_grid
 from core.figures.detect.plane import (
     CLASS_LOOKS,
-    axes,
     cloud,
     coordinates,
+    fitted_axes,
     model_line,
     sized,
     true_boundary,
@@ -27,7 +27,7 @@ from core.remedies import REMEDIES
 from core.remedies.remedy import Stages, Weights
 from core.worlds.world import Shift
 
-_SHOWN, _WEIGHED = 120, 400
+_SHOWN, _WEIGHED = 80, 200
 _Row = tuple[str, Truth, Ink]
 
 
@@ -106,13 +106,13 @@ def _picture(fitted: Study, shift: Shift, outcome: Outcome, title: str, reveal: 
     marks = _unlisted(
         cloud(world, points, Ink.DEPLOYED, "Deployed", 4.5, opacity=0.45, labelled=reveal)
     )
-    framed = [coordinates(world, points)]
+    framed = [points]
     if isinstance(working, Weights):
         marks, caption = (
             _weighed(fitted, working) + marks,
             f"{caption} A training point's area is its weight.",
         )
-        framed.append(coordinates(world, sampler.training()[:_WEIGHED]))
+        framed.append(sampler.training()[:_WEIGHED])
     if isinstance(working, Stages) and len(working.models) > 1:
         x, y = np.hstack([model_line(sampler, shift, model) for model in working.models[:-1]])
         marks.append(
@@ -124,24 +124,7 @@ def _picture(fitted: Study, shift: Shift, outcome: Outcome, title: str, reveal: 
     marks.append(Curve(new[0], new[1], width=2.4, label="After"))
     if len(outcome.labelled.y):
         marks += cloud(world, outcome.labelled, Ink.DEPLOYED, "Bought", 8)
-    across, up = (
-        Axis(
-            axis.label,
-            (max(axis.range[0], values.min() - 0.3), min(axis.range[1], values.max() + 0.3)),
-        )
-        if values.min() < axis.range[1] and values.max() > axis.range[0]
-        else axis
-        for axis, values in zip(axes(world), np.hstack(framed), strict=True)
-    )
-    return Plot(
-        "remedy-boundary",
-        title,
-        across,
-        up,
-        marks,
-        caption=caption,
-        equal_scales=world.equal_scales,
-    )
+    return Plot("remedy-boundary", title, *fitted_axes(world, *framed), marks, caption=caption)
 
 
 def _unlisted(marks: list[Mark]) -> list[Mark]:

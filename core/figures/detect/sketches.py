@@ -4,7 +4,7 @@ import numpy as np
 
 from core.detect.study import Sampler
 from core.figures.detect.images import mosaic
-from core.figures.detect.plane import CLASS_LOOKS, axes, cloud
+from core.figures.detect.plane import CLASS_LOOKS, axes, cloud, fitted_axes, true_boundary
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Image, Mark, Plot, Points
 from core.worlds import WORLDS
@@ -27,15 +27,15 @@ def thumbnail(world: World) -> Plot:
     samples = [
         sampler.sample(shift, 70, name) for shift, (_, name) in zip(shifts, _SIDES, strict=True)
     ]
-    x, y = axes(world)
-    marks: list[Mark] = []
+    x, y = fitted_axes(world, *samples)
+    marks: list[Mark] = [true_boundary(world, world.no_shift)]
     for row, (sample, (ink, name)) in enumerate(zip(samples, _SIDES, strict=True)):
         if world.image_side:
             pixels = mosaic(sample.x, world.image_side, 4, 1)
             marks.append(Image(pixels, (0, 4), (1 - row, 2 - row), ink=ink, smooth=False))
             x, y = Axis("", (-0.1, 4)), Axis("", (-0.1, 2.2))
         else:
-            marks += cloud(world, sample, ink, name, 4.5, opacity=0.85)
+            marks += cloud(world, sample, ink, name, 5, opacity=0.85)
     return Plot("thumbnail", world.label, x, y, marks)
 
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from core.detect.settings import Experiment
 from core.detect.study import Study, study
-from core.figures.detect.plane import axes, plane, sized
+from core.figures.detect.plane import axes, fitted_axes, plane, sized
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule
 from core.monitoring.baselines.kernels import witness
 from core.monitoring.domain import log_density_ratio
 from core.progress import Job, stage
+from core.worlds.world import Sample
 
 _OLD_ROWS, _OLD_SHOWN = 500, 150
 _SIDES = (("More old", Ink.TRAINING, -1), ("More new", Ink.DEPLOYED, 1))
@@ -66,6 +67,8 @@ def _field_plot(
 ) -> Plot:
     """`least` is the smallest full scale, so that mere noise stays pale."""
     world, (x, y), shown = fitted.world, axes(fitted.world), (rows[0][:_OLD_SHOWN], rows[1])
+    if world.classes:
+        x, y = fitted_axes(world, *(Sample(points, np.zeros(len(points))) for points in shown))
     marks: list[Mark] = []
     if world.columns == 1:
         grid = np.linspace(*x.range, 120)
@@ -93,4 +96,4 @@ def _field_plot(
         for points, (label, ink, sign) in zip(shown, _SIDES, strict=True):
             strength = np.maximum(sign * field(points), 0) / least
             marks += sized(world.across(points), world.up(points), strength.clip(max=1), ink, label)
-    return Plot(name, title, x, y, marks, caption=caption, equal_scales=world.equal_scales)
+    return Plot(name, title, x, y, marks, caption=caption)

@@ -7,13 +7,13 @@ import numpy as np
 from core.detect.remedies import Outcome, deployed_points, remedy, stages
 from core.detect.settings import Experiment, RemedyChoice
 from core.detect.study import Study, study, truth
-from core.figures.detect.plane import axes
+from core.figures.detect.plane import axes, fitted_axes
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Curve, Image, Mark, Plot, PlotData, Points, Text
 from core.figures.stock import notice, row_axis
 from core.progress import Job, stage
 from core.remedies.remedy import Alignment, GroupWeights, Shares, Stages, Weights
-from core.worlds.world import Shift
+from core.worlds.world import Sample, Shift
 
 NAME = "remedy-working"
 _SHOWN = 250
@@ -122,7 +122,8 @@ def _alignment(fitted: Study, shift: Shift, working: Alignment) -> Plot:
         ("Deployed", Ink.DEPLOYED, new),
         ("Aligned", Ink.INFERENCE, working.move(new)),
     )
-    (x, y), marks = axes(world), []
+    seen = (Sample(rows, np.zeros(len(rows))) for *_, rows in clouds)
+    (x, y), marks = fitted_axes(world, *seen), []
     for row, (label, ink, rows) in enumerate(clouds):
         up = world.up(rows) if world.classes else np.full(len(rows), -row)
         marks.append(Points(world.across(rows), up, ink=ink, size=3.5, opacity=0.55, label=label))
@@ -133,7 +134,6 @@ def _alignment(fitted: Study, shift: Shift, working: Alignment) -> Plot:
         y if world.classes else Axis("", (-2.6, 0.6), ticks=()),
         marks,
         caption="The deployed points get the training points' mean and covariance.",
-        equal_scales=world.equal_scales,
     )
 
 

@@ -42,6 +42,7 @@ class DetectPage(Page[DetectSettings]):
         self.tests = named(self.bind("view.detector", VerdictList(self.name)), "detect.verdicts")
         self.below = Support(self)
         self.beside = named(PlotCard(headline=True), "scene-second")
+        self.beside.set_terse(True)
         self.beside.hide()
         self.world = named(WorldPicker(), "detect.data.kind")
         self.world.chosen.connect(self._choose_world)
@@ -75,6 +76,7 @@ class DetectPage(Page[DetectSettings]):
         self.tests.list_only((MMD, *settings.detectors.running, settings.detector))
         for name, verdict in self.tests.rows.items():
             verdict.excuse(settings.cannot(name))
+        self.tests.set_value(settings.detector)
         self.world.set_value(settings.data.kind)
         self.paint.follow()
         self._second.setVisible(settings.compare)
@@ -147,9 +149,10 @@ class DetectPage(Page[DetectSettings]):
             self.true_error.estimate("", "")
             return
         self.beside.setVisible(now.beside is not None)
+        self.scene.set_terse(self.settings.compare)
         if now.beside:
             self.beside.set_plot(now.beside)
-            share_out(self._pictures, (1, 1) if self.settings.compare else (3, 2))
+            share_out(self._pictures, (1, 1) if self.settings.compare else (5, 3))
         self.kind.setText(now.kind)
         self.tests.say(now.tests.p_values, now.tests.alpha)
         self.below.show_live(now)

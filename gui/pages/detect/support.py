@@ -104,6 +104,7 @@ class Support(QWidget):
             self.cards.append(card := PlotCard(placeholder="Measuring…"))
             card.view.clicked.connect(self._go_to)
             self._cards.addWidget(card, 1)
+        share_out(self._cards, self._settings.panel.widths[:count])
 
     def _go_to(self, *place: float) -> None:
         """Set the two sliders on a plot's axes to the clicked point."""
