@@ -47,9 +47,8 @@ def level(classifiers: list[str]) -> bool:
             tests += counts.values()
     print(table(("world", "classifier", *LABELS.values()), rows))
     least = stats.binom.sf(max(tests) - 1, SEEDS * TRIALS, ALPHA) * len(tests)
-    print(
-        f"{sum(tests) / len(tests) / SEEDS / TRIALS:.1%} overall. Corrected p of the highest: {min(1, least):.2f}"
-    )
+    print(f"{sum(tests) / len(tests) / SEEDS / TRIALS:.1%} overall.")
+    print(f"The highest rate's p-value, corrected for their number: {min(1, least):.2f}")
     return bool(least > ALPHA)
 
 

@@ -102,10 +102,19 @@ class Scenario(Settings):
 
     def differs_from(self, other: "Scenario") -> bool:
         """Whether the two differ in more than view state, such as the open page or tab."""
-        return self.changed({path: other.get(path) for path in _VIEW_STATE}) != other
+        return _differ(self, other, "")
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:
         return FORMAT.dump(self.model_dump(mode="json"), indent=indent)
+
+
+def _differ(one: object, other: object, path: str) -> bool:
+    if one is other or path in _VIEW_STATE:
+        return False
+    if isinstance(one, Settings) and any(state.startswith(path) for state in _VIEW_STATE):
+        inner = ((f"{path}.{name}".lstrip("."), value, getattr(other, name)) for name, value in one)
+        return any(_differ(ours, theirs, name) for name, ours, theirs in inner)
+    return one != other
 
 
 @cache

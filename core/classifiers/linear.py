@@ -37,7 +37,9 @@ def fit_linear(
     present, scores = np.unique(y), np.zeros((z.shape[1], classes))
     scores[-1] = np.where(np.isin(np.arange(classes), present), 0, _ABSENT_LOGIT)
     if len(present) > 1:
-        model = LogisticRegression(C=1 / decay, max_iter=1000).fit(z[:, :-1], y, shares)
+        model = LogisticRegression(
+            C=1 / decay, max_iter=1000, tol=1e-3 if classes > 3 else 1e-4
+        ).fit(z[:, :-1], y, shares)
         scores[:, present[-len(model.coef_) :]] = np.vstack([model.coef_.T, model.intercept_])
     return LinearModel(expand, (np.diff(scores) if classes == 2 else scores).astype(np.float32))
 

@@ -17,6 +17,7 @@ from core.estimation.metrics import Loss, Metric
 from core.estimation.outputs import Outputs
 from core.estimation.referees import Referees, class_referees, number_referees
 from core.progress import Job, Progress, stage
+from core.worlds import World
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,14 @@ def estimators(sampler: Sampler, classifier: Classifier) -> Job[Estimators]:
     return Estimators(model, ours, ConfidenceEstimates.calibrated(chances, held.y))
 
 
-def estimators_for(experiment: Experiment) -> Job[Estimators]:
-    return estimators(Sampler(experiment.data, experiment.seed), experiment.classifier)
+def estimators_for(world: World, classifier: Classifier, seed: int) -> Job[Estimators]:
+    return estimators(Sampler(world, seed), classifier)
 
 
 @cached_job(500)
 def on_population(experiment: Experiment) -> Job[Estimates | None]:
     """The estimates from the points on which the true error is measured."""
-    estimate = yield from estimators_for(experiment)
+    estimate = yield from estimators_for(experiment.data, experiment.classifier, experiment.seed)
     yield Progress("Estimating the error", 1.0)
     return estimate(Sampler(experiment.data, experiment.seed).population(experiment.shift).x)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
@@ -99,6 +100,12 @@ _SWEEPABLE = {
     for classifier in CLASSIFIERS.values()
     for path, label in _sliders_of(world.parse({}), classifier.parse({})).items()
 }
+
+
+@cache
+def _classifier_choice(classes: int) -> Choice:
+    names = {kind: each.parse({}).name(classes) for kind, each in CLASSIFIERS.items()}
+    return replace(Experiment.declared("classifier").choice, options=names, varies=True)
 
 
 class Sweep(Settings):
@@ -209,8 +216,7 @@ class DetectSettings(Experiment):
         if path == "rivals.method":
             return replace(super().control(path), options=labels(rivals_for(self.classifier.kind)))
         if path in ("classifier.kind", "second.kind"):
-            names = {k: each.parse({}).name(self.data.classes) for k, each in CLASSIFIERS.items()}
-            return replace(super().control(path), options=names, varies=True)
+            return _classifier_choice(self.data.classes)
         return super().control(path)
 
     def in_world(self, kind: str) -> "DetectSettings":
@@ -219,8 +225,15 @@ class DetectSettings(Experiment):
         What came with the old world goes back to its default, unless the user has changed it.
         """
         usual, world = DetectSettings(), WORLDS[kind].parse({})
-        undone = {p: usual.get(p) for p, value in self.data.suits.items() if self.get(p) == value}
-        return self.changed({"data": world, "shift": world.no_shift, **undone}).changed(world.suits)
+        undone = {p: usual.get(p) for p, to in self._suited().items() if self.get(p) == to}
+        there = self.changed({"data": world, "shift": world.no_shift, **undone})
+        return there.changed(there._suited())
+
+    def _suited(self) -> dict[str, object]:
+        """The world's `suits`, without those of a classifier that is not the chosen one."""
+        own = (f"classifier.{name}" for name in type(self.classifier).model_fields)
+        known = {*own, *(path for path in self.data.suits if not path.startswith("classifier."))}
+        return {path: value for path, value in self.data.suits.items() if path in known}
 
     @property
     def detector(self) -> str:
@@ -241,4 +254,4 @@ class DetectSettings(Experiment):
         return max(0, self.view.draws - 1) if self.view.tab == "tally" else self.sample
 
     def experiment(self) -> Experiment:
-        return Experiment(**{name: getattr(self, name) for name in Experiment.model_fields})
+        return Experiment.model_construct(**{n: getattr(self, n) for n in Experiment.model_fields})

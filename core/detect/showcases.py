@@ -15,7 +15,7 @@ class Showcase(NamedTuple):
 _KNN = {"classifier.kind": "knn", "classifier.neighbours": 100, "data.size": 500}
 _NOISY = {"shift.more.label_noise": 0.3}
 _BAD_LABELS = Showcase(
-    "sine", _KNN | _NOISY | {"classifier.neighbours": 3, "data.size": 100, "remedy.labels": 200}
+    "sine", _KNN | _NOISY | {"classifier.neighbours": 1, "data.size": 100, "remedy.labels": 200}
 )
 _TOO_SIMPLE = Showcase("curve", {"shift.move": -0.5, "shift.spread": 0.6})
 _NO_OVERLAP = Showcase("gaussians", _KNN | {"shift.more.slide": 4.0, "data.separation": 2.0})
@@ -26,7 +26,7 @@ _SHOWCASES = {
     "random": (Showcase("sine", {"shift.zeta": 4.0}), _BAD_LABELS),
     "disputed": (
         Showcase("moons", {"shift.turn": 45.0}),
-        Showcase("sine", _KNN | _NOISY | {"remedy.labels": 20}),
+        Showcase("sine", _KNN | _NOISY | {"remedy.labels": 30}),
     ),
     "importance": (_TOO_SIMPLE, _NO_OVERLAP),
     "true-weights": (_TOO_SIMPLE, _NO_OVERLAP),
@@ -37,7 +37,7 @@ _SHOWCASES = {
         Showcase(
             "moons", {"shift.turn": 70.0, "classifier.kind": "kernel", "classifier.sharpness": 2.0}
         ),
-        _MOVED,
+        Showcase("gaussians", _OVERLAPPING | {"shift.move": 1.0, "remedy.steps": 16}),
     ),
     "groups": (Showcase("shortcut", {"shift.agrees": 0.3}), Showcase("shortcut", {})),
 }

@@ -71,7 +71,7 @@ class DigitShift(Shift):
 class Digits(World):
     label: ClassVar = "Digits"
     teaches: ClassVar = "Real images, and ten classes"
-    suits: ClassVar = {"rivals.count": 200}
+    suits: ClassVar = {"rivals.count": 200, "classifier.tune": False}
     has_density: ClassVar = False
     image_side: ClassVar = SIDE
     shift_kind: ClassVar = DigitShift

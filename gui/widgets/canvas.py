@@ -90,12 +90,30 @@ class Canvas:
 
     def _curve(self, curve: marks.Curve) -> None:
         pen, (x, y) = self._pen(curve), self.frame.pixels(curve.x, curve.y)
-        in_pieces = not curve.pattern and curve.opacity == 1 and pen.widthF() > 1
+        if curve.pattern:
+            self._dashes(x, y, pen)
+            return
+        in_pieces = curve.opacity == 1 and pen.widthF() > 1
         if in_pieces:
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         self.painter.setPen(pen)
         for run in _runs(np.isfinite(x + y), _PIECE if in_pieces else len(x)):
             self.painter.drawPolyline(_polygon(x[run], y[run]))
+
+    def _dashes(self, x: np.ndarray, y: np.ndarray, pen: QPen) -> None:
+        """Each dash as a straight line, which is many times faster than Qt's own dashing."""
+        steps = np.cumsum([0, *pen.dashPattern()]) * max(1, pen.widthF())
+        pen.setStyle(Qt.PenStyle.SolidLine)
+        self.painter.setPen(pen)
+        for run in _runs(np.isfinite(x + y), len(x)):
+            along = np.r_[0, np.hypot(np.diff(x[run]), np.diff(y[run])).cumsum()]
+            ends = (np.arange(0, along[-1], steps[-1])[:, None] + steps[:-1]).reshape(-1, 2)
+            left, top = np.interp(ends, along, x[run]), np.interp(ends, along, y[run])
+            seen = (np.abs(left - self.frame.width / 2).min(1) < self.frame.width / 2 + 2) & (
+                np.abs(top - self.frame.height / 2).min(1) < self.frame.height / 2 + 2
+            )
+            for line in np.column_stack([left, top])[seen][:, [0, 2, 1, 3]].tolist():
+                self.painter.drawLine(QLineF(*line))
 
     def _rule(self, rule: marks.Rule) -> None:
         frame = self.frame

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox, QWidget
 
+from core.detect.tabs import TABS
 from gui.widgets.layout import Section, is_within_reach
 
 LEFT = Qt.MouseButton.LeftButton
@@ -86,7 +87,11 @@ class User:
 
     def choose(self, target, name):
         """Pick an option of a dropdown, or a tab."""
-        widget = self._widget(target)
+        hidden = target == "detect.view.tab" and self.window.findChild(QWidget, target)
+        widget = hidden or self._widget(target)
+        if hidden and not (widget.isVisible() and widget.isTabVisible(widget.names.index(name))):
+            self.choose("detect.topic", TABS[name].topic)
+            pause(1)
         if hasattr(widget, "tabRect"):
             QTest.mouseClick(widget, LEFT, pos=widget.tabRect(widget.names.index(name)).center())
             return
@@ -95,6 +100,10 @@ class User:
         steps = index - widget.box.currentIndex()
         for _ in range(abs(steps)):
             QTest.keyClick(widget.box, Qt.Key.Key_Down if steps > 0 else Qt.Key.Key_Up)
+
+    def choose_world(self, kind):
+        self.click("detect.data.kind")
+        self.click(self.window.page.world.gallery.tiles[kind])
 
     def click_plot(self, target, x, y):
         view = self._widget(target).view

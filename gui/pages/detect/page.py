@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from core.deferred import later
 from core.detect import painting
-from core.detect.settings import DetectSettings, Experiment
+from core.detect.settings import DetectSettings
 from core.detect.views import MAX_DRAWS
 from core.figures.detect.view import Live, Tests
 from core.figures.palette import Ink
@@ -179,8 +179,8 @@ class DetectPage(Page[DetectSettings]):
                 lane.clear()
             return
         settings, request = self.settings, self.settings.panel.request
-        model = {name: settings.get(name) for name in ("data", "classifier", "seed")}
-        self.referees.submit(later.detect.estimates.estimators_for, Experiment().changed(model))
+        model = settings.data, settings.classifier, settings.seed
+        self.referees.submit(later.detect.estimates.estimators_for, *model)
         self.baselines.submit(
             later.figures.detect.live.baselines,
             settings.experiment(),

@@ -98,3 +98,10 @@ def test_rivals_fit_the_training_rows_and_differ_elsewhere(kind, method, classes
     assert disagreement.mean() > finish(rivals.disagreement(x)).mean()
     last = np.array([len(rivals) - 1])
     assert np.allclose(rivals.select(last).logits(x), rivals.logits(x)[:, last], atol=1e-3)
+
+
+@every_classifier
+def test_it_fits_a_regression(kind):
+    x = np.random.default_rng(0).normal(size=(600, 1))
+    model = finish(quick(kind).fit(x[:300], np.tanh(x[:300, 0]), 0, 0))
+    assert np.mean((model.logits(x[300:]) - np.tanh(x[300:])) ** 2) < 0.04

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from core.detect.study import Sampler
+from core.figures.detect.plane import coordinates
 from core.worlds import WORLDS
 
 
@@ -28,7 +29,8 @@ def test_rows_are_finite_and_labelled_at_both_ends_of_every_slider(world):
     for each, sample in samples:
         assert sample.x.shape == (200, each.columns)
         assert np.isfinite(sample.x).all()
-        assert set(sample.y) == set(range(each.classes))
+        assert np.isfinite(sample.y).all()
+        assert not each.classes or 1 < len(set(sample.y)) <= each.classes > sample.y.max()
 
 
 def test_a_seed_fixes_the_points_and_a_larger_sample_adds_to_them(world):
@@ -46,14 +48,16 @@ def test_one_step_of_a_slider_moves_most_points_only_a_little(world):
 
 
 def test_a_shift_has_a_type_exactly_when_a_slider_has_moved(world):
-    assert not any(world.no_shift.types().values())
+    assert not world.shift_types(world.no_shift)
     for change in ends(world.no_shift):
         shift = world.no_shift.changed(change)
-        assert any(shift.types().values()) == (shift != world.no_shift), change
+        assert bool(world.shift_types(shift)) == (shift != world.no_shift), change
 
 
 def test_the_density_integrates_to_one_and_gives_the_points_mean(world):
     """By importance sampling from a broad Gaussian."""
+    if not world.has_density:
+        pytest.skip("it offers no density")
     rng = np.random.default_rng(0)
     for change in [{}, *ends(world.no_shift)]:
         x = points(world, change, 20_000).x
@@ -66,6 +70,8 @@ def test_the_density_integrates_to_one_and_gives_the_points_mean(world):
 
 
 def test_both_classes_are_equally_common_around_the_boundary(world):
+    if world.classes != 2:
+        pytest.skip("it has no one boundary")
     sample = points(world, count=20_000)
     places, (x, y) = np.c_[world.across(sample.x), sample.x[:, -1]], world.boundary(world.no_shift)
     between = np.linspace(0, len(x) - 1, 20_000)
@@ -76,11 +82,14 @@ def test_both_classes_are_equally_common_around_the_boundary(world):
 
 def test_the_harmful_course_hurts_and_the_harmless_one_does_not(world):
     training = points(world, seed=1)
-    model = KNeighborsClassifier(15).fit(training.x, training.y)
+    model = (KNeighborsClassifier if world.classes else KNeighborsRegressor)(15).fit(
+        training.x, training.y
+    )
 
     def error(course=None):
         sample = points(world, course and {course.slider: course.ladder[-1]})
-        return 1 - model.score(sample.x, sample.y)
+        said = model.predict(sample.x)
+        return np.mean(said != sample.y if world.classes else (said - sample.y) ** 2)
 
     assert error(world.harmless) <= error() < error(world.harmful) - 0.05
 
@@ -88,8 +97,8 @@ def test_the_harmful_course_hurts_and_the_harmless_one_does_not(world):
 def test_the_picture_holds_both_courses(world):
     for course in (world.harmful, world.harmless):
         for value in (*course.curve, *course.grid, *course.ladder):
-            x = points(world, {course.slider: value}, 500).x
-            for span, at in zip(world.spans(), (world.across(x), x[:, -1]), strict=True):
+            places = coordinates(world, points(world, {course.slider: value}, 500))
+            for span, at in zip(world.spans(), places, strict=True):
                 assert np.mean((span.low < at) & (at < span.high)) > 0.8, (course.name, value)
 
 
