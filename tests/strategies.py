@@ -27,7 +27,11 @@ def values(control, default):
 
 
 # Users' tables have one way of finding rivals, and their page has no control for it.
-CONTROLS = [each for each in declared(Scenario()) if each[0] != "data.rivals.method"]
+CONTROLS = [
+    (path, Scenario().control(path), default)
+    for path, _, default in declared(Scenario())
+    if path != "data.rivals.method"
+]
 scenarios = st.fixed_dictionaries(
     {}, optional={path: values(control, default) for path, control, default in CONTROLS}
 ).map(Scenario().changed)

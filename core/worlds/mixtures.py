@@ -12,7 +12,7 @@ _NOWHERE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture:
+class GaussianMixture:
     centres: np.ndarray
     """(k, 2)"""
     labels: np.ndarray

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from core.settings import Group, Number, Settings
-from core.worlds.mixtures import Mixture
+from core.worlds.mixtures import GaussianMixture
 from core.worlds.world import (
     Course,
     Draws,
@@ -109,9 +109,9 @@ def _placed(own: np.ndarray, shift: MoonShift) -> np.ndarray:
     return own @ rotation(shift.turn).T + (shift.move, shift.more.lift)
 
 
-def _mixture(noise: float) -> Mixture:
+def _mixture(noise: float) -> GaussianMixture:
     along, y = np.tile((np.arange(_NODES) + 0.5) / _NODES, 2), np.repeat([0, 1], _NODES)
-    return Mixture(_arc(along, y), y, _SD * noise)
+    return GaussianMixture(_arc(along, y), y, _SD * noise)
 
 
 @lru_cache(1)

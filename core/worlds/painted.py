@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from core.errors import InputError
 from core.settings import Group, Number, Settings
-from core.worlds.mixtures import Mixture
+from core.worlds.mixtures import GaussianMixture
 from core.worlds.world import (
     Course,
     Draws,
@@ -125,10 +125,10 @@ class Painted(World):
         x = mixture.centres[dabs] + mixture.sd * draws.normal
         return Sample(x, flipped(mixture.labels[dabs], flip, shift.more.label_noise, self.classes))
 
-    def mixture(self, shift: PaintedShift) -> Mixture:
+    def mixture(self, shift: PaintedShift) -> GaussianMixture:
         table = _table(self.deployed(shift))
         centres = table[:, :2] + (shift.move, shift.lift)
-        return Mixture(centres, table[:, 2].astype(int), self.sd * shift.spread)
+        return GaussianMixture(centres, table[:, 2].astype(int), self.sd * shift.spread)
 
     def log_density(self, x: np.ndarray, shift: PaintedShift) -> np.ndarray:
         return self.mixture(shift).log_density(x)

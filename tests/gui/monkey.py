@@ -176,9 +176,8 @@ class Monkey:
 
     def _switch_tab(self):
         if tabs := self._pick(QTabBar):
-            QTest.mouseClick(
-                tabs, LEFT, pos=tabs.tabRect(self.random.randrange(tabs.count())).center()
-            )
+            shown = list(filter(tabs.isTabVisible, range(tabs.count())))
+            QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(self.random.choice(shown)).center())
 
     def _touch_plot(self):
         if not (card := self._pick(PlotCard, lambda card: card.plot)):

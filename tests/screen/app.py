@@ -43,7 +43,10 @@ class Probe:
         return self.window.session.scenario.reading(path)
 
     def tab_names(self):
-        return {bar.objectName(): bar.names for bar in self._tab_bars()}
+        return {
+            bar.objectName(): [name for at, name in enumerate(bar.names) if bar.isTabVisible(at)]
+            for bar in self._tab_bars()
+        }
 
     def tab(self, bar, name):
         tabs = self.window.tabs if bar == "page" else self._part(bar)

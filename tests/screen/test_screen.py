@@ -64,7 +64,7 @@ class TestOneWindow:
     @pytest.mark.parametrize(
         ("page", "bar", "name"),
         [
-            ("detect", "detect.view.tab", "rounds"),
+            ("detect", "detect.topic", "why"),
             ("adapt", "adapt.view.tab", "events"),
             ("data", "data.view.main", "table"),
         ],

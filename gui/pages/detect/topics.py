@@ -8,7 +8,6 @@ from core.settings import Choice
 from gui.pages.page import Page
 from gui.widgets.choices import Tabs
 from gui.widgets.layout import row
-from gui.widgets.parts import named
 
 
 class TopicTabs(QWidget):
@@ -19,7 +18,8 @@ class TopicTabs(QWidget):
         self._page, self._topic = page, ""
         self._last = {tab.topic: name for name, tab in reversed(TABS.items())}
         choice = Choice("Question", TOPICS, help="What the lower row answers.")
-        self.topics, self.tabs = named(Tabs(choice), "detect.topic"), page.tabs("view.tab")
+        self.topics, self.tabs = Tabs(choice), page.tabs("view.tab")
+        self.topics.setObjectName("detect.topic")  # Not a part: a lesson keeps it with the tabs.
         self.tabs.setProperty("minor", True)
         self.topics.edited.connect(lambda topic: page.change({"view.tab": self._last[topic]}))
         self.setLayout(row(self.topics, None, self.tabs))

@@ -145,7 +145,9 @@ def test_the_tallys_last_batch_is_the_one_on_show():
         ("sweep", ["sweep"]),
         ("map", ["map"]),
         ("quality", ["figure-7", "figure-8a", "figure-8b"]),
-        ("remedy", ["remedy-boundary", "remedy-errors"]),
+        ("remedy", ["remedy-boundary", "remedy-working", "remedy-errors"]),
+        ("witness", ["witness", "domain-classifier"]),
+        ("uncertainty", ["reliability", "coverage", "set-size"]),
     ],
 )
 def test_each_tab_gives_its_plots_and_keeps_the_truth_hidden(tab, names):
@@ -166,7 +168,7 @@ def test_every_other_world_fills_every_tab(world, tab):
     view = settings(OTHER_KINDS | {"data.kind": world, "view.tab": tab, "sweep.trials": 20})
     view = view.changed({"sweep.detectors": ("dpddm",), "detectors.running": ()})
     shown = finish(plots(view, True))
-    names = list(TABS[tab].plots(view))
+    names = list(view.panel.plots(view))
     assert [plot.name for plot in shown[-len(names) :]] == names
     for plot in shown:
         assert_drawable(plot)

@@ -44,7 +44,8 @@ def test_every_classifier_learns_every_world_and_every_detector_works_or_says_wh
     assert before.error < (0.25 if chosen.data.classes else 0.7)
     moved = chosen.changed({f"shift.{path}": value for path, value in shift.items()})
     now = finish(live(moved, True))
-    assert now.truth.harmful and ("dpddm" in now.tests.p_values) == (not moved.cannot("dpddm"))
+    assert now.truth.before != now.truth.after
+    assert ("dpddm" in now.tests.p_values) == (not moved.cannot("dpddm"))
     users = moved.able(["dpddm", "bbsd", "mahalanobis"])
     assert len(users) == (3 if chosen.data.classes else 1)
     assert all(

@@ -3,13 +3,13 @@ import pytest
 from scipy import stats
 
 from core.detect.remedies import remedy
-from core.detect.settings import Experiment
+from core.detect.settings import Experiment, RemedyChoice
 from core.detect.study import Sampler, study
 from core.detect.sweeps import survey
 from core.detect.theory import Regime, theory, total_variation
 from core.monitoring import DPDDM
+from core.monitoring.domain import log_density_ratio
 from core.progress import finish
-from core.remedies.importance import density_ratio
 from core.remedies.prior import rebalanced
 from core.worlds.sine import Sine, SineShift
 
@@ -77,12 +77,14 @@ def test_theory_with_optimised_rivals_includes_one_tuned_on_q():
 def test_which_remedy_helps(changes, kind, helps):
     case = experiment(changes)
     before = finish(study(case)).truth(case.shift).error
-    assert (before - finish(remedy(case, kind, 100)).error > 0.02) == helps
+    assert (
+        before - finish(remedy(case, RemedyChoice(kind=kind, labels=100))).truth.error > 0.02
+    ) == helps
 
 
 def test_importance_weights_approach_the_true_ratio(rng):
     old, new = rng.normal(size=(1500, 1)), rng.normal(1, 1, size=(1000, 1))
-    error = np.log(finish(density_ratio(old, new, 0))) - (old[:, 0] - 0.5)
+    error = finish(log_density_ratio(old, new, 0))(old) - (old[:, 0] - 0.5)
     assert np.median(np.abs(error)) < 0.15
 
 

@@ -43,7 +43,8 @@ def test_a_seed_fixes_the_points_and_a_larger_sample_adds_to_them(world):
 def test_one_step_of_a_slider_moves_most_points_only_a_little(world):
     before = points(world).x
     for path, slider in world.no_shift.sliders().items():
-        after = points(world, {path: world.no_shift.get(path) + slider.step}).x
+        value = world.no_shift.get(path)
+        after = points(world, {path: value + slider.step * (1 if value < slider.high else -1)}).x
         assert np.median(np.abs(after - before).max(1)) < 0.25 * before.std(0).max(), path
 
 
@@ -103,9 +104,9 @@ def test_the_picture_holds_both_courses(world):
 
 
 def test_a_drag_carries_the_cloud_along(world):
-    moved = points(world, changes := world.dragged(world.no_shift, 1.0, 0.0))
+    moved = points(world, changes := world.dragged(world.no_shift, -1.0, 0.0))
     distance = world.across(moved.x).mean() - world.across(points(world).x).mean()
-    assert distance == pytest.approx(1 if changes else 0, abs=0.1)
+    assert distance == pytest.approx(-1 if changes else 0, abs=0.1)
 
 
 def test_its_concept_slider_changes_labels_and_moves_no_point(world):

@@ -69,8 +69,8 @@ def test_a_verdict_opens_its_null_and_its_question(user):
 def test_a_detector_can_be_switched_off(user):
     page = user.start("detect", {"view.tab": "rounds"})
     user.click(user.part("detect.detectors.running").toggles["js"])
+    assert user.part("detect.verdict.kl").isVisible()
     assert not page.tests.rows["js"].isVisible()
-    assert page.tests.rows["kl"].isVisible()
 
 
 def test_hiding_the_truth_hides_the_error(user):
@@ -137,7 +137,7 @@ def test_a_quick_look_at_another_detector_and_back_shows_the_right_null(user):
 
 def test_another_world_and_classifier_bring_their_own_controls(user, window):
     page = user.start("detect", {"view.tab": "sweep", "sweep.trials": 20})
-    user.choose("detect.data.kind", "gaussians")
+    user.choose_world("gaussians")
     user.choose("detect.classifier.kind", "logistic")
     names = {part.objectName() for part in parts_of(page)}
     assert {"detect.shift.turn", "detect.data.separation", "detect.classifier.decay"} <= names
