@@ -32,6 +32,8 @@ class Estimates:
 class Estimators:
     """All three, calibrated on labelled points from the training distribution."""
 
+    of: tuple[Sampler, Classifier]
+    """What the model was trained from. Training it again gives the same model."""
     model: Model
     referees: Estimator | None = None
     """None if the training points lack a class."""
@@ -55,22 +57,22 @@ class Estimators:
 @cached_job(10)
 def estimators(sampler: Sampler, classifier: Classifier) -> Job[Estimators]:
     known, held = (yield from stage(trained(sampler, classifier), 0, 0.3)), sampler.held_out()
-    model, classes = known.model, known.classes
+    of, model, classes = (sampler, classifier), known.model, known.classes
     if len(np.unique(known.y)) < classes:
-        return Estimators(model)
+        return Estimators(of, model)
     referees = yield from stage(_referees(sampler), 0.3, 0.9)
     yield Progress("Calibrating the referees", 0.9)
     if not classes:
         said = model.logits(held.x)[:, 0]
         before = Loss.of_losses((said - held.y) ** 2)
         return Estimators(
-            model, regression.calibrated(referees, held.x, said, held.y, before, (0, 1), True)
+            of, model, regression.calibrated(referees, held.x, said, held.y, before, (0, 1), True)
         )
     chances = model.probabilities(held.x)
     outputs = Outputs(chances.argmax(1))
     counts = classification.confusion(outputs.predicted, held.y, classes)
     ours = classification.calibrated(referees, held.x, outputs, held.y, counts)
-    return Estimators(model, ours, ConfidenceEstimates.calibrated(chances, held.y))
+    return Estimators(of, model, ours, ConfidenceEstimates.calibrated(chances, held.y))
 
 
 def estimators_for(world: World, classifier: Classifier, seed: int) -> Job[Estimators]:

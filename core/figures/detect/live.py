@@ -89,7 +89,8 @@ def _drawn(
     elif settings.panel is COLUMNS:
         panel = columns_panel(fitted.sampler, shift, shown.batch)
     verdicts = {DPDDM: shown.seen.verdict} if shown.seen else {}
-    ready = estimators if estimators and estimators.model is fitted.model else None
+    own = estimators and estimators.of == (fitted.sampler, settings.classifier)
+    ready = estimators if own else None
     return Live(
         (yield from scene(fitted, pictured, layers, reveal, words)),
         _tests(verdicts, settings.detector, settings.test.alpha),

@@ -41,6 +41,7 @@ def test_the_curvature_is_the_hessian(fit):
 
 def test_a_rival_is_the_model_with_other_weights(fit, rng):
     model, x, *_ = fit
+    model = type(model)(model.expand, model.weights.astype(float))
     change = rng.normal(size=(model.weights.size, 1))
     other = type(model)(model.expand, model.weights + change.reshape(4, -1))
     assert LinearRivals(model, change, np.eye(1)).logits(x)[:, 0] == pytest.approx(other.logits(x))
