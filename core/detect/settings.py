@@ -55,6 +55,17 @@ class Experiment(Settings):
             return world.opening_shift
         return own.model_validate(shift)
 
+    @field_validator("classifier", mode="before")
+    @classmethod
+    def _as_suits_its_world(cls, classifier: object, info: ValidationInfo) -> object:
+        """A classifier that is given by its kind alone starts as its world's `suits` say."""
+        world = info.data.get("data")
+        if world is None or not isinstance(classifier, dict) or len(classifier) != 1:
+            return classifier
+        entry = CLASSIFIERS.get(str(classifier.get("kind")))
+        own = {name: f"classifier.{name}" for name in (entry.model_fields if entry else ())}
+        return {n: world.suits[path] for n, path in own.items() if path in world.suits} | classifier
+
     @field_validator("rivals", mode="before")
     @classmethod
     def _for_its_classifier(cls, rivals: object, info: ValidationInfo) -> Search:

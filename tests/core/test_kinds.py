@@ -64,3 +64,11 @@ def test_a_lesson_step_keeps_a_value_that_both_kinds_had(tmp_path):
     view = Scenario(detect=DetectSettings().changed(changes))
     add_step(path, view, "B", "")
     assert open_lesson(path).steps[1].scene.before.detect == view.detect
+
+
+def test_what_suits_a_world_comes_and_goes_with_it():
+    digits = DetectSettings().in_world("digits")
+    again = digits.changed({"classifier.kind": "knn"}).changed({"classifier.kind": "mlp"})
+    assert again == digits and not digits.classifier.tune
+    assert digits.in_world("curve").classifier.kind == "logistic"
+    assert digits.in_world("curve").in_world("sine").unshifted() == DetectSettings().unshifted()
