@@ -51,7 +51,9 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         # A one-line title and caption keep the axes in place from frame to frame.
         reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"
         plot = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
-        frames.append(Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB").quantize())
+        frame = Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB")
+        # The default method merges a rare colour, such as one red ring, with a common one.
+        frames.append(frame.quantize(method=Image.Quantize.MAXCOVERAGE))
     content = io.BytesIO()
     frames[0].save(
         content,

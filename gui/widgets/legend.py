@@ -69,10 +69,10 @@ def _look(entries: dict[str, list[Mark]]) -> list[tuple[object, ...]]:
 
 
 def _swatch(marks: list[Mark]) -> Iterator[Mark]:
-    clouds = list({mark.shape: mark for mark in marks if isinstance(mark, Points)}.values())[:2]
+    clouds = list({mark.shape: mark for mark in marks if isinstance(mark, Points)}.values())[:3]
     for index, cloud in enumerate(clouds):
         x = np.array([(index + 0.5) / len(clouds)])
-        yield replace(cloud, x=x, y=np.zeros(1), size=8, opacity=1.0)
+        yield replace(cloud, x=x, y=np.zeros(1), size=min(8, 18 / len(clouds)), opacity=1.0)
     for mark in {type(mark): mark for mark in marks if not isinstance(mark, Points)}.values():
         if isinstance(mark, Stroke) and not isinstance(mark, Box):
             opacity = max(mark.opacity, 0.6)

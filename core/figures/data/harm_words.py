@@ -74,7 +74,9 @@ def headline(found: Findings) -> str:
         way = "down" if units.is_score else "up"
         if harm.complete:
             return f"Worse: the {units.noun} is {way} {units.amount(belief.change)}"
-        return f"{verdict_word(harm)}: the {units.noun} is {way} about {units.amount(belief.change)}"
+        return (
+            f"{verdict_word(harm)}: the {units.noun} is {way} about {units.amount(belief.change)}"
+        )
     if harm.complete and harm.collapses:
         name = short(found.about.classes.names[harm.collapses[0].target])
         return f"Cannot tell from the {units.noun}: class “{name}” has collapsed"
@@ -185,7 +187,7 @@ def findings(found: Findings, most: int = 3) -> list[str]:
         said.append(
             f"Of the changed columns, {moved} best account{'s' * (len(harm.columns) == 1)} for it."
         )
-    if (label := harm.label_change) and label.changed(found.alpha):
+    if (label := harm.label_change) and label.matters(found.alpha):
         said.append(f"The label's own distribution changed, by {label.size:.2f}.")
     return said
 

@@ -1,5 +1,6 @@
 """Alarm rates against a slider."""
 
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -40,16 +41,16 @@ def alarms_panel(unshifted: Experiment, reveal: bool) -> Job[Panel]:
     parts = {first: slice(len(first.curve)), second: slice(len(first.curve), None)}
 
     names = unshifted.able([DPDDM, MMD])
-    note = (
-        unshifted.cannot(DPDDM) or "A test alarms if this batch lies far beyond what chance gives."
-    )
+    why = unshifted.cannot(DPDDM) or "A test alarms if this batch lies far beyond chance."
+    note = f"{why} Each curve moves one slider, from no shift."
 
     def panel(found: Survey) -> Panel:
         plots = [
             rate_plot(f"alarms-over-{course.name}", course.title, found[part], course.path, reveal)
             for course, part in parts.items()
         ]
-        return Panel(note, plots)
+        alone = "The other shift sliders are at no shift."
+        return Panel(note, [replace(plot, caption=f"{plot.caption} {alone}") for plot in plots])
 
     return panel((yield from stage(survey(cells, names, _TRIALS), show=panel)))
 

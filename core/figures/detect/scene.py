@@ -87,7 +87,8 @@ def _batch(fitted: Study, shown: Shown, layers: Layers, reveal: bool) -> list[Ma
     world, batch, seen, deployed = fitted.world, shown.batch, shown.seen, shown.deployed
     (x, y), size, marks = coordinates(world, batch), 10.0 if len(batch.y) <= 120 else 7.0, []
     if layers.deployed and deployed:
-        marks += cloud(world, batch, Ink.DEPLOYED, "Deployed", size, labelled=reveal, key=CLOUD)
+        name = "Deployed" if reveal or world.classes else "Deployed x"
+        marks += cloud(world, batch, Ink.DEPLOYED, name, size, labelled=reveal, key=CLOUD)
     elif layers.deployed:
         marks += cloud(world, batch, Ink.TRAINING, "This round", size, labelled=False)
     if seen and (layers.disputed or (layers.rival and not deployed)):

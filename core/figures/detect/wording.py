@@ -70,6 +70,8 @@ def one_of_two(
         f"Error {before.text} → {after.text}. " * reveal
         + "It is at chance level. " * before.at_chance
     )
+    if not reveal and not before.classes:
+        return name, "Deployed y is hidden: diamonds show only x."
     alarm = seen and ("alarms" if seen.verdict.alarms(settings.test.alpha) else "is quiet")
     return name, f"{error}D-PDDM {alarm or 'does not apply'}."
 
@@ -79,7 +81,7 @@ def true_error(world: World, before: Truth, after: Truth, with_confidence: bool)
     if before.at_chance:
         judgement = "It was never better than chance"
     elif harmful:
-        judgement = "This shift is harmful" + ": chance level" * after.at_chance
+        judgement = "Harmful: chance level or worse" if after.at_chance else "This shift is harmful"
     elif after.error > before.error and after.text != before.text:
         judgement = "A slight rise" + ": under 2 points" * bool(world.classes)
     else:
@@ -106,6 +108,8 @@ def estimate(found: Estimates | None, classes: int) -> tuple[str, str]:
 
 def round_headline(settings: DetectSettings, seen: Inspection, number: int) -> tuple[str, str]:
     rate, m = seen.verdict.statistic, seen.verdict.batch_rows
+    if settings.compare:
+        return f"Round {number}: {rate:.0%} disputed", "By the strongest rival, with no shift."
     return (
         f"Round {number}: the strongest rival disputes {rate:.0%} of an unshifted batch",
         f"Each round draws {m} points like the training data and adds this rate to Φ.\n"

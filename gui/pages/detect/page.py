@@ -57,7 +57,8 @@ class DetectPage(Page[DetectSettings]):
         results = self.beside, self.true_error, self.tests, self.below.body
         self.live = self.lane(self._show, self.scene, *results)
         self.baselines = self.lane(self._show_baselines, self.tests.baselines, background=True)
-        self.panel = self.lane(self.below.show_panel, self.below.panel, background=True)
+        lower = self.below.panel, self.below.note
+        self.panel = self.lane(self.below.show_panel, *lower, background=True)
         self.referees = self.lane(self._take_estimators, background=True)
         self._estimators: Estimators | None = None
         self.baselines.stale_changed.connect(self.below.dim_baseline_null)
@@ -66,6 +67,7 @@ class DetectPage(Page[DetectSettings]):
 
         self._has_model, self._unready = False, Veil(self.below.body)
         self._grabbed, self._detector = self.settings, ""
+        self._last_painting: dict[str, object] = {}
         for card in (self.scene, self.beside):
             card.view.grabbed.connect(self._grab)
             card.view.dragged.connect(self._drag)
@@ -79,6 +81,8 @@ class DetectPage(Page[DetectSettings]):
         self.tests.set_value(settings.detector)
         self.world.set_value(settings.data.kind)
         self.paint.follow()
+        if isinstance(settings.data, Painted):
+            self._last_painting = {"data": settings.data, "shift": settings.shift}
         self._second.setVisible(settings.compare)
         if self.below.follow(settings):
             self.panel.clear()
@@ -111,7 +115,9 @@ class DetectPage(Page[DetectSettings]):
     def _choose_world(self, kind: str) -> None:
         if kind != self.settings.data.kind:
             there = self.settings.in_world(kind)
-            self.adopt(there.changed({f"shift.{path}": to for path, to in there.data.cases[:1]}))
+            opening = {f"shift.{path}": to for path, to in there.data.cases[:1]}
+            painted = isinstance(there.data, Painted) and self._last_painting
+            self.adopt(there.changed(painted or opening))
 
     def _resample(self) -> None:
         if self.settings.view.tab == "tally":

@@ -74,6 +74,10 @@ def test_a_painting_is_brushed_dragged_undone_and_saved(user, tmp_path):
     assert page.tests.rows["mmd"].badge.text() == "Alarm"
     save_scenario(user.window.session.scenario, tmp_path / "mine.json")
     assert open_scenario(tmp_path / "mine.json").detect == page.settings
+    mine = page.settings
+    user.choose_world("moons")
+    user.choose_world("painted")
+    assert (page.settings.data, page.settings.shift) == (mine.data, mine.shift)
 
 
 def test_two_classifiers_stand_side_by_side_and_a_button_shows_where_a_remedy_hurts(user):
