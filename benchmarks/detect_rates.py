@@ -11,7 +11,7 @@ from scipy import stats
 from tabulate import tabulate
 
 from core.classifiers import CLASSIFIERS
-from core.classifiers.rivals import RIVALS
+from core.classifiers.rivals import RIVALS, rivals_for
 from core.detect.settings import Experiment
 from core.detect.sweeps import Survey, survey
 from core.monitoring import DPDDM, LABELS
@@ -84,7 +84,7 @@ def level() -> bool:
     cases: list[Changes] = [{"test.batch_size": m} for m in sizes]
     runs = {label: (name, cases) for name, label in LABELS.items()}
     runs["D-PDDM, d=10"] = DPDDM, [case | {"data.dims": 10} for case in cases]
-    for method in list(RIVALS)[1:]:
+    for method in list(rivals_for("mlp"))[1:]:
         runs[RIVALS[method].label] = DPDDM, [case | {"rivals.method": method} for case in cases]
     rows = []
     for label, (name, own) in runs.items():
@@ -109,7 +109,7 @@ def table() -> bool:
     surveys = measure(10, cases, list(LABELS), 40)
     rows = [("True error", *np.mean([found.errors for found in surveys], axis=0))]
     rows += [(label, *rates(surveys, name).mean(0)) for name, label in LABELS.items()]
-    for method in list(RIVALS)[1:]:
+    for method in list(rivals_for("mlp"))[1:]:
         own = measure(10, [case | {"rivals.method": method} for case in cases], [DPDDM], 40)
         rows.append((RIVALS[method].label, *rates(own, DPDDM).mean(0)))
     print(tabulate(rows, ["", *SHIFTS], tablefmt="github", floatfmt=".0%"))

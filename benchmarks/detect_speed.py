@@ -11,7 +11,7 @@ from tabulate import tabulate
 
 from core.classifiers import CLASSIFIERS
 from core.classifiers.mlp import Mlp
-from core.classifiers.rivals import RIVALS
+from core.classifiers.rivals import RIVALS, rivals_for
 from core.detect.settings import DetectSettings
 from core.detect.study import study
 from core.figures.detect.live import live
@@ -26,7 +26,7 @@ VIEWS: dict[str, dict[str, object]] = {
     "d = 10": {"data.dims": 10},
     "Gaussians, logistic": {"data.kind": "gaussians", "classifier.kind": "logistic"},
     "m = 500": {"test.batch_size": 500},
-    **{RIVALS[method].label: {"rivals.method": method} for method in list(RIVALS)[1:]},
+    **{RIVALS[method].label: {"rivals.method": method} for method in list(rivals_for("mlp"))[1:]},
 }
 
 

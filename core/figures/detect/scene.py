@@ -26,7 +26,7 @@ from core.figures.plot import Curve, Mark, Plot, Points
 from core.progress import Job
 from core.worlds.world import Sample, Shift
 
-_FAN, _TRAINING_SHOWN = 24, 300
+_FAN, _FAN_POINTS, _TRAINING_SHOWN = 24, 5000, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +130,8 @@ def _dissent(sampler: Sampler, found: Rivals, shift: Shift) -> Job[_Dissent]:
     logits = (yield from rivals.all_logits(grid.probes)).astype(np.float32, copy=False)
     own = grid.classes(found.model.logits(grid.probes)[:, None])
     share, fan = (grid.classes(logits[:, :300]) != own).mean(0), grid.boundaries(logits[:, :_FAN])
+    if fan.shape[1] > _FAN_POINTS:  # Winding boundaries would bury the data, so draw fewer.
+        fan = grid.boundaries(logits[:, : max(3, _FAN * _FAN_POINTS // fan.shape[1])])
     return _Dissent(
         grid,
         logits,
