@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from core.caching import cached_job
 from core.data.criterion import yardstick
 from core.data.drift import Drift, column_changes, drift_alone

@@ -112,7 +112,9 @@ def _assessed(
         found = replace(found, collapses=tuple(fallen))
     if complete and (before := monitored.reference_labels()):
         after, sketched = about.as_column(truth), monitored.sketches.get(about.classes.column)
-        change = compare(before, sketched.coarse(after) if sketched else after, stream(seed, "label"))
+        change = compare(
+            before, sketched.coarse(after) if sketched else after, stream(seed, "label")
+        )
         found = replace(found, label_change=replace(change, corrected=change.p_value))
     if (belief := found.belief) is None:
         return found

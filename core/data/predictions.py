@@ -47,7 +47,8 @@ class OwnColumns(Settings):
                 f"“{column.spell(column.values[first])}” is none of the classes of "
                 f"“{classes.column}”: {first_few(classes.names, 6)}. “{column.name}” must hold "
                 "the predicted class, written as the label is."
-                + " For a regression, choose the metric mae." * (classes.kind == "numeric")
+                + " For a regression, choose the metric mae."
+                * (classes.kind == "numeric")
             )
         if not self.probabilities:
             return Outputs(predicted.astype(int))

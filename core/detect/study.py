@@ -153,8 +153,8 @@ def truth(sampler: Sampler, model: Model, shift: Shift, size: int = TRUTH_SIZE) 
     groups = points.y if points.groups is None else points.groups
     count = len(world.group_names or world.class_names)
     with np.errstate(invalid="ignore"):
-        by_group = np.bincount(groups, wrong, count) / np.bincount(groups, minlength=count)
-    return Truth(float(wrong.mean()), world.classes, float(confidence), tuple(by_group.tolist()))
+        rates = np.bincount(groups, wrong, count) / np.bincount(groups, minlength=count)
+    return Truth(float(wrong.mean()), world.classes, float(confidence), tuple(rates.tolist()))
 
 
 @lru_cache(16)

@@ -101,13 +101,19 @@ def where_plot(found: Findings) -> Plot:
         (f"{short(str(each), 70)}: {harm_words.segment_figures(harm, each)}", each.part, True)
         for each in harm.segments
     ]
-    rows += [(f"The move in {short(c, 40)}, taken alone", part, False) for c, part in harm.columns.items()]
+    rows += [
+        (f"The move in {short(c, 40)}, taken alone", part, False)
+        for c, part in harm.columns.items()
+    ]
     if not rows:
         if harm.verdict is Harm.NO_SIGN or not harm.belief or harm.belief.change <= 0:
             return notice(name, title, f"There is no {units.rise} to account for.")
         return notice(name, title, "No segment or column stands out from the rest.")
     parts, marks = units.factor * np.array([row[1] for row in rows]), []
-    for label, ink, kind in (("Segment", Ink.ALARM, True), ("Column; these overlap", Ink.DEPLOYED, False)):
+    for label, ink, kind in (
+        ("Segment", Ink.ALARM, True),
+        ("Column; these overlap", Ink.DEPLOYED, False),
+    ):
         if len(places := np.flatnonzero([row[2] == kind for row in rows])):
             bars = Bars(-1.0 * places, parts[places], 0.7, horizontal=True, ink=ink, label=label)
             marks.append(bars)

@@ -41,16 +41,21 @@ def rows_to_label(found: Findings, with_earlier: bool = False) -> PlotData:
     if with_earlier and not harm.complete:
         rows = np.r_[rows, np.setdiff1d(np.flatnonzero(~np.isnan(harm.truth)), rows)]
     places, spell = found.rows.places[rows], about.as_column(harm.truth).spell
-    hidden = [table.find(name) for name in (about.classes.column, *(about.own.kinds if about.own else ()), ROW)]
+    hidden = [
+        table.find(name)
+        for name in (about.classes.column, *(about.own.kinds if about.own else ()), ROW)
+    ]
     others = [column for column in table.columns if column not in hidden]
-    labels = [value if about.as_number and value < 0 else spell(value) for value in harm.truth[rows]]
+    labels = [
+        value if about.as_number and value < 0 else spell(value) for value in harm.truth[rows]
+    ]
     columns = [table.rows[places].tolist(), labels, *(_cells(table, c, places) for c in others)]
     header = (ROW, about.classes.column, *(column.name for column in others))
     return PlotData(header, list(zip(*columns, strict=True)))
 
 
 def table_labels(found: Findings) -> dict[int, str]:
-    """By row number, the labels that the current table itself has for the rows that are asked for."""
+    """By row number, the current table's own labels for the rows that are asked for."""
     table, places = found.rows.table, found.rows.places[found.harm.asked]
     truth = found.about.truth(table)[places]
     texts = map(found.about.as_column(truth).spell, truth)

@@ -36,7 +36,11 @@ class _LabelTable(TextTable):
         """Enter moves down, as in a spreadsheet."""
         super().closeEditor(editor, hint)
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
-        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self.accepted and below.isValid():
+        if (
+            hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache
+            and self.accepted
+            and below.isValid()
+        ):
             self.setCurrentIndex(below)
 
 
