@@ -33,7 +33,8 @@ class Probe:
             "step": guide and [guide.index, guide.beat.name],
             "busy": any(lane.busy for lane in window.page.lanes if not lane.background),
             "plots": [plot.name for plot in window.page.plots()],
-            "dialog": dialog and dialog.text(),
+            # Until the window manager has shown and activated it, a click would miss it.
+            "dialog": dialog.text() if dialog and dialog.isActiveWindow() else None,
             "active": window.isActiveWindow(),
             "area": window.geometry().getRect(),
             "frame": window.frameGeometry().getRect(),
