@@ -53,7 +53,7 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         plot = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
         frame = Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB")
         # The default method merges a rare colour, such as one red ring, with a common one.
-        frames.append(frame.quantize(method=Image.Quantize.MAXCOVERAGE))
+        frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
     content = io.BytesIO()
     frames[0].save(
         content,
