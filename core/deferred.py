@@ -61,12 +61,18 @@ if TYPE_CHECKING:
     import core.figures.adapt.tables
     import core.figures.animation
     import core.figures.data.outputs
+    import core.figures.data.over_time
     import core.figures.data.page
     import core.figures.data.preview
     import core.figures.detect.curves
     import core.figures.detect.estimates
     import core.figures.detect.harm_map
     import core.figures.detect.live
+    import core.figures.detect.over_time.bill
+    import core.figures.detect.over_time.futures
+    import core.figures.detect.over_time.page
+    import core.figures.detect.over_time.plane
+    import core.figures.detect.over_time.timeline
     import core.figures.detect.page
     import core.figures.detect.quality
     import core.figures.detect.remedies

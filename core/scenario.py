@@ -66,6 +66,11 @@ class Scenario(Settings):
         """The value of a setting or, on Adapt, of a shift such as "adapt.A.offset"."""
         return self.adapt.dial(shift) if (shift := self._shift_at(path)) else self.get(path)
 
+    def label(self, path: str) -> str:
+        """The name that the window gives to the slider at a path that `reading` takes."""
+        shift = self._shift_at(path)
+        return dials(self.adapt.network)[shift].number.label if shift else self.control(path).label
+
     def turned(self, changes: Mapping[str, Any]) -> "Scenario":
         """As `changed`, but shifts can be set too, as their sliders do while paused."""
         shifts = {path: value for path, value in changes.items() if _SHIFT.match(path)}

@@ -11,6 +11,8 @@ from gui.widgets.choices import dropdown
 from gui.widgets.layout import button, column, discard, is_within_reach, row
 from gui.widgets.slider import NumberSlider
 
+_RUN = "detect.time.batch"
+
 
 class AnimationDialog(Dialog):
     def __init__(self, page: Page[Any]) -> None:
@@ -19,8 +21,13 @@ class AnimationDialog(Dialog):
         titles = {path: slider.name for path, slider in self._sliders.items()}
         if "adapt.events" in titles:
             titles["adapt.events"] = "Playback, event by event"
+        plots = {plot.name: plot.title for plot in page.plots()}
+        if _RUN in titles:
+            titles = {_RUN: ""} | titles | {_RUN: "The run, batch by batch"}
+        if "timeline" in plots:
+            plots = {"": "The plane above the timeline", **plots}
         self.slider = dropdown("Move", "The slider that the animation moves.", titles)
-        self.plot = dropdown("Plot", "The plot to draw.", {p.name: p.title for p in page.plots()})
+        self.plot = dropdown("Plot", "The plot to draw.", plots)
         self.frames = NumberSlider(
             Number("Frames", 2, Animation.MOST_FRAMES, help="Eight to a second."), 30
         )
@@ -59,5 +66,6 @@ class AnimationDialog(Dialog):
 def sliders_of(page: Page[Any]) -> dict[str, NumberSlider]:
     """The sliders of the current view that an animation can move, by path."""
     sliders = {s.objectName(): s for s in page.findChildren(NumberSlider) if is_within_reach(s)}
-    sliders.pop("adapt.speed", None)
+    for speed in ("adapt.speed", "detect.time.speed"):
+        sliders.pop(speed, None)
     return {path: s for path, s in sliders.items() if page.session.scenario.has_control(path)}

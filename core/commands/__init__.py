@@ -11,4 +11,5 @@ COMMANDS = {
     "export": "write figures, their data or an animation",
     "lessons": "list or check lessons; write handouts and answer keys",
     "reproduce": "repeat the papers' experiments",
+    "stream": "measure how soon monitors find a shift over time, and how falsely",
 }

@@ -22,7 +22,7 @@ class Periods:
 
 
 def periods(rows: Rows, order: str) -> Periods:
-    column = _ordering(rows, order)
+    column = ordering(rows, order)
     known = ~np.isnan(column.values)
     values = column.values[known]
     if len(values) == 0:
@@ -34,7 +34,7 @@ def periods(rows: Rows, order: str) -> Periods:
     return Periods(column.name, tuple(names), of_row)
 
 
-def _ordering(rows: Rows, order: str) -> Column:
+def ordering(rows: Rows, order: str) -> Column:
     """The column named `order`, else the first date column that varies, else the row numbers."""
     if order:
         return rows.column(order).checked()

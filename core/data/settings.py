@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.estimation.metrics import BALANCED, ERROR, MAE, OF_ONE_CLASS
 from core.files import folder_parts
 from core.monitoring import DPDDM, LABELS
-from core.monitoring.settings import Detectors, Search, Testing
+from core.monitoring.settings import Detectors, LabelDelay, Search, Testing
 from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
 
 ColumnKind = Literal["numeric", "categorical", "time", "ignored"]
@@ -194,7 +194,7 @@ class Check(Settings):
 
 
 class Trials(Settings):
-    """The settings of the repeated tests in the Experiments and Sensitivity tabs."""
+    """The settings of the Over time, Experiments and Sensitivity tabs."""
 
     batch_size: Annotated[
         int, Number("Batch size", 5, 500, log=True, help="The rows in each batch of an experiment.")
@@ -213,6 +213,7 @@ class Trials(Settings):
     detectors: Annotated[
         tuple[str, ...], Choice("Compare", LABELS, help="The detectors in the experiments.")
     ] = (DPDDM, "mmd")
+    delay: LabelDelay = 0
     order: str = ""
     """The column that gives the periods. Empty means the first date, or else row order."""
 

@@ -23,6 +23,7 @@ class DataTab:
 TABS = {
     "columns": DataTab("Columns"),
     "where": DataTab("Where"),
+    "time": DataTab("Over time", later.figures.data.over_time.over_time_tab),
     "experiments": DataTab("Experiments", later.figures.data.page.experiments_tab),
     "tuning": DataTab("Sensitivity", later.figures.data.page.tuning_tab),
 }

@@ -53,10 +53,16 @@ class Estimators:
         belief = self.referees.opinion(x, Outputs(said)).blind(Metric())
         return Estimates(belief, *peers) if belief else None
 
+    def doubt(self, x: np.ndarray) -> np.ndarray:
+        """(n,): the loss that the referees expect on each row."""
+        assert self.referees is not None
+        said = self.model.predict(x) if self.confidence else self.model.logits(x)[:, 0]
+        return self.referees.doubt(x, Outputs(said))
+
 
 @cached_job(10)
 def estimators(sampler: Sampler, classifier: Classifier) -> Job[Estimators]:
-    known, held = (yield from stage(trained(sampler, classifier), 0, 0.3)), sampler.held_out()
+    known, held = (yield from stage(trained(sampler, classifier), 0, 0.3)), sampler.validation()
     of, model, classes = (sampler, classifier), known.model, known.classes
     if len(np.unique(known.y)) < classes:
         return Estimators(of, model)

@@ -11,7 +11,8 @@ from core.classifiers import CLASSIFIERS, Classifier
 from core.classifiers.forest import Forest
 from core.classifiers.mlp import Mlp
 from core.classifiers.rivals import RIVALS, rivals_for
-from core.detect.tabs import COLUMNS, TABS, DetectTab, unavailable
+from core.detect.over_time.settings import OverTime
+from core.detect.tabs import COLUMNS, OVER_TIME, TABS, DetectTab, unavailable
 from core.detect.views import DetectView, Layers
 from core.errors import InputError
 from core.monitoring import DPDDM, LABELS, MMD, MONITORS
@@ -209,6 +210,7 @@ class DetectSettings(Experiment):
     layers: Annotated[Layers, Group("Layers")] = Layers()
     sweep: Annotated[Sweep, Field(validate_default=True)] = Sweep()
     remedy: RemedyChoice = RemedyChoice()
+    time: Annotated[OverTime, Field(validate_default=True)] = OverTime()
     view: DetectView = DetectView()
     sample: Seed = 0
     """The index of the deployed batch."""
@@ -220,6 +222,17 @@ class DetectSettings(Experiment):
         if {"data", group} <= info.data.keys() and slider not in info.data[group].sliders():
             return sweep.changed({"path": info.data["data"].harmful.path})
         return sweep
+
+    @field_validator("time", mode="before")
+    @classmethod
+    def _in_its_world(cls, given: object, info: ValidationInfo) -> OverTime:
+        """Curves that were drawn for another world give way to this one's first."""
+        time, world = OverTime.model_validate(given), info.data.get("data")
+        if why := world and time.misfit(world):
+            if not isinstance(given, OverTime):
+                raise InputError(why)
+            return time.changed({"curves": None, "slider": ""})
+        return time
 
     def control(self, path: str) -> Any:
         if path == "sweep.path":
@@ -237,7 +250,8 @@ class DetectSettings(Experiment):
         """
         usual, world = DetectSettings(), WORLDS[kind].parse({})
         undone = {p: usual.get(p) for p, to in self._suited().items() if self.get(p) == to}
-        there = self.changed({"data": world, "shift": world.no_shift, **undone})
+        anew = {"time.curves": None, "time.slider": "", "time.by_hand": ()}
+        there = self.changed({"data": world, "shift": world.no_shift, **undone, **anew})
         return there.changed(there._suited())
 
     def _suited(self) -> dict[str, object]:
@@ -258,6 +272,10 @@ class DetectSettings(Experiment):
         if why := tab.cannot and tab.cannot(self):
             return unavailable(tab, why)
         return COLUMNS if (self.view.tab, self.detector) == ("alarms", "ks") else tab
+
+    @property
+    def over_time(self) -> bool:
+        return TABS[self.view.tab].topic == OVER_TIME
 
     @property
     def shown_sample(self) -> int:

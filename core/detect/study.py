@@ -28,21 +28,47 @@ _KEPT = 10
 
 
 @dataclass(frozen=True)
+class Purchase:
+    """Labelled rows of a shifted world, bought to train a new model."""
+
+    shift: Shift
+    labels: int
+
+    @property
+    def held_out(self) -> int:
+        return self.labels // 5
+
+
+@dataclass(frozen=True)
 class Sampler:
     """A world's seeded samples. All shifts transform the same random draws."""
 
     world: World
     seed: int
+    bought: Purchase | None = None
+    """What the model learns from, if not the world's own training set."""
+
+    @property
+    def origin(self) -> Shift:
+        """The state of the world that the model learns from."""
+        return self.bought.shift if self.bought else self.world.no_shift
 
     def sample(self, shift: Shift, count: int, purpose: str) -> Sample:
         return self.world.place(self._draws(count, purpose), shift)
 
     def training(self) -> Sample:
+        if bought := self.bought:
+            draws = self._draws(bought.labels - bought.held_out, "retraining")
+            return self.world.retraining(draws, bought.shift)
         return self.world.training(self._draws(self.world.size, "training"))
 
     def held_out(self) -> Sample:
         """The labelled points from which the calibration pool is taken."""
-        return self.sample(self.world.no_shift, POOL_SIZE, "pool")
+        return self.sample(self.origin, POOL_SIZE, "pool")
+
+    def validation(self) -> Sample:
+        """The held-out points whose labels are known."""
+        return self.held_out()[: self.bought.held_out if self.bought else None]
 
     def population(self, shift: Shift) -> Sample:
         """The large labelled sample on which true errors are measured."""
@@ -121,7 +147,7 @@ def study(experiment: Experiment) -> Job[Study]:
         raise InputError(f"{why}.")
     search, sampler = experiment.rivals, Sampler(experiment.data, experiment.seed)
     m = experiment.test.batch_size if RIVALS[search.method].per_batch else 0
-    return _study(sampler, experiment.classifier, search, m)
+    return deployed(sampler, experiment.classifier, search, m)
 
 
 @cached_job(_KEPT)
@@ -134,7 +160,7 @@ def trained(sampler: Sampler, classifier: Classifier) -> Job[Reference]:
 
 
 @cached_job(_KEPT)
-def _study(sampler: Sampler, classifier: Classifier, search: Search, m: int) -> Job[Study]:
+def deployed(sampler: Sampler, classifier: Classifier, search: Search, m: int) -> Job[Study]:
     reference = yield from stage(trained(sampler, classifier), 0, 0.6)
     return Study(sampler, (yield from stage(deploy(reference, search, m), 0.6, 1)))
 

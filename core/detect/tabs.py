@@ -128,6 +128,12 @@ def _uncertainty_plots(settings: "DetectSettings") -> dict[str, tuple[str, ...]]
     return {"reliability": (), "coverage": along, "set-size": along}
 
 
+def _futures(settings: "DetectSettings", _: bool) -> Request:
+    experiment, time = settings.experiment().unshifted(), settings.time
+    panel = _figures.over_time.futures.futures_panel
+    return call(panel, experiment, time.future(settings.data), time.runs)
+
+
 def _without_rivals(settings: "DetectSettings") -> str:
     return settings.cannot(DPDDM)
 
@@ -140,12 +146,14 @@ def _always(*paths: str) -> "Callable[[DetectSettings], tuple[str, ...]]":
     return lambda _: paths
 
 
+OVER_TIME = "time"
 TOPICS = {
     "when": "When does it alarm?",
     "why": "Why?",
     "often": "How often?",
     "wrong": "How wrong?",
     "helps": "What helps?",
+    OVER_TIME: "Over time",
     "paper": "The paper",
 }
 """The questions under which the tabs are grouped."""
@@ -197,6 +205,10 @@ TABS = {
         _named("remedies-unlabelled", "remedies-labelled"),
         _all_remedies,
         _always("remedy.labels"),
+    ),
+    "run": DetectTab("One run", OVER_TIME, _named("timeline", "bill"), widths=(7, 3)),
+    "futures": DetectTab(
+        "Many futures", OVER_TIME, _named("delay-against-false-alarms", "first-alarms"), _futures
     ),
     "theory": DetectTab(
         "Theory",

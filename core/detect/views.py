@@ -55,4 +55,4 @@ class DetectView(Settings):
 
     @property
     def main_plot(self) -> str:
-        return "scene"
+        return "scene,timeline" if self.tab == "run" else "scene"

@@ -14,7 +14,7 @@ from core.estimation.estimator import DRAWS, Estimator, Opinion
 from core.estimation.labelling import doubt_ranks
 from core.estimation.metrics import ERROR, PRECISION, Loss, Metric, Terms
 from core.estimation.outputs import Outputs
-from core.estimation.referees import WEIGHTS, Referees
+from core.estimation.referees import PLAIN_WEIGHTS, WEIGHTS, Referees
 
 _EMPTY = partial(np.empty, 0)
 _LEAST_CHANCE = 1e-3
@@ -57,11 +57,18 @@ class ClassEstimator(Estimator):
         said = np.eye(self.classes)[outputs.predicted]
         if self.referees is None:
             return ClassOpinion(self, outputs.predicted, _padded(said, -1), None)
-        plain = _chances(self.calibration, _evidence(self.referees, x, outputs, self.classes))
+        plain = self._plain(x, outputs)
         votes = np.stack([plain, under_label_shift(plain, self.shares)])
         chances = _padded(np.tensordot(WEIGHTS, votes, 2), -1)
         expected = _padded(votes.swapaxes(-1, -2) @ said / len(x), -2)
         return ClassOpinion(self, outputs.predicted, chances, expected)
+
+    def doubt(self, x: np.ndarray, outputs: Outputs) -> np.ndarray:
+        return 1 - PLAIN_WEIGHTS @ self._plain(x, outputs)[:, np.arange(len(x)), outputs.predicted]
+
+    def _plain(self, x: np.ndarray, outputs: Outputs) -> np.ndarray:
+        assert self.referees is not None
+        return _chances(self.calibration, _evidence(self.referees, x, outputs, self.classes))
 
 
 @dataclass(frozen=True, eq=False)

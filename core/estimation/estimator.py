@@ -44,6 +44,10 @@ class Estimator(Bulky, ABC):
     def opinion(self, x: np.ndarray, outputs: Outputs) -> "Opinion":
         """What the referees make of these rows."""
 
+    @abstractmethod
+    def doubt(self, x: np.ndarray, outputs: Outputs) -> np.ndarray:
+        """(n,): each row's expected loss from that row alone, so with no vote for label shift."""
+
     def measured(self, metric: Metric, predicted: np.ndarray, truth: np.ndarray) -> Belief | None:
         """The change on the labelled rows, or None if the metric is undefined on them."""
         known = ~np.isnan(truth)

@@ -30,6 +30,7 @@ WEIGHTS = np.array([[1, 1, 4, 4], [3, 3, 1, 1]]) / 18
 Trees are flat beyond their training rows, so they count mostly with the correction. The smooth
 referees extrapolate by themselves, and the correction would count the same move twice.
 """
+PLAIN_WEIGHTS = WEIGHTS[0] / WEIGHTS[0].sum()
 
 
 def class_referees(x: np.ndarray, y: np.ndarray, seed: int) -> Job[Referees]:

@@ -9,7 +9,7 @@ from core.classifiers.predictors import Predictor
 from core.estimation.estimator import DRAWS, Estimator, Opinion
 from core.estimation.metrics import Loss, Metric, Terms
 from core.estimation.outputs import Outputs
-from core.estimation.referees import WEIGHTS, Referees, boosted_regression
+from core.estimation.referees import PLAIN_WEIGHTS, WEIGHTS, Referees, boosted_regression
 
 _MOST_UNSEEN = 2.0
 """The most that a label's mean is taken to move, per unit that the referees see it move."""
@@ -63,6 +63,9 @@ class NumberEstimator(Estimator):
         if self.squared:
             return NumberOpinion(self, outputs.predicted, unit**2 * (gaps**2 + 2 * scale**2))
         return NumberOpinion(self, outputs.predicted, unit * (gaps + scale * np.exp(-gaps / scale)))
+
+    def doubt(self, x: np.ndarray, outputs: Outputs) -> np.ndarray:
+        return PLAIN_WEIGHTS @ self.opinion(x, outputs).errors[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,11 +14,12 @@ from core.figures.fonts import font_warnings
 from core.figures.options import Animation, Size
 from core.figures.pages import main_plot, plots_of
 from core.files import write_atomically
-from core.phrases import short
+from core.phrases import short, with_minus
 from core.progress import Job, Progress, stage
 from core.scenario import Scenario
 
 _SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
+_STACKED_HEIGHT = 3.8
 _FRAME_MS, _HOLD_MS = 120, 1200
 
 
@@ -40,18 +41,22 @@ def _scenarios(scenario: Scenario, sweep: Animation) -> list[Scenario]:
 
 def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Path]:
     scenarios, frames = _scenarios(scenario, sweep), []
-    name = sweep.plot or main_plot(scenario)
+    names = (sweep.plot or main_plot(scenario)).split(",")
+    label = sweep.label or scenario.label(sweep.path)
+    size = replace(_SIZE, height=_STACKED_HEIGHT) if len(names) > 1 else _SIZE
     for done, shown in enumerate(scenarios):
         share = done / len(scenarios)
-        plots = yield from stage(plots_of(shown, [name]), share, share)
-        if not plots:
+        plots = yield from stage(plots_of(shown, names), share, share)
+        for name in set(names) - {plot.name for plot in plots}:
             raise InputError(f'This view has no plot named "{name}".')
         yield from stage(font_warnings(plots), share, share)
         yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
         # A one-line title and caption keep the axes in place from frame to frame.
-        reading = f"{sweep.label or sweep.path.partition('.')[2]} = {shown.reading(sweep.path):.4g}"
-        plot = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
-        frame = Image.open(io.BytesIO(render(plot, "png", _SIZE))).convert("RGB")
+        reading = f"{label}: {with_minus(format(shown.reading(sweep.path), '.4g'))}"
+        first = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
+        others = (replace(plot, title=short(plot.title, 70), caption="") for plot in plots[1:])
+        pictures = (Image.open(io.BytesIO(render(each, "png", size))) for each in (first, *others))
+        frame = Image.fromarray(np.vstack([picture.convert("RGB") for picture in pictures]))
         # The default method merges a rare colour, such as one red ring, with a common one.
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
     content = io.BytesIO()

@@ -64,7 +64,7 @@ class Animation:
     end: float
     frames: int = 30
     plot: str = ""
-    """By default, the page's main plot."""
+    """A name, or several with commas, to be drawn one above another. By default, `main_plot`."""
     label: str = ""
 
 

@@ -25,5 +25,5 @@ def plots_of(scenario: Scenario, only: Collection[str] | None = None) -> Job[lis
 
 
 def main_plot(scenario: Scenario) -> str:
-    """The name of the plot in the middle of the page."""
+    """The name of the plot in the middle of the page; for a run over time, also its timeline's."""
     return scenario.get(scenario.page).view.main_plot

@@ -9,6 +9,10 @@ from core.settings import Choice, Number, Settings, labels
 MAX_BATCH = 500
 MAX_ROUNDS = 1999
 
+LabelDelay = Annotated[
+    int, Number("Label delay", 0, 100, help="How many batches pass before a row's label arrives.")
+]
+
 
 class Testing(Settings):
     batch_size: Annotated[

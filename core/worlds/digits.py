@@ -126,11 +126,17 @@ class Digits(World):
         return Sample(chosen.x + _GRAIN * draws.normal, chosen.y)
 
     def place(self, draws: Draws, shift: DigitShift) -> Sample:
-        (zero, other, which, flip), deployed = draws.uniform, images()[1]
+        return self._distorted(images()[1], draws, shift)
+
+    def retraining(self, draws: Draws, shift: DigitShift) -> Sample:
+        return self._distorted(images()[0], draws, shift)
+
+    def _distorted(self, source: Sample, draws: Draws, shift: DigitShift) -> Sample:
+        zero, other, which, flip = draws.uniform
         y = np.where(zero < shift.more.zeros, 0, 1 + (9 * other).astype(int))
-        counts = np.bincount(deployed.y)
+        counts = np.bincount(source.y)
         rows = (counts.cumsum() - counts)[y] + (which * counts[y]).astype(int)
-        x = (deployed.x @ (shift.contrast * _distortion(shift.turn, shift.blur)))[rows]
+        x = source.x[rows] @ (shift.contrast * _distortion(shift.turn, shift.blur))
         x += np.hypot(_GRAIN, shift.noise) * draws.normal
         return Sample(x, flipped(y, flip, shift.more.label_noise, 10))
 

@@ -4,7 +4,7 @@ The draws are made once and a shift transforms them, so a slider moves the same 
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Annotated, Any, ClassVar, NamedTuple
@@ -52,6 +52,11 @@ class Sample:
     """(n,): class indices, with 1 for class + and 0 for class −; or a regression's numbers."""
     groups: np.ndarray | None = None
     """(n,): indices into the world's `group_names`, if it has any."""
+
+    @staticmethod
+    def joined(parts: Sequence["Sample"]) -> "Sample":
+        """Their rows and labels, one after another."""
+        return Sample(np.concatenate([p.x for p in parts]), np.concatenate([p.y for p in parts]))
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Sample":
         return Sample(
@@ -199,6 +204,10 @@ class World(Kind):
 
     def training(self, draws: Draws) -> Sample:
         return self.place(draws, self.no_shift)
+
+    def retraining(self, draws: Draws, shift: Any) -> Sample:
+        """Rows of the shifted world for a new model to learn from."""
+        return self.place(draws, shift)
 
     def log_density(self, x: np.ndarray, shift: Any) -> np.ndarray:
         """(n,): the exact log density of the rows that `place` gives, if it `has_density`."""

@@ -33,6 +33,8 @@ S = TypeVar("S", bound=Settings)
 CONTROLS_WIDTH = 268
 GUIDE_WIDTH = 330
 VERDICTS_WIDTH = 280
+SHARES = 64, 36
+"""The usual heights of the upper and lower rows."""
 
 
 class Page(QWidget, Generic[S]):
@@ -204,7 +206,7 @@ class Page(QWidget, Generic[S]):
         self.verdict_panel = scrolled(self._verdict_column)
         self.support_panel = holder(self.support)
         upper = row(self.main, self.verdict_panel, spacing=GAP, stretch=[1])
-        self.stage = column(upper, self.support_panel, spacing=GAP, stretch=[64, 36])
+        self.stage = column(upper, self.support_panel, spacing=GAP, stretch=SHARES)
         self._side = column(self.control_panel, spacing=GAP)
         self._stage_panel = holder(self.stage)
         self._waiting = Label("Choose the data above, or drop it here.", size=19, ink=Ink.MUTED)

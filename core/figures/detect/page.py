@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from core.detect.settings import DetectSettings
 from core.figures.detect.live import baselines, live
+from core.figures.detect.over_time import page as over_time
 from core.figures.detect.view import marked, position
 from core.figures.plot import Plot
 from core.progress import Job, stage
@@ -11,6 +12,8 @@ from core.progress import Job, stage
 
 def plots(settings: DetectSettings, reveal: bool, only: Collection[str] = ()) -> Job[list[Plot]]:
     """The current view's plots, without the slow lower row if `only` names none of its plots."""
+    if settings.over_time:
+        return (yield from over_time.plots(settings, reveal, only))
     now = yield from stage(live(settings, reveal), 0, 0.2)
     if now.tests is None:
         return [now.scene]

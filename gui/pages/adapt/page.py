@@ -122,8 +122,9 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _follow_controls(self) -> None:
         settings, tab = self.settings, self.settings.view.tab
-        for part in (self.dials, self.playback, self.files):
-            part.follow(settings)
+        self.dials.follow(settings)
+        self.playback.follow()
+        self.files.follow(settings)
         for widget in (self.scene, self.verdict_panel, self.support_panel, *self._of_the_stream):
             widget.setVisible(tab != TABLES)
         for widget in (self.tables, self.experiments):

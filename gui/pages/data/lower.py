@@ -1,4 +1,4 @@
-"""The lower row: columns, where the change lies, experiments, or tuning."""
+"""The lower row: columns, where and when the change lies, experiments, or tuning."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,9 @@ from core.data.settings import DataSettings, Source
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from gui.dialogs import ask_table
-from gui.pages.page import Page
+from gui.pages.page import SHARES, Page
 from gui.trust import trust
-from gui.widgets.layout import GAP, Card, column, holder, row
+from gui.widgets.layout import GAP, Card, column, holder, row, share_out
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
@@ -68,12 +68,15 @@ class Lower(QWidget):
         tabs = page.tabs("view.tab")
         self.where = named(PlotCard(), "data-where")
         views = {"columns": self.evidence, "where": self.where, "experiments": self.experiments}
-        self.body = tabs.stack({**views, "tuning": self.tuning})
+        self.time = named(PlotCard(placeholder="Watching the periods…"), "data-over-time")
+        self.body = tabs.stack({**views, "time": self.time, "tuning": self.tuning})
         self.setLayout(column(row(tabs, None, self.chooser), self.body, spacing=4))
 
     def follow(self) -> None:
         settings = self._page.settings
         self.chooser.setVisible(settings.view.tab == "columns" and bool(self._ranked))
+        # The timeline's lanes need height.
+        share_out(self._page.stage, (45, 55) if settings.view.tab == "time" else SHARES)
         name = Path(settings.control_table.path).name
         self.control.setText(name and f"Control: {name}")
 
@@ -83,6 +86,9 @@ class Lower(QWidget):
         self._ranked = screen.columns
         self.follow()
         self.chooser.offer({name: name for name in screen.columns}, screen.column)
+
+    def show_time(self, content: "TabContent") -> None:
+        self.time.set_plot(content.plots[0])
 
     def show_experiments(self, content: "TabContent") -> None:
         self.experiments.show_plots(content.plots)

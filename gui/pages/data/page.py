@@ -76,6 +76,8 @@ class DataPage(Page[DataSettings]):
             self.below.show_experiments, self.below.experiments, background=True
         )
         self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
+        self.time = self.lane(self.below.show_time, self.below.time, background=True)
+        self._of_tabs = {"time": self.time, "experiments": self.experiments, "tuning": self.tuning}
         session.opened.connect(self._forget_files)
         self.reading.finished.connect(self._check)
         self.checking.finished.connect(self._start_the_rest)
@@ -147,14 +149,14 @@ class DataPage(Page[DataSettings]):
         found, tab = self._screen.found, self.settings.view.tab
         settings = self.settings.changed({"view": DataView()})
         self.baselines.submit(later.data.findings.with_baselines, found, settings)
-        for name, lane in {"experiments": self.experiments, "tuning": self.tuning}.items():
+        for name, lane in self._of_tabs.items():
             if tab == name and (job := TABS[name].job) and not self.request.needs:
                 lane.submit(job, found, settings, self.reveal)
             else:
                 lane.clear()
 
     def _stop_the_rest(self) -> None:
-        for lane in (self.baselines, self.experiments, self.tuning):
+        for lane in (self.baselines, *self._of_tabs.values()):
             lane.clear()
 
     def _forget_files(self) -> None:

@@ -13,8 +13,9 @@ from core.figures.palette import Ink
 from core.monitoring import BASELINES, MMD, MONITORS
 from core.worlds.painted import Painted
 from gui.pages.detect.gallery import WorldPicker
+from gui.pages.detect.over_time import OverTimeMode
 from gui.pages.detect.paint_tools import PaintTools
-from gui.pages.detect.support import Support
+from gui.pages.detect.support import SHARES, Support
 from gui.pages.detect.true_error import TrueErrorCard
 from gui.pages.page import Page
 from gui.session import Session
@@ -65,6 +66,8 @@ class DetectPage(Page[DetectSettings]):
         self.live.finished.connect(self._start_the_rest)
         self.below.panel.appeared.connect(self._start_the_rest, Qt.ConnectionType.QueuedConnection)
 
+        self.time: OverTimeMode | None = None
+        self._over_time = False
         self._has_model, self._unready = False, Veil(self.below.body)
         self._grabbed, self._detector = self.settings, ""
         self._last_painting: dict[str, object] = {}
@@ -75,6 +78,7 @@ class DetectPage(Page[DetectSettings]):
 
     def refresh(self) -> None:
         settings = self.settings
+        self._follow_mode(settings.over_time)
         self.tests.list_only((MMD, *settings.detectors.running, settings.detector))
         for name, verdict in self.tests.rows.items():
             verdict.excuse(settings.cannot(name))
@@ -83,14 +87,40 @@ class DetectPage(Page[DetectSettings]):
         self.paint.follow()
         if isinstance(settings.data, Painted):
             self._last_painting = {"data": settings.data, "shift": settings.shift}
-        self._second.setVisible(settings.compare)
+        self._second.setVisible(settings.compare and not settings.over_time)
         if self.below.follow(settings):
             self.panel.clear()
+        if self.time and settings.over_time:
+            self.time.refresh()
+            return
         if settings.detector != self._detector:
             # D-PDDM's null may replace a baseline's, so even the last request must run again.
             self._detector = settings.detector
             self.baselines.clear()
         self.live.submit(later.figures.detect.live.live, settings, self.reveal, self._estimators)
+
+    def _follow_mode(self, over_time: bool) -> None:
+        if over_time == self._over_time:
+            return
+        self._over_time = over_time
+        if not self.time:  # It is built when it is first wanted, to keep the start quick.
+            self.time = OverTimeMode(self)
+            self.controls.insertWidget(
+                self.controls.indexOf(self._of_one_batch[0]), self.time.controls
+            )
+            self.footer.insertWidget(0, self.time.transport)
+            self._pictures.addWidget(self.time.curve)
+        self.time.set_active(over_time)
+        for widget in (self.verdict_panel, *self._of_one_batch):
+            widget.setVisible(not over_time)
+        share_out(self.stage, SHARES[over_time])
+        if over_time:
+            for lane in (self.live, self.baselines, self.referees):
+                lane.clear()
+            self.beside.hide()
+            self._unready.cover(False)
+            self.scene.set_terse(True)
+            share_out(self._pictures, (1, 0, 1))
 
     def _add_controls(self) -> None:
         groups = {name: self.control(name) for name in _GROUPS}
@@ -99,7 +129,9 @@ class DetectPage(Page[DetectSettings]):
             isinstance(shift, Section) and isinstance(data, Section) and isinstance(model, Section)
         )
         self._second = self.control("second")
-        model.body.addWidget(self.control("compare"))
+        compare = self.control("compare")
+        self._of_one_batch = shift, groups["detectors"], compare
+        model.body.addWidget(compare)
         model.body.addWidget(self._second)
         self.controls.addWidget(self.world)
         self.controls.addWidget(self.paint)
@@ -178,7 +210,7 @@ class DetectPage(Page[DetectSettings]):
 
     def _start_the_rest(self) -> None:
         """Start the baselines and the lower row after the main plot, which they would slow."""
-        if self.live.busy or self.live.stopped or not self.scene.plot:
+        if self._over_time or self.live.busy or self.live.stopped or not self.scene.plot:
             return
         if not self._has_model:
             for lane in (self.referees, self.baselines, self.panel):

@@ -41,7 +41,8 @@ class PaintTools(QWidget):
         view.brushed.connect(self._brush)
 
     def follow(self) -> None:
-        painted = isinstance(self._page.settings.data, Painted)
+        settings = self._page.settings
+        painted = isinstance(settings.data, Painted) and not settings.over_time
         self.setVisible(painted)
         self._view.brushing = painted and self._chosen["tool"] != _HAND
 

@@ -1,5 +1,7 @@
 """The lower row of the Detect page: its tabs, and the plots of the open one."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -18,6 +20,9 @@ from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.text import FittedLabel
 
+SHARES = {False: (60, 40), True: (41, 59)}
+"""The heights of the upper and lower rows, by whether the page is in its Over time mode."""
+
 
 class _Panel(QWidget):
     appeared = Signal()
@@ -27,6 +32,9 @@ class _Panel(QWidget):
 
 
 class Support(QWidget):
+    clicked = Signal(str, float, float)
+    """A plot's name, and a point in it."""
+
     def __init__(self, page: Page[DetectSettings]) -> None:
         super().__init__()
         self._page, self._settings = page, page.settings
@@ -48,7 +56,7 @@ class Support(QWidget):
         self.setLayout(column(self.tabs, self.body, spacing=3))
         # Its content must not decide its height, or the main picture would jump with the tab.
         self.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        share_out(page.stage, (60, 40))
+        share_out(page.stage, SHARES[False])
 
     def follow(self, settings: DetectSettings) -> bool:
         """Update for new settings. Returns whether the plot cards were rebuilt."""
@@ -103,8 +111,12 @@ class Support(QWidget):
         while len(self.cards) < count:
             self.cards.append(card := PlotCard(placeholder="Measuring…"))
             card.view.clicked.connect(self._go_to)
+            card.view.clicked.connect(partial(self._tell, len(self.cards) - 1))
             self._cards.addWidget(card, 1)
         share_out(self._cards, self._settings.panel.widths[:count])
+
+    def _tell(self, index: int, x: float, y: float) -> None:
+        self.clicked.emit(self.cards[index].objectName(), x, y)
 
     def _go_to(self, *place: float) -> None:
         """Set the two sliders on a plot's axes to the clicked point."""

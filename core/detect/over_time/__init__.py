@@ -1,0 +1,1 @@
+"""A deployment that lasts: shifts that follow curves, monitors, retraining and its bill."""

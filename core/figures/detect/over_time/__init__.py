@@ -1,0 +1,1 @@
+"""The plots of Detect's Over time mode."""

@@ -1,0 +1,61 @@
+"""What each policy of retraining has cost so far."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.detect.over_time.future import Future
+from core.detect.over_time.run import Run, run
+from core.detect.over_time.settings import POLICIES, OverTime, Policy
+from core.detect.settings import Experiment
+from core.figures.palette import Ink
+from core.figures.plot import Axis, Bars, Mark, Plot, PlotData, Text
+from core.figures.stock import notice, row_axis
+from core.progress import Job, Progress, stage
+
+_PARTS = {"Mistakes": Ink.ALARM, "Labels": Ink.DEPLOYED, "Retraining": Ink.TRAINING}
+_WINNERS = dict(zip(POLICIES, ("keeping it", "the schedule", "the alarm", "yours"), strict=True))
+
+
+def policy_runs(
+    experiment: Experiment, future: Future, plans: tuple[tuple[str, Policy], ...], number: int
+) -> Job[dict[str, Run]]:
+    """The same batches under each named policy."""
+    found: dict[str, Run] = {}
+    for done, (kind, policy) in enumerate(plans):
+        job = run(experiment, future, policy, (), number)
+        found[kind] = yield from stage(job, done / len(plans), (done + 1) / len(plans))
+        yield Progress("Trying each policy", (done + 1) / len(plans), dict(found))
+    return found
+
+
+def bill_plot(runs: Mapping[str, Run], time: OverTime) -> Plot:
+    if not runs:
+        return notice("bill", "The bill", "Trying each policy…")
+    last = next(iter(runs.values())).future.batches - 1
+    bills = {kind: each.bill(time.prices, min(time.now, last)) for kind, each in runs.items()}
+    most = max(1.0, *(each.bill(time.prices, last).sum() for each in runs.values()))
+    kinds, marks = [kind for kind, _ in time.plans()], list[Mark]()
+    for row, kind in enumerate(kinds):
+        if (costs := bills.get(kind)) is None:
+            marks.append(Text(most / 40, -row, "…", ink=Ink.MUTED, align="left"))
+            continue
+        for (label, ink), cost, end in zip(_PARTS.items(), costs, costs.cumsum(), strict=True):
+            at, length = np.array([-row]), np.array([cost])
+            marks.append(
+                Bars(at, length, 0.6, base=end - cost, horizontal=True, ink=ink, label=label)
+            )
+        total, chosen = costs.sum(), kind == time.policy
+        marks.append(Text(total + most / 40, -row, f"{total:,.0f}", bold=chosen, align="left"))
+    least = min(costs.sum() for costs in bills.values())
+    cheapest = [kind for kind, costs in bills.items() if costs.sum() == least]
+    verdict = f"{_WINNERS[cheapest[0]]} costs least" if len(cheapest) == 1 else "a tie so far"
+    return Plot(
+        "bill",
+        f"Bill: {verdict}" if bills.keys() >= set(kinds) else "The bill",
+        Axis("cost so far", (0, 1.3 * most)),
+        row_axis(POLICIES[kind] for kind in kinds),
+        marks,
+        caption="Each policy meets the same batches, at your prices.",
+        data=PlotData(("policy", *_PARTS), [[POLICIES[k], *v.tolist()] for k, v in bills.items()]),
+    )
