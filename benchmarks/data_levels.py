@@ -4,6 +4,7 @@ python -m benchmarks.data_levels [TABLE:LABEL ...] [--halvings N] [--rows N]
 """
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import stats
 
 from core.commands.common import table
 from core.data.examples import example
-from core.data.findings import answer_for, with_baselines
+from core.data.findings import Findings, answer_for, with_baselines
 from core.data.labels import find_classes
 from core.data.monitored import monitor_for
 from core.data.pairs import Pair, Rows
@@ -39,8 +40,14 @@ def planted(whole: Table, features: tuple[str, ...], rng: np.random.Generator) -
     return replace(whole, columns=columns)
 
 
-def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]:
-    """The p-values of `NAMES` with no shift, and with a planted one."""
+def table_and_label(given: str) -> tuple[Table, str]:
+    name, label = given.rsplit(":", 1)
+    built_in = name in ("hospital", "randhie")
+    return finish(example(name, Spelling()) if built_in else read_table(Source(path=name))), label
+
+
+def halves(whole: Table, label: str, rows: int, seed: int) -> Iterator[Findings]:
+    """The findings on a random half against the other: with no shift, and with a planted one."""
     rng, settings = np.random.default_rng(seed), DataSettings(seed=seed)
     omitted = left_out(whole, None, label, own_tables(""))
     features = tuple(name for name in whole.names if name not in omitted)
@@ -48,10 +55,15 @@ def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]
     reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), LabelChoice())
     pair = Pair(reference, Rows(whole, second, ""), classes, features, omitted, (), ())
     monitored = finish(monitor_for(pair, settings.classifier, settings.rivals, seed))
-    result = []
     for current in (pair.current, Rows(planted(whole, features, rng), second, "")):
-        job = answer_for(monitored, current, settings)
-        found = finish(with_baselines(finish(job), settings))
+        yield finish(answer_for(monitored, current, settings))
+
+
+def halving(whole: Table, label: str, rows: int, seed: int) -> list[list[float]]:
+    """The p-values of `NAMES` on both `halves`."""
+    result = []
+    for answered in halves(whole, label, rows, seed):
+        found = finish(with_baselines(answered, DataSettings(seed=seed)))
         columns = min(change.corrected for change in found.changes)
         result.append(
             [*(found.verdicts[n].p_value for n in MONITORS), columns, found.change_p_value]
@@ -67,9 +79,7 @@ def main() -> None:
     arguments = parser.parse_args()
     runs = []
     for given in arguments.tables:
-        name, label = given.rsplit(":", 1)
-        built_in = name in ("hospital", "randhie")
-        whole = finish(example(name, Spelling()) if built_in else read_table(Source(path=name)))
+        whole, label = table_and_label(given)
         seeds = range(len(runs), len(runs) + arguments.halvings)
         runs += [halving(whole, label, arguments.rows, seed) for seed in seeds]
         false, caught = (np.array(runs[seeds.start :]) <= ALPHA).mean(0)

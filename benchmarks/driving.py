@@ -79,11 +79,11 @@ class Pulse(QObject):
 class _PaintWatch(QObject):
     """Ends its loop once a new result is on the screen."""
 
-    def __init__(self, user: User) -> None:
+    def __init__(self, user: User, lanes: list[Lane]) -> None:
         super().__init__()
         self.loop, self.arrived = QEventLoop(), False
         self._window = user.window
-        for lane in foreground(user):
+        for lane in lanes:
             lane.result.connect(self._on_result)
 
     def _on_result(self) -> None:
@@ -98,10 +98,18 @@ class _PaintWatch(QObject):
 
 
 def drag_latencies(
-    user: User, slider: NumberSlider, values: list[float], patience: float = 5
+    user: User,
+    slider: NumberSlider,
+    values: list[float],
+    patience: float = 5,
+    lanes: list[Lane] | None = None,
 ) -> list[float]:
     """Seconds from each move of the mouse to the painted result, at a move a frame at most."""
-    handle, watch, latencies = slider.window().windowHandle(), _PaintWatch(user), []
+    handle, watch, latencies = (
+        slider.window().windowHandle(),
+        _PaintWatch(user, lanes or foreground(user)),
+        [],
+    )
     give_up = QTimer(watch, singleShot=True, interval=round(1000 * patience))
     give_up.timeout.connect(watch.loop.quit)
 

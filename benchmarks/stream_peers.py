@@ -19,7 +19,7 @@ from tabulate import tabulate
 
 from core.detect.over_time.future import Future, ShiftCurve
 from core.detect.over_time.futures import first_passages, performance
-from core.detect.over_time.service import Arrivals, service, terms_of
+from core.detect.over_time.service import Arrivals, brief_of, service
 from core.detect.settings import DetectSettings
 from core.monitoring.sequential import SEQUENTIAL
 from core.monitoring.sequential.scores import with_confidence
@@ -150,7 +150,7 @@ def compare(case, runs, seed):
         arrivals = Arrivals(experiment.data, future, m, experiment.seed, run)
         starts = range(0, BATCHES, arrivals.block)
         rows = Sample.joined([arrivals.rows(t, arrivals.block_end(t)) for t in starts])
-        watch = finish(serving.watch(OURS, terms_of(experiment), 0, run))
+        watch = finish(serving.watch(OURS, brief_of(experiment), 0, run))
         found = {(name,): path for name, path in watch.update(serving.read(rows, OURS)).items()}
         batches = rows.x.reshape(BATCHES, m, -1)
         found |= dict(peers(serving.study.model, serving.reference_rows(run), batches))

@@ -68,8 +68,10 @@ class Scenario(Settings):
 
     def label(self, path: str) -> str:
         """The name that the window gives to the slider at a path that `reading` takes."""
-        shift = self._shift_at(path)
-        return dials(self.adapt.network)[shift].number.label if shift else self.control(path).label
+        if not (shift := self._shift_at(path)):
+            return self.control(path).label
+        dial = dials(self.adapt.network)[shift]
+        return FAULTS[dial.fault].slider(self.adapt.network, dial).label
 
     def turned(self, changes: Mapping[str, Any]) -> "Scenario":
         """As `changed`, but shifts can be set too, as their sliders do while paused."""

@@ -13,9 +13,9 @@ from core.errors import InputError
 from core.estimation.outputs import Outputs
 from core.monitoring.sequential import SEQUENTIAL
 from core.monitoring.sequential.disagreement import RIVALS_USED
-from core.monitoring.sequential.kind import Reading, Terms
+from core.monitoring.sequential.kind import Brief, Reading
 from core.monitoring.sequential.scores import shift_scores, with_confidence
-from core.monitoring.sequential.watch import Watch
+from core.monitoring.sequential.watch import Watchers
 from core.progress import Job, Progress, stage
 from core.streams import stream
 
@@ -59,7 +59,9 @@ def history(
     if np.isnan(errors).all():
         del rows[Reading.LOSS]
     names = [name for name, kind in SEQUENTIAL.items() if kind.reads in rows]
-    watch = Watch(names, reference, Terms(alpha, m, about.as_number), delay, stream(seed, "ties"))
+    watch = Watchers(
+        names, reference, Brief(alpha, m, about.as_number), delay, stream(seed, "ties")
+    )
     yield Progress("Watching the periods", 0.9)
     evidence = watch.update({reading: values[used] for reading, values in rows.items()})
     last = cut.of_row[scored.sample[used[m - 1 :: m]]]

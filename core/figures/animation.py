@@ -56,7 +56,7 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         first = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
         others = (replace(plot, title=short(plot.title, 70), caption="") for plot in plots[1:])
         pictures = (Image.open(io.BytesIO(render(each, "png", size))) for each in (first, *others))
-        frame = Image.fromarray(np.vstack([picture.convert("RGB") for picture in pictures]))
+        frame = Image.fromarray(np.vstack([np.asarray(each.convert("RGB")) for each in pictures]))
         # The default method merges a rare colour, such as one red ring, with a common one.
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
     content = io.BytesIO()

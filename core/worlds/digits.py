@@ -136,6 +136,7 @@ class Digits(World):
         y = np.where(zero < shift.more.zeros, 0, 1 + (9 * other).astype(int))
         counts = np.bincount(source.y)
         rows = (counts.cumsum() - counts)[y] + (which * counts[y]).astype(int)
+        rows = np.argsort(source.y, kind="stable")[rows]
         x = source.x[rows] @ (shift.contrast * _distortion(shift.turn, shift.blur))
         x += np.hypot(_GRAIN, shift.noise) * draws.normal
         return Sample(x, flipped(y, flip, shift.more.label_noise, 10))
@@ -158,13 +159,12 @@ class Digits(World):
 
 @cache
 def images() -> tuple[Sample, Sample]:
-    """The images for training, and those for deployment in the order of their digits."""
+    """The images for training, and those for deployment."""
     # Found by path, since importing scikit-learn takes a second.
     path = distribution("scikit-learn").locate_file("sklearn/datasets/data/digits.csv.gz")
     table = np.random.default_rng(0).permutation(np.loadtxt(str(path), delimiter=","))
     everything = Sample(table[:, :-1] / 16, table[:, -1].astype(int))
-    rest = everything[TRAINING_IMAGES:]
-    return everything[:TRAINING_IMAGES], rest[np.argsort(rest.y, kind="stable")]
+    return everything[:TRAINING_IMAGES], everything[TRAINING_IMAGES:]
 
 
 @lru_cache(4)

@@ -25,6 +25,7 @@ from core.figures.data_table import data_table
 from core.figures.pages import plots_of
 from core.figures.plot import Rule, Text
 from core.progress import finish
+from gui.pages.transport import Transport
 from gui.widgets.plot_card import PlotCard
 from gui.widgets.slider import NumberSlider
 from tests.gui.sample_files import write_samples
@@ -87,7 +88,7 @@ class Monkey:
             pause(30)
             wait_until(lambda: not self._busy(background=False) or time.monotonic() > deadline)
         halted = any(lane.stopped or lane.error for lane in page.lanes)
-        playing = page.name == "adapt" and page.playback.playing
+        playing = any(transport.playing for transport in page.findChildren(Transport))
         if halted or playing or self._busy(background=False) or not page.isVisible():
             return
         cards = page.plot_cards()

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.caching import cached_job
 from core.detect.over_time.future import Future
-from core.detect.over_time.service import Arrivals, service, terms_of
+from core.detect.over_time.service import Arrivals, brief_of, service
 from core.detect.settings import Experiment
 from core.progress import Job, Progress, stage
 
@@ -89,7 +89,7 @@ def _first_alarms(
     experiment: Experiment, future: Future, names: tuple[str, ...], number: int, graded: bool
 ) -> Job[dict[str, np.ndarray]]:
     serving = yield from stage(service(experiment), 0, 0)
-    watch = yield from serving.watch(names, terms_of(experiment, graded), future.delay, number)
+    watch = yield from serving.watch(names, brief_of(experiment, graded), future.delay, number)
     arrivals = Arrivals(
         experiment.data, future, experiment.test.batch_size, experiment.seed, number
     )

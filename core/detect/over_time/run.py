@@ -9,7 +9,7 @@ import numpy as np
 
 from core.caching import Bulky, cached_job
 from core.detect.over_time.future import Future
-from core.detect.over_time.service import Arrivals, Service, service, terms_of
+from core.detect.over_time.service import Arrivals, Service, brief_of, service
 from core.detect.over_time.settings import Policy, Prices
 from core.detect.settings import Experiment
 from core.detect.study import TRUTH_SIZE, Purchase
@@ -23,7 +23,9 @@ SETTLING = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Bulky):
+class Lifetime(Bulky):
+    """All that happened in one run."""
+
     arrivals: Arrivals
     policy: Policy
     services: dict[int, Service]
@@ -61,14 +63,16 @@ class Run(Bulky):
 @cached_job(12)
 def run(
     experiment: Experiment, future: Future, policy: Policy, names: tuple[str, ...], number: int
-) -> Job[Run]:
+) -> Job[Lifetime]:
     """Run `number`, watched by the named monitors and the policy's."""
     names = tuple(dict.fromkeys([*names, *filter(None, [policy.monitor])]))
     arrivals = Arrivals(
         experiment.data, future, experiment.test.batch_size, experiment.seed, number
     )
     blank = np.full(future.batches, np.nan)
-    found = Run(arrivals, policy, {}, [], blank.copy(), {n: blank.copy() for n in names}, blank)
+    found = Lifetime(
+        arrivals, policy, {}, [], blank.copy(), {n: blank.copy() for n in names}, blank
+    )
     t, bought = 0, None
     while t < future.batches:
         done = t / future.batches
@@ -80,11 +84,11 @@ def run(
     return found
 
 
-def _serve(experiment: Experiment, found: Run, since: int) -> Job[tuple[int, int | None]]:
+def _serve(experiment: Experiment, found: Lifetime, since: int) -> Job[tuple[int, int | None]]:
     """Fills in one model's batches. Returns the next one's first batch, and when it was ordered."""
     arrivals, future, policy = found.arrivals, found.future, found.policy
     serving, names, t = found.services[since], list(found.evidence), since
-    watch = yield from serving.watch(names, terms_of(experiment), future.delay, arrivals.run, since)
+    watch = yield from serving.watch(names, brief_of(experiment), future.delay, arrivals.run, since)
     order = next((at for at in policy.orders if since <= at < future.batches), None)
 
     def end() -> int:
@@ -109,7 +113,7 @@ def _serve(experiment: Experiment, found: Run, since: int) -> Job[tuple[int, int
     return end(), order
 
 
-def true_errors(found: Run, budget: int) -> Job[np.ndarray]:
+def true_errors(found: Lifetime, budget: int) -> Job[np.ndarray]:
     """(batches,): the error on a large sample of each batch's world, `budget` rows in all."""
     starts, errors = list(found.services), np.empty(found.future.batches)
     stretches = [

@@ -18,9 +18,9 @@ from core.monitoring import DPDDM
 from core.monitoring.monitor import POOL_SIZE
 from core.monitoring.sequential import SEQUENTIAL
 from core.monitoring.sequential.disagreement import RIVALS_USED
-from core.monitoring.sequential.kind import Reading, Terms
+from core.monitoring.sequential.kind import Brief, Reading
 from core.monitoring.sequential.scores import shift_scores, with_confidence
-from core.monitoring.sequential.watch import Readings, Watch, readings_for
+from core.monitoring.sequential.watch import Readings, Watchers, readings_for
 from core.monitoring.settings import Search
 from core.progress import Job, Progress, as_job, finish, stage
 from core.streams import stream
@@ -75,18 +75,18 @@ class Service(Bulky):
         return {Reading.LOSS: self.loss(rows), **self._unlabelled(rows.x, readings_for(names))}
 
     def watch(
-        self, names: Iterable[str], terms: Terms, delay: int, run: int, since: int = 0
-    ) -> Job[Watch]:
+        self, names: Iterable[str], brief: Brief, delay: int, run: int, since: int = 0
+    ) -> Job[Watchers]:
         """The monitors, started on unlabelled rows that are like the model's training rows."""
         wanted = frozenset(readings_for(names) - {Reading.LOSS})
         for reading in wanted - self._readers.keys():
             yield Progress("Preparing the monitors", 0)
             self._readers[reading] = yield from stage(self._reader(reading), 0, 0)
-        reference = {}
+        reference: dict[Reading, np.ndarray] = {}
         for reading in wanted:
             reference |= yield from _reference(self, reading, run, since)
         ties = stream(self.study.sampler.seed, "ties", run, since)
-        return Watch(names, reference, terms, delay, ties)
+        return Watchers(names, reference, brief, delay, ties)
 
     def reference_rows(self, run: int, since: int = 0) -> np.ndarray:
         """Each run has its own, so that runs are independent."""
@@ -104,7 +104,7 @@ class Service(Bulky):
         if reading is Reading.COLUMNS:
             return partial(with_confidence, known.model)
         if reading is Reading.DISAGREEMENT:
-            return dpddm and (lambda x: finish(dpddm.rivals.disagreement(x)))
+            return (lambda x: finish(dpddm.rivals.disagreement(x))) if dpddm else None
         found = yield from estimators(self.study.sampler, known.classifier)
         return found.doubt if found.referees else None
 
@@ -130,9 +130,9 @@ def _service(sampler: Sampler, classifier: Classifier, search: Search) -> Job[Se
     return Service((yield from deployed(sampler, classifier, search, 0)))
 
 
-def terms_of(experiment: Experiment, graded: bool = False) -> Terms:
+def brief_of(experiment: Experiment, graded: bool = False) -> Brief:
     test = experiment.test
-    return Terms(test.alpha, test.batch_size, not experiment.data.classes, graded)
+    return Brief(test.alpha, test.batch_size, not experiment.data.classes, graded)
 
 
 def cannot(experiment: Experiment, name: str) -> str:

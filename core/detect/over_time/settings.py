@@ -79,7 +79,7 @@ class OverTime(Settings):
     prices: Annotated[Prices, Group("Prices")] = Prices()
     runs: Annotated[
         int,
-        Number("Futures", 20, 1000, step=10, log=True, help="More runs give steadier curves."),
+        Number("Futures", 2, 1000, log=True, help="More runs give steadier curves."),
     ] = 200
     batch: Annotated[
         int, Number("Batch", 0, LONGEST_RUN - 1, symbol="t", help="The playhead, counted from 0.")

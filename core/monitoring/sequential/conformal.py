@@ -6,7 +6,7 @@ Vovk et al., "Retrain or Not Retrain: Conformal Test Martingales for Change-Poin
 import numpy as np
 
 from core.monitoring.sequential.betting import Cusum, Wealth
-from core.monitoring.sequential.kind import Reading, SequentialKind, Terms, Update
+from core.monitoring.sequential.kind import Brief, Reading, SequentialKind, Update
 
 _BINS, _REACH = 16, 2.45
 """Bins are equally wide on the normal scale, out to this many standard deviations."""
@@ -78,27 +78,27 @@ def patience(alpha: float) -> float:
     return 50 / alpha
 
 
-def _naive(reference: np.ndarray, terms: Terms) -> Update:
+def _naive(reference: np.ndarray, brief: Brief) -> Update:
     """Stouffer's test of each score's p-values, with Bonferroni's correction."""
     from scipy.special import log_ndtr, ndtri
 
     def update(p_values: np.ndarray) -> np.ndarray:
-        z = np.abs(ndtri(p_values).sum(1)).max(1) / np.sqrt(terms.batch_size)
-        return (np.log(2 * reference.shape[1]) + log_ndtr(-z)) / np.log(terms.alpha)
+        z = np.abs(ndtri(p_values).sum(1)).max(1) / np.sqrt(brief.batch_size)
+        return (np.log(2 * reference.shape[1]) + log_ndtr(-z)) / np.log(brief.alpha)
 
     return update
 
 
-def _cusum(reference: np.ndarray, terms: Terms) -> Update:
-    cusum, bets = Cusum(), Bets(reference, terms.batch_size)
-    limit = np.log(reference.shape[1] * len(_BETS) * patience(terms.alpha))
+def _cusum(reference: np.ndarray, brief: Brief) -> Update:
+    cusum, bets = Cusum(), Bets(reference, brief.batch_size)
+    limit = np.log(reference.shape[1] * len(_BETS) * patience(brief.alpha))
     return lambda p_values: cusum(bets(p_values)).max((1, 2)) / limit
 
 
-def _martingale(reference: np.ndarray, terms: Terms) -> Update:
+def _martingale(reference: np.ndarray, brief: Brief) -> Update:
     # Each score's wealth is a martingale only given its own past, so they share α, not wealth.
-    wealth, bets = Wealth(), Bets(reference, terms.batch_size)
-    limit = np.log(reference.shape[1] / terms.alpha)
+    wealth, bets = Wealth(), Bets(reference, brief.batch_size)
+    limit = np.log(reference.shape[1] / brief.alpha)
     return lambda p_values: wealth(bets(p_values)).max(1) / limit
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.monitoring.sequential.betting import Wealth
 from core.monitoring.sequential.conformal import FOR_EVER
-from core.monitoring.sequential.kind import Reading, SequentialKind, Terms, Update
+from core.monitoring.sequential.kind import Brief, Reading, SequentialKind, Update
 
 RIVALS_USED = 64
 _ODDS = np.array([1.15, 1.4, 2.0, 4.0])
@@ -23,14 +23,14 @@ def usual_at_most(reference: np.ndarray, risk: float) -> float:
     return float(betaincinv(count + 1, rows - count, 1 - risk)) if count < rows else 1.0
 
 
-def _start(reference: np.ndarray, terms: Terms) -> Update:
+def _start(reference: np.ndarray, brief: Brief) -> Update:
     """Half of α is for the bound q, and half for the bets, which are fair at q and lose below."""
-    wealth, q = Wealth(), usual_at_most(reference, terms.alpha / 2)
+    wealth, q = Wealth(), usual_at_most(reference, brief.alpha / 2)
 
     def update(disagreement: np.ndarray) -> np.ndarray:
         counts = disagreement.sum(1, dtype=np.int32)[..., None]
-        payoffs = counts * np.log(_ODDS) - terms.batch_size * np.log1p(q * (_ODDS - 1))
-        return wealth(payoffs.reshape(len(counts), 1, -1))[:, 0] / np.log(2 / terms.alpha)
+        payoffs = counts * np.log(_ODDS) - brief.batch_size * np.log1p(q * (_ODDS - 1))
+        return wealth(payoffs.reshape(len(counts), 1, -1))[:, 0] / np.log(2 / brief.alpha)
 
     return update
 

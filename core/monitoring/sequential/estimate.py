@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.monitoring.harm import HARMFUL_GROWTH, HARMFUL_RISE
-from core.monitoring.sequential.kind import Reading, SequentialKind, Terms
+from core.monitoring.sequential.kind import Brief, Reading, SequentialKind
 
 _MEMORY_ROWS = 250
 
@@ -11,11 +11,11 @@ _MEMORY_ROWS = 250
 class RunningEstimate:
     """An exponentially weighted mean. It alarms two standard errors above what counts as harm."""
 
-    def __init__(self, reference: np.ndarray, terms: Terms) -> None:
+    def __init__(self, reference: np.ndarray, brief: Brief) -> None:
         self._usual, self._rise = float(reference.mean()), 0.0
-        self._weight = weight = min(1.0, terms.batch_size / _MEMORY_ROWS)
-        variance = weight / (2 - weight) / terms.batch_size + 1 / len(reference)
-        harm = HARMFUL_GROWTH * self._usual if terms.regression else HARMFUL_RISE
+        self._weight = weight = min(1.0, brief.batch_size / _MEMORY_ROWS)
+        variance = weight / (2 - weight) / brief.batch_size + 1 / len(reference)
+        harm = HARMFUL_GROWTH * self._usual if brief.regression else HARMFUL_RISE
         self._margin = harm + 2 * float(reference.std()) * variance**0.5
 
     def __call__(self, doubt: np.ndarray) -> np.ndarray:

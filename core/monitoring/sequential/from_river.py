@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from core.monitoring.sequential.conformal import patience
-from core.monitoring.sequential.kind import Reading, SequentialKind, Terms, Update
+from core.monitoring.sequential.kind import Brief, Reading, SequentialKind, Update
 
 _GRADES = (0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0)
 _SLACK = 0.3
@@ -21,9 +21,9 @@ _NO_PROMISE = "No promise. It waits for labels, and {what}."
 
 
 class _Detectors:
-    def __init__(self, make: Callable[[float], Any], terms: Terms, rises_only: bool) -> None:
-        self._graded, self._rises_only = terms.graded, rises_only
-        self._detectors = {grade: make(grade) for grade in (_GRADES if terms.graded else (1.0,))}
+    def __init__(self, make: Callable[[float], Any], brief: Brief, rises_only: bool) -> None:
+        self._graded, self._rises_only = brief.graded, rises_only
+        self._detectors = {grade: make(grade) for grade in (_GRADES if brief.graded else (1.0,))}
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         """(T, m) -> (T,): the strictest grade that alarms in each batch. NaN values are skipped."""
@@ -44,46 +44,46 @@ class _Detectors:
 
 
 def _on_mistakes(
-    make: Callable[[float], Any], reference: np.ndarray, terms: Terms, rises_only: bool = False
+    make: Callable[[float], Any], reference: np.ndarray, brief: Brief, rises_only: bool = False
 ) -> Update:
     """Detectors that have seen the reference's mistakes first, if it has labels."""
-    detectors = _Detectors(make, terms, rises_only)
+    detectors = _Detectors(make, brief, rises_only)
 
     def update(loss: np.ndarray) -> np.ndarray:
         # The thresholds suit zeros and ones, so a regression's mistake is a miss by over one unit.
-        return detectors(np.where(np.isnan(loss), loss, loss > 1) if terms.regression else loss)
+        return detectors(np.where(np.isnan(loss), loss, loss > 1) if brief.regression else loss)
 
     update(reference[None])
     return update
 
 
-def _adwin(reference: np.ndarray, terms: Terms) -> Update:
+def _adwin(reference: np.ndarray, brief: Brief) -> Update:
     from river.drift import ADWIN
 
-    return _on_mistakes(lambda grade: ADWIN(delta=0.002**grade), reference, terms, rises_only=True)
+    return _on_mistakes(lambda grade: ADWIN(delta=0.002**grade), reference, brief, rises_only=True)
 
 
-def _ddm(reference: np.ndarray, terms: Terms) -> Update:
+def _ddm(reference: np.ndarray, brief: Brief) -> Update:
     from river.drift.binary import DDM
 
-    return _on_mistakes(lambda grade: DDM(_WARM_ROWS, 2 * grade, 3 * grade), reference, terms)
+    return _on_mistakes(lambda grade: DDM(_WARM_ROWS, 2 * grade, 3 * grade), reference, brief)
 
 
-def _page_hinkley(reference: np.ndarray, terms: Terms) -> Update:
+def _page_hinkley(reference: np.ndarray, brief: Brief) -> Update:
     from river.drift import PageHinkley
 
     return _on_mistakes(
-        lambda grade: PageHinkley(threshold=50 * grade, mode="up"), reference, terms
+        lambda grade: PageHinkley(threshold=50 * grade, mode="up"), reference, brief
     )
 
 
-def _on_columns(reference: np.ndarray, terms: Terms) -> Update:
+def _on_columns(reference: np.ndarray, brief: Brief) -> Update:
     """One detector for each column's batch means, with the threshold that CUSUM's promise needs."""
     from river.drift import PageHinkley
 
-    varies, m = np.ptp(reference, axis=0) > 0, terms.batch_size
+    varies, m = np.ptp(reference, axis=0) > 0, brief.batch_size
     mean, error = reference.mean(0), np.where(varies, reference.std(0), 1) / np.sqrt(m)
-    limit = np.log(2 * len(mean) * patience(terms.alpha)) / (2 * _SLACK)
+    limit = np.log(2 * len(mean) * patience(brief.alpha)) / (2 * _SLACK)
 
     def make(grade: float) -> PageHinkley:
         detector = PageHinkley(min_instances=1, delta=_SLACK, threshold=limit * grade)
@@ -91,7 +91,7 @@ def _on_columns(reference: np.ndarray, terms: Terms) -> Update:
             detector.update(0.0)
         return detector
 
-    columns = [_Detectors(make, terms, rises_only=False) for _ in mean]
+    columns = [_Detectors(make, brief, rises_only=False) for _ in mean]
 
     def update(rows: np.ndarray) -> np.ndarray:
         means = ((rows.mean(1) - mean) / error).T[..., None]

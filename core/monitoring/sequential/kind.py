@@ -27,7 +27,7 @@ class Reading(Enum):
 
 
 @dataclass(frozen=True)
-class Terms:
+class Brief:
     """What a monitor is asked to do."""
 
     alpha: float
@@ -45,7 +45,7 @@ Update: TypeAlias = Callable[[np.ndarray], np.ndarray]
 class SequentialKind:
     label: str
     reads: Reading
-    start: Callable[[np.ndarray, Terms], Update]
+    start: Callable[[np.ndarray, Brief], Update]
     """Begins to watch, given its reading of the reference rows, (N, ...)."""
     promise: str
     """What it guarantees about false alarms. It is formatted with `alpha` and `patience`."""

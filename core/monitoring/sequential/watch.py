@@ -8,7 +8,7 @@ import numpy as np
 from core.monitoring.sequential import ESTIMATED, SEQUENTIAL
 from core.monitoring.sequential.conformal import ConformalRanks
 from core.monitoring.sequential.estimate import RunningEstimate
-from core.monitoring.sequential.kind import Reading, Terms
+from core.monitoring.sequential.kind import Brief, Reading
 
 Readings: TypeAlias = Mapping[Reading, np.ndarray]
 """Each is (rows, ...)."""
@@ -18,21 +18,21 @@ def readings_for(names: Iterable[str]) -> set[Reading]:
     return {SEQUENTIAL[name].reads for name in names}
 
 
-class Watch:
+class Watchers:
     """Runs those of the named monitors that have a reading. Labels come `delay` batches late."""
 
     def __init__(
         self,
         names: Iterable[str],
         reference: Readings,
-        terms: Terms,
+        brief: Brief,
         delay: int,
         rng: np.random.Generator,
     ) -> None:
-        self._batch_size = terms.batch_size
+        self._batch_size = brief.batch_size
         kinds = {name: SEQUENTIAL[name] for name in names}
         self.monitors = {
-            name: kind.start(reference.get(kind.reads, np.empty(0)), terms)
+            name: kind.start(reference.get(kind.reads, np.empty(0)), brief)
             for name, kind in kinds.items()
             if kind.reads in reference or kind.needs_labels
         }

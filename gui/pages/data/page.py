@@ -19,6 +19,7 @@ from core.deferred import later
 from core.needs import supplied
 from core.progress import finish
 from gui.dialogs import ask_save
+from gui.jobs import Lane
 from gui.pages.data.answers import Answers
 from gui.pages.data.criteria import Criteria
 from gui.pages.data.labelling import Labelling
@@ -34,7 +35,7 @@ from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:
-    from core.figures.data.page import Screen
+    from core.figures.data.page import Screen, TabContent
     from core.figures.data.preview import Preview
 
 
@@ -77,7 +78,11 @@ class DataPage(Page[DataSettings]):
         )
         self.tuning = self.lane(self.below.show_tuning, self.below.tuning_plot, background=True)
         self.time = self.lane(self.below.show_time, self.below.time, background=True)
-        self._of_tabs = {"time": self.time, "experiments": self.experiments, "tuning": self.tuning}
+        self._of_tabs: dict[str, Lane[TabContent]] = {
+            "time": self.time,
+            "experiments": self.experiments,
+            "tuning": self.tuning,
+        }
         session.opened.connect(self._forget_files)
         self.reading.finished.connect(self._check)
         self.checking.finished.connect(self._start_the_rest)

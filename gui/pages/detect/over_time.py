@@ -4,31 +4,38 @@ from typing import TYPE_CHECKING
 
 from core.deferred import later
 from core.detect.over_time.future import Future
+from core.detect.settings import DetectSettings
 from core.figures.detect.over_time import drawing
+from core.figures.detect.view import Panel
 from core.figures.plot import Plot
+from gui.jobs import Lane
+from gui.pages.detect.support import Support
 from gui.pages.detect.time_controls import RunTransport, TimeControls, change_time
+from gui.pages.page import Page
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 
 if TYPE_CHECKING:
-    from core.detect.over_time.run import Run
+    from core.detect.over_time.run import Lifetime
     from core.figures.detect.over_time.timeline import Played
-    from gui.pages.detect.page import DetectPage
 
 _figures = later.figures.detect.over_time
 
 
 class OverTimeMode:
-    def __init__(self, page: "DetectPage") -> None:
+    def __init__(
+        self, page: Page[DetectSettings], scene: PlotCard, below: Support, panel: Lane[Panel]
+    ) -> None:
         self._page, self._grabbed = page, page.settings
+        self._scene, self._below, self._panel = scene, below, panel
         self.controls, self.transport = TimeControls(page), RunTransport(page)
         self.curve = named(PlotCard(), "future")
         self._played: Played | None = None
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, Lifetime] = {}
         self._future: Future | None = None
         self._asked: object = None
         self._pictured = -1
-        self.run = page.lane(self._take_run, page.scene, page.below.body)
+        self.run = page.lane(self._take_run, scene, below.body)
         self.plane = page.lane(self._show_plane)
         self.policies = page.lane(self._take_policies, background=True)
         self.run.status_changed.connect(self._pause_if_halted)
@@ -37,7 +44,7 @@ class OverTimeMode:
         self.curve.view.dragged.connect(self._drag)
         self.curve.view.brushed.connect(self._brush)
         self.curve.view.clicked.connect(self.scrub)
-        page.below.clicked.connect(self._scrub_timeline)
+        below.clicked.connect(self._scrub_timeline)
 
     def set_active(self, active: bool) -> None:
         for widget in (self.controls, self.transport, self.curve):
@@ -62,15 +69,15 @@ class OverTimeMode:
             self.run.submit(_figures.timeline.played, *asked, edited)
         if request := settings.panel.request:
             self.policies.clear()
-            page.panel.request(request(settings, page.reveal))
+            self._panel.request(request(settings, page.reveal))
         else:
-            page.panel.clear()
+            self._panel.clear()
             compared = experiment, future, time.plans(), settings.sample
             self.policies.submit(_figures.bill.policy_runs, *compared)
         self._draw()
 
     def scrub(self, batch: float, _: float) -> None:
-        self._page.slide({"time.batch": min(batch, self.transport.limit())})
+        self._page.change({"time.batch": max(0, min(round(batch), self.transport.limit()))})
 
     def _scrub_timeline(self, name: str, batch: float, height: float) -> None:
         if name in ("timeline", "first-alarms"):
@@ -84,7 +91,7 @@ class OverTimeMode:
                 _figures.plane.plane_at, self._played, now, settings.layers, page.reveal
             )
             if not settings.panel.request:
-                page.below.show_panel(_figures.page.run_panel(self._played, self._runs, settings))
+                self._below.show_panel(_figures.page.run_panel(self._played, self._runs, settings))
             self.transport.shown = -1 if self.run.busy else self._pictured
 
     def _take_run(self, played: "Played") -> None:
@@ -93,14 +100,14 @@ class OverTimeMode:
             self._runs = {}
         self._draw()
 
-    def _take_policies(self, runs: "dict[str, Run]") -> None:
+    def _take_policies(self, runs: "dict[str, Lifetime]") -> None:
         self._runs = runs
         self._draw()
 
     def _show_plane(self, shown: tuple[int, Plot]) -> None:
         self._pictured = shown[0]
         self.transport.shown = -1 if self.run.busy else self._pictured
-        self._page.scene.set_plot(shown[1])
+        self._scene.set_plot(shown[1])
 
     def _pause_if_halted(self) -> None:
         if self.run.error or self.run.stopped:

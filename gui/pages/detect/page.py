@@ -104,7 +104,7 @@ class DetectPage(Page[DetectSettings]):
             return
         self._over_time = over_time
         if not self.time:  # It is built when it is first wanted, to keep the start quick.
-            self.time = OverTimeMode(self)
+            self.time = OverTimeMode(self, self.scene, self.below, self.panel)
             self.controls.insertWidget(
                 self.controls.indexOf(self._of_one_batch[0]), self.time.controls
             )

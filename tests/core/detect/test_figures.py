@@ -167,6 +167,7 @@ def test_each_tab_gives_its_plots_and_keeps_the_truth_hidden(tab, names):
 def test_every_other_world_fills_every_tab(world, tab):
     view = settings(OTHER_KINDS | {"data.kind": world, "view.tab": tab, "sweep.trials": 20})
     view = view.changed({"sweep.detectors": ("dpddm",), "detectors.running": ()})
+    view = view.changed({"time.runs": 2, "time.batches": 30})
     shown = finish(plots(view, True))
     names = list(view.panel.plots(view))
     assert [plot.name for plot in shown[-len(names) :]] == names

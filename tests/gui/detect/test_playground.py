@@ -20,13 +20,15 @@ def test_it_opens_on_three_answers_and_nothing_jumps_with_the_tab(user):
     page = user.start("detect", QUICK | {"detectors.running": ("kl",)})
     assert [name for name, row in page.tests.rows.items() if row.isVisible()] == ["dpddm", "mmd"]
     assert user.part("detect.verdict.kl").badge.text() in ("Alarm", "Quiet")
-    places = set()
+    places = {False: set(), True: set()}
     for tab in TABS:
         user.choose("detect.view.tab", tab)
         pause(10)
         assert page.settings.view.tab == tab
-        places.add((page.scene.geometry().getRect(), page.below.body.geometry().getRect()))
-    assert len(places) == 1
+        places[page.settings.over_time].add(
+            (page.scene.geometry().getRect(), page.below.body.geometry().getRect())
+        )
+    assert [len(mode) for mode in places.values()] == [1, 1]
 
 
 def test_each_world_in_the_gallery_opens_on_a_harmful_shift(user):

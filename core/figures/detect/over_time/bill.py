@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.detect.over_time.future import Future
-from core.detect.over_time.run import Run, run
+from core.detect.over_time.run import Lifetime, run
 from core.detect.over_time.settings import POLICIES, OverTime, Policy
 from core.detect.settings import Experiment
 from core.figures.palette import Ink
@@ -19,9 +19,9 @@ _WINNERS = dict(zip(POLICIES, ("keeping it", "the schedule", "the alarm", "yours
 
 def policy_runs(
     experiment: Experiment, future: Future, plans: tuple[tuple[str, Policy], ...], number: int
-) -> Job[dict[str, Run]]:
+) -> Job[dict[str, Lifetime]]:
     """The same batches under each named policy."""
-    found: dict[str, Run] = {}
+    found: dict[str, Lifetime] = {}
     for done, (kind, policy) in enumerate(plans):
         job = run(experiment, future, policy, (), number)
         found[kind] = yield from stage(job, done / len(plans), (done + 1) / len(plans))
@@ -29,7 +29,7 @@ def policy_runs(
     return found
 
 
-def bill_plot(runs: Mapping[str, Run], time: OverTime) -> Plot:
+def bill_plot(runs: Mapping[str, Lifetime], time: OverTime) -> Plot:
     if not runs:
         return notice("bill", "The bill", "Trying each policy…")
     last = next(iter(runs.values())).future.batches - 1

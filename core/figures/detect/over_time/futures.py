@@ -81,9 +81,10 @@ def _trade_off(found: Futures, alpha: float) -> Plot:
         x = np.log10(np.maximum(each.false_alarms, 10**_NONE))
         y = np.log10(np.where(np.isfinite(each.delays), each.delays, np.nan))
         # Past its last false alarm a stricter threshold only adds delay.
-        kept = slice(max(OWN, np.count_nonzero(each.false_alarms)) + 1)
+        kept = slice(max(OWN, int(np.count_nonzero(each.false_alarms))) + 1)
         marks.append(Curve(x[kept], y[kept], ink=ink, dash=dash, width=1.5, label=label))
-        marks.append(Points(x[[OWN]], y[[OWN]], ink=ink, shape=shape, size=9, label=label))
+        own = [OWN] if np.isfinite(y[OWN]) else []
+        marks.append(Points(x[own], y[own], ink=ink, shape=shape, size=9, label=label))
         columns = THRESHOLDS, each.false_alarms, each.detections, 10**y
         rows += [[label, *row] for row in np.column_stack(columns).tolist()]
     longest = found.batches - found.change

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.detect.over_time.run import Run
+from core.detect.over_time.run import Lifetime
 from core.detect.settings import DetectSettings
 from core.figures.detect.over_time.bill import bill_plot, policy_runs
 from core.figures.detect.over_time.drawing import future_plot, playhead
@@ -17,7 +17,7 @@ from core.figures.plot import Band, Plot
 from core.progress import Job, stage
 
 
-def run_panel(shown: Played, runs: Mapping[str, Run], settings: DetectSettings) -> Panel:
+def run_panel(shown: Played, runs: Mapping[str, Lifetime], settings: DetectSettings) -> Panel:
     return Panel(
         shown.note, [_up_to(shown.timeline, settings.time.now), bill_plot(runs, settings.time)]
     )

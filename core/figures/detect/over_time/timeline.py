@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.detect.over_time.future import Future
-from core.detect.over_time.run import Run, run, true_errors
+from core.detect.over_time.run import Lifetime, run, true_errors
 from core.detect.over_time.service import able
 from core.detect.over_time.settings import Policy
 from core.detect.settings import Experiment
@@ -30,7 +30,7 @@ _QUICK = (Reading.SCORES, Reading.LOSS)
 
 @dataclass(frozen=True, eq=False)
 class Played:
-    run: Run
+    run: Lifetime
     errors: np.ndarray
     """(batches,): the true error."""
     timeline: Plot
@@ -54,7 +54,7 @@ def played(
     return Played(found, errors, _timeline(experiment, found, errors, reveal), _note(found))
 
 
-def _timeline(experiment: Experiment, found: Run, errors: np.ndarray, reveal: bool) -> Plot:
+def _timeline(experiment: Experiment, found: Lifetime, errors: np.ndarray, reveal: bool) -> Plot:
     future, m = found.future, found.arrivals.batch_size
     t = np.arange(future.batches)
     late = np.r_[np.zeros(future.delay), found.losses][: len(t)]
@@ -83,7 +83,7 @@ def _timeline(experiment: Experiment, found: Run, errors: np.ndarray, reveal: bo
     return timeline_plot("timeline", f"{title}, and each monitor's evidence", shown, arrivals)
 
 
-def _note(found: Run) -> str:
+def _note(found: Lifetime) -> str:
     change, batches = found.future.first_change(), found.future.batches
     labels = {name: SEQUENTIAL[name].label for name in found.evidence}
     false = [labels[name] for name, each in found.evidence.items() if (each[:change] >= 1).any()]
