@@ -52,7 +52,8 @@ def halves(whole: Table, label: str, rows: int, seed: int) -> Iterator[Findings]
     omitted = left_out(whole, None, label, own_tables(""))
     features = tuple(name for name in whole.names if name not in omitted)
     first, second = np.array_split(rng.permutation(len(whole))[:rows], 2)
-    reference, classes = Rows(whole, first, ""), find_classes(whole.column(label), LabelChoice())
+    reference = Rows(whole, first, "")
+    classes = find_classes(reference.column(label), LabelChoice())
     pair = Pair(reference, Rows(whole, second, ""), classes, features, omitted, (), ())
     monitored = finish(monitor_for(pair, settings.classifier, settings.rivals, seed))
     for current in (pair.current, Rows(planted(whole, features, rng), second, "")):

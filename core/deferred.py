@@ -46,7 +46,6 @@ class _Name:
 if TYPE_CHECKING:
     # mypy knows only the modules that are listed here.
     import core.adapt.formats.bif
-    import core.adapt.formats.events
     import core.adapt.formats.genie
     import core.adapt.formats.hugin
     import core.adapt.formats.json_files
@@ -56,7 +55,9 @@ if TYPE_CHECKING:
     import core.classifiers.mlp.variational
     import core.data.findings
     import core.detect.estimates
+    import core.figures.adapt.editor
     import core.figures.adapt.graph
+    import core.figures.adapt.log_jobs
     import core.figures.adapt.page
     import core.figures.adapt.tables
     import core.figures.animation

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path, PureWindowsPath
 
+from core.adapt.settings import LogFile
 from core.data.reading.versions import is_in_memory
 from core.data.settings import FILE_NOUNS, LEFT_OUT
 from core.files import legible
@@ -66,7 +67,7 @@ def supplied(scenario: Scenario, files: Mapping[str, Path]) -> Job[Scenario]:
     if EVENTS in files:
         from core.adapt.formats.events import read_events
 
-        recording = yield from read_events(files[EVENTS], scenario.adapt.network)
+        recording = yield from read_events(LogFile(files[EVENTS]), scenario.adapt.network)
         return scenario.changed({"adapt": scenario.adapt.resumed(recording)})
     paths = {setting: str(path.absolute()) for setting, path in files.items()}
     return scenario.changed({"data": scenario.data.changed(paths).allowing(paths.values())})

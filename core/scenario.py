@@ -30,6 +30,8 @@ def _from_version_1(fields: Fields) -> Fields:
     adapt = fields.get("adapt", {})
     if not isinstance(adapt, dict):
         return fields
+    if adapt.get("recording") and isinstance(assumed := adapt.get("assumptions", {}), dict):
+        adapt["assumptions"] = {"face_value": True} | assumed
     return fields | {"adapt": {"events": VERSION_1_EVENTS} | adapt}
 
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from core.adapt.formats.events import read_events
+from core.adapt.settings import LogFile
 from core.data.settings import DataSettings, own_tables
 from core.progress import finish
 from core.scenario import Scenario
@@ -32,5 +33,5 @@ def on_tables(folder):
 
 def on_events(folder):
     adapt = Scenario().adapt
-    recording = finish(read_events(folder / "events.csv", adapt.network))
-    return Scenario(page="adapt", adapt=adapt.recorded(recording, recording.nodes))
+    recording = finish(read_events(LogFile(folder / "events.csv"), adapt.network))
+    return Scenario(page="adapt", adapt=adapt.recorded(recording))

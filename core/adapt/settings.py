@@ -1,7 +1,7 @@
 """The Adapt page's settings."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Base64Bytes, BeforeValidator, Field, model_validator
@@ -10,7 +10,7 @@ from core.adapt.network import Network, shipped
 from core.adapt.network.shifts import all_shifts
 from core.adapt.simulation.faults import check_value, dials
 from core.adapt.simulation.faults.fault import Value
-from core.adapt.tabs import TABS
+from core.adapt.tabs import INCIDENTS, OF_A_LOG, TABS
 from core.errors import InputError
 from core.phrases import listed
 from core.settings import Choice, Group, Number, Seed, Settings, Switch, labels
@@ -24,6 +24,11 @@ MOST_FULL_BOXES = 16
 """A network with more nodes opens with compact boxes."""
 
 PRIORS = {"sparse": "Few things shift", "paper": "All shift (the paper)", "none": "Nothing shifts"}
+TEMPLATES = {
+    "naive": "Each sensor follows the class",
+    "joint": "All sensors are linked",
+    "structure": "Learn the arrows",
+}
 PACES = {"abrupt": "At once", "gradual": "Gradually", "recurring": "On and off"}
 PHASES = {"prior": "1  Before", "evidence": "2  Evidence", "posterior": "3  After"}
 
@@ -56,6 +61,14 @@ class Assumptions(Settings):
             help="More particles give a more exact posterior, more slowly",
         ),
     ] = 256
+    face_value: Annotated[
+        bool,
+        Switch(
+            "Take my events at face value",
+            help="Runs the particle filter on them, as if they were independent and exactly as "
+            "modelled. On a real log it then blames healthy sensors.",
+        ),
+    ] = False
 
 
 class Pace(Settings):
@@ -91,6 +104,15 @@ class Intervention(Settings):
     node: str
 
 
+@dataclass(frozen=True)
+class LogFile:
+    path: Path
+    encoding: str = ""
+    time: str = ""
+    """The column of times. By default it is the first."""
+    ignore: tuple[str, ...] = ()
+
+
 class Recording(Settings):
     """A user's events, stored in the scenario so that it opens without their file."""
 
@@ -100,6 +122,13 @@ class Recording(Settings):
     """The columns that name no node."""
     cells: Annotated[Base64Bytes, Field(repr=False)]
     """(events, nodes) little-endian doubles: a reading, a state's position, or NaN if empty."""
+    times: Annotated[Base64Bytes, Field(repr=False)] = b""
+    """(events,) doubles, if the log has them: seconds since 1970 if `dated`, or else its numbers."""
+    dated: bool = False
+    healthy: Annotated[Base64Bytes, Field(repr=False)] = b""
+    """As `cells`, the events of another log that is known to be free of faults."""
+    healthy_span: tuple[Event, Event] | None = None
+    """Or else the first and last of this log's own events that are."""
 
     @property
     def left_out(self) -> bool:
@@ -220,14 +249,30 @@ class AdaptSettings(Settings):
     def stream(self) -> Stream:
         return Stream(self.network, self.recording, self.timeline, self.seed)
 
+    @property
+    def cautious(self) -> bool:
+        """Whether the log search stands in for the particle filter, as on a user's events."""
+        assumed = self.assumptions
+        return bool(self.recording) and assumed.prior == "sparse" and not assumed.face_value
+
+    @property
+    def tab(self) -> str:
+        """The open tab, unless that needs the particle filter and it does not run."""
+        return INCIDENTS if self.cautious and self.view.tab not in OF_A_LOG else self.view.tab
+
     def opened(self, network: Network) -> Self:
         """A copy with another network, and the recording, timeline, evidence and view reset."""
         fresh = {"recording": None, "timeline": (), "evidence": (), "view": AdaptView()}
         clean = self.changed({"network": network, "events": FEW_EVENTS, **fresh})
         return clean.changed({"view.compact": len(clean.network.nodes) > MOST_FULL_BOXES})
 
-    def recorded(self, recording: Recording, observed: Iterable[str]) -> Self:
-        """A copy that uses the recording in place of the simulator, at its last event."""
+    def recorded(self, recording: Recording) -> Self:
+        """A copy that uses the recording in place of the simulator, at its last event.
+
+        A hidden target's column is used only as labels.
+        """
+        target = self.network[self.network.target]
+        observed = [name for name in recording.nodes if name != target.name or target.observed]
         fresh = {"timeline": (), "evidence": (), "events": recording.length}
         network = self.network.observing(observed)
         return self.changed({"network": network, "recording": recording, **fresh})
@@ -235,9 +280,8 @@ class AdaptSettings(Settings):
     def without_events(self) -> Self:
         if self.recording is None:
             return self
-        return self.changed(
-            {"recording": {"source": "", "nodes": self.recording.nodes, "cells": ""}}
-        )
+        kept = {"nodes": self.recording.nodes, "healthy_span": self.recording.healthy_span}
+        return self.changed({"recording": {"source": "", "cells": "", **kept}})
 
     def resumed(self, recording: Recording) -> Self:
         """A copy with only the recording replaced. Raises if it lacks needed nodes or events."""
@@ -249,7 +293,8 @@ class AdaptSettings(Settings):
                 f"{recording.source} has {recording.length:,} events, and this view needs "
                 f"{self.events:,}."
             )
-        return self.changed({"recording": recording})
+        span = self.recording.healthy_span if self.recording else None
+        return self.changed({"recording": recording.model_copy(update={"healthy_span": span})})
 
     def _with(self, timeline: list[Move | Intervention]) -> Self:
         return self.changed({"timeline": sorted(timeline, key=lambda change: change.at)})
@@ -282,7 +327,13 @@ class AdaptSettings(Settings):
     def _check_recording(self, recording: Recording) -> None:
         if not set(recording.nodes) <= set(self.network.by_name):
             raise InputError("recording.nodes: these are not all nodes of the network.")
-        if len(recording.cells) % (8 * len(recording.nodes)):
-            raise InputError("recording.cells: the last event is cut short.")
+        for field in ("cells", "healthy"):
+            if len(recording.get(field)) % (8 * len(recording.nodes)):
+                raise InputError(f"recording.{field}: the last event is cut short.")
+        if len(recording.times) not in (0, 8 * recording.length):
+            raise InputError("recording.times: there must be one for each event.")
+        first, last = recording.healthy_span or (0, 0)
+        if first > last or (last >= recording.length and not recording.left_out):
+            raise InputError("recording.healthy_span: it must lie within the events.")
         if self.events > recording.length and not recording.left_out:
             raise InputError(f"events: the table has only {recording.length} events.")

@@ -5,19 +5,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from core.adapt.network import Discrete, Network, shipped, shipped_names
-from core.adapt.settings import FEW_EVENTS, AdaptSettings, Move
+import numpy as np
+
+from core.adapt.network import Network, shipped, shipped_names
+from core.adapt.settings import FEW_EVENTS, TEMPLATES, AdaptSettings, LogFile, Move
 from core.adapt.simulation.faults import check_value, dials
 from core.adapt.simulation.faults.fault import Value
-from core.commands.common import Report, add_encoding, add_setting, table, typed
+from core.commands.common import Report, add_encoding, add_setting, list_of, typed
 from core.errors import InputError
-from core.files import refuse_overwriting
+from core.files import csv_bytes, refuse_overwriting, write_atomically
+from core.phrases import first_few
 from core.progress import Job, stage
-
-if TYPE_CHECKING:
-    from core.adapt.playback.result import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "network",
         nargs="?",
-        default="paper",
         metavar="NETWORK",
         help=f"a network file, or one of: {', '.join(shipped_names())} (default paper)",
     )
@@ -39,6 +37,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument(
         "--count", type=typed(int), metavar="N", help=f"events to simulate (default {FEW_EVENTS})"
     )
+    parser.add_argument(
+        "--healthy", type=Path, metavar="FILE", help="a log that is known to be free of faults"
+    )
+    parser.add_argument(
+        "--learn",
+        choices=TEMPLATES,
+        help="in place of NETWORK, fit one to the healthy log: naive makes the target the parent "
+        "of every sensor, joint also links all sensors, and structure learns the arrows",
+    )
+    parser.add_argument(
+        "--target", default="", metavar="COLUMN", help="the class; in --events it only scores"
+    )
+    parser.add_argument(
+        "--time", default="", metavar="COLUMN", help="(default: the first of times)"
+    )
+    parser.add_argument(
+        "--ignore", type=list_of(str), default=[], metavar="LIST", help="columns to leave out"
+    )
     add_encoding(parser)
     parser.add_argument(
         "--shift",
@@ -48,6 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a simulated shift, such as A.offset=14, A.noise=2 or O.table[a]=0.5,0.3,0.2",
     )
     add_setting(parser, "--prior", defaults, "assumptions.prior")
+    parser.add_argument(
+        "--face-value",
+        action="store_true",
+        help="run the particle filter on --events, as --prior paper does, but with the sparse prior",
+    )
     add_setting(parser, "--hazard", defaults, "assumptions.hazard")
     add_setting(parser, "--particles", defaults, "assumptions.particles")
     parser.add_argument(
@@ -62,26 +83,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="write the network with every shift above 90%% repaired",
     )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="write each event's corrected readings and posterior, as CSV",
+    )
 
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
-    if arguments.save:
-        refuse_overwriting([arguments.save], [arguments.network, arguments.events])
-    settings = yield from stage(_settings(arguments), 0, 0.05)
+    outputs = list(filter(None, [arguments.save, arguments.out]))
+    refuse_overwriting(outputs, [arguments.network, arguments.events, arguments.healthy])
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("--save and --out need different files.")
+    if arguments.out and arguments.out.suffix.lower() != ".csv":
+        raise InputError("--out writes CSV, so give it a name that ends in .csv.")
+    settings = yield from stage(_settings(arguments), 0, 0.1)
+    from core.adapt.formats import write_network
+    from core.adapt.playback.incidents import audit
     from core.adapt.playback.result import infer
+    from core.commands.adapt_report import report
+    from core.figures.adapt.cautious import on_corrected
+    from core.figures.adapt.incident_words import corrected_table
 
-    result = yield from stage(infer(settings), 0.05, 1)
+    audited = yield from stage(audit(settings), 0.1, 0.9 if settings.cautious else 0.2)
+    job = on_corrected(settings, audited) if settings.cautious else infer(settings)
+    result = yield from stage(job, 0.9 if settings.cautious else 0.2, 1)
     if arguments.save:
-        from core.adapt.formats import write_network
-
-        write_network(result.repaired(), arguments.save)
-    for warning in _warnings(settings):
+        write_network((audited if settings.cautious else result).repaired(), arguments.save)
+    if arguments.out:
+        corrected = corrected_table(audited)
+        write_atomically(arguments.out, csv_bytes(corrected.header, corrected.rows))
+    for warning in _warnings(settings, np.flatnonzero(~audited.diagnosis.possible)):
         print(warning, file=sys.stderr)
-    found = _json(result)
-    return Report(found, _text(result, found))
+    return report(settings, result, audited)
 
 
-def _warnings(settings: AdaptSettings) -> Iterator[str]:
+def _warnings(settings: AdaptSettings, impossible: np.ndarray) -> Iterator[str]:
+    if len(impossible):
+        yield f"Skipped as impossible, counting events from 0: {first_few(impossible, 10)}."
     if settings.recording and settings.recording.unused:
         yield f"Columns that name no node: {', '.join(settings.recording.unused)}."
     network = settings.network
@@ -94,7 +134,19 @@ def _warnings(settings: AdaptSettings) -> Iterator[str]:
 def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
     if arguments.events and arguments.shift:
         raise InputError("--shift is for simulated events, so it cannot go with --events.")
-    network = _network(arguments.network)
+    of_logs = ("healthy", "learn", "time", "ignore", "face_value")
+    for flag in (name for name in of_logs if vars(arguments)[name] and not arguments.events):
+        raise InputError(f"--{flag.replace('_', '-')} needs --events.")
+    if arguments.learn and (arguments.network or not arguments.healthy):
+        raise InputError("--learn fits a network to --healthy. Give that, and no NETWORK.")
+    how = arguments.encoding, arguments.time, tuple(arguments.ignore)
+    log, healthy = (path and LogFile(path, *how) for path in (arguments.events, arguments.healthy))
+    if arguments.learn:
+        from core.adapt.learning.from_log import network_for
+
+        network = yield from network_for(healthy, None, log, arguments.learn, arguments.target)
+    else:
+        network = _aimed(_network(arguments.network or "paper"), arguments.target)
     shifts = tuple(_shift(network, text) for text in arguments.shift)
     for name, count in Counter(name for name, _ in shifts).items():
         if count > 1:
@@ -103,17 +155,30 @@ def _settings(arguments: argparse.Namespace) -> Job[AdaptSettings]:
         {
             "network": network,
             "timeline": [Move(shifts=shifts)],
-            "assumptions": {key: vars(arguments)[key] for key in ("prior", "hazard", "particles")},
+            "assumptions": {
+                key: vars(arguments)[key] for key in ("prior", "hazard", "particles", "face_value")
+            },
             "seed": arguments.seed,
             "events": FEW_EVENTS if arguments.count is None else arguments.count,
         }
     )
     if not arguments.events:
         return settings
-    from core.adapt.formats.events import read_events
+    from core.adapt.formats.events import read_events, with_healthy
 
-    recording = yield from read_events(arguments.events, network, arguments.encoding)
-    return settings.recorded(recording, observed=recording.nodes)
+    recording = yield from read_events(log, network)
+    if healthy:
+        recording = with_healthy(recording, (yield from read_events(healthy, network)))
+    return settings.recorded(recording)
+
+
+def _aimed(network: Network, target: str) -> Network:
+    """The network with this node as its hidden target, if one is given."""
+    if not target:
+        return network
+    alike = [name for name in network.by_name if name.casefold() == target.casefold()]
+    name = alike[0] if len(alike) == 1 else target
+    return network.changed({"target": name}).with_node(name, observed=False)
 
 
 def _network(name: str) -> Network:
@@ -146,35 +211,3 @@ def _dial_named(network: Network, typed: str) -> str:
 
     alike = [name for name in dials(network) if name_key(name) == name_key(typed)]
     return alike[0] if len(alike) == 1 else typed
-
-
-def _json(result: "Result") -> dict[str, Any]:
-    import numpy as np
-
-    posterior = {
-        name: dict(zip(node.states, p.tolist(), strict=True))
-        for name, p in result.marginals.items()
-        if isinstance(node := result.run.network[name], Discrete) and isinstance(p, np.ndarray)
-    }
-    shifts = {}
-    for name, estimate in result.posterior.estimates.items():
-        shifts[name] = {"p_shifted": estimate.p_shifted}
-        if estimate.shift.kind != "table":
-            shifts[name] |= zip(("mean", "low", "high"), estimate.reported(), strict=True)
-    return {"events": result.run.seen, "posterior": posterior, "shifts": shifts}
-
-
-def _text(result: "Result", found: dict[str, Any]) -> str:
-    from core.figures.adapt.wording import headline, interval, size_text
-
-    parts = ["\n".join(headline(result))]
-    if ranked := result.posterior.ranked():
-        rows = [(e.shift.name, f"{e.p_shifted:.0%}", size_text(e), interval(e)) for e in ranked]
-        parts.append(table(("shift", "shifted", "mean", "90% interval"), rows))
-    if found["posterior"]:
-        beliefs = [
-            (name, ", ".join(f"{state} {p:.1%}" for state, p in states.items()))
-            for name, states in found["posterior"].items()
-        ]
-        parts.append(table(("node", f"posterior at event {found['events']:,}"), beliefs))
-    return "\n\n".join(parts)

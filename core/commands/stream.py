@@ -115,6 +115,8 @@ def _future(settings: DetectSettings, arguments: argparse.Namespace) -> Future:
     if arguments.scenario and not arguments.change:
         return future
     curves = sorted((_curve(text, future) for text in arguments.change), key=lambda c: c.start)
+    if len({(curve.slider, curve.start) for curve in curves}) < len(curves):
+        raise InputError("--change sets one slider twice at the same batch.")
     return replace(future, curves=tuple(curves))
 
 
@@ -131,7 +133,9 @@ def _curve(text: str, future: Future) -> ShiftCurve:
         raise InputError(f"--change {name}: {error}.") from None
     future.rest.changed({paths[name]: size})  # Refuses a value beyond the slider.
     end = int(parts[4] or start)
-    if not start <= end < future.batches:
+    if end < start:
+        raise InputError(f"--change {text} ends before it starts.")
+    if end >= future.batches:
         raise InputError(f"--change {text} must lie within batches 0 to {future.batches - 1:,}.")
     return ShiftCurve(
         slider=paths[name], shape="gradual", size=size, start=start, length=end - start + 1

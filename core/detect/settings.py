@@ -11,7 +11,7 @@ from core.classifiers import CLASSIFIERS, Classifier
 from core.classifiers.forest import Forest
 from core.classifiers.mlp import Mlp
 from core.classifiers.rivals import RIVALS, rivals_for
-from core.detect.over_time.settings import OverTime
+from core.detect.over_time.settings import NEVER, OverTime, Policy
 from core.detect.tabs import COLUMNS, OVER_TIME, TABS, DetectTab, unavailable
 from core.detect.views import DetectView, Layers
 from core.errors import InputError
@@ -276,6 +276,11 @@ class DetectSettings(Experiment):
     @property
     def over_time(self) -> bool:
         return TABS[self.view.tab].topic == OVER_TIME
+
+    @property
+    def policy(self) -> Policy:
+        """That of the run on show. Many futures are never retrained."""
+        return self.time.plan(NEVER if self.view.tab == "futures" else self.time.policy)
 
     @property
     def shown_sample(self) -> int:

@@ -19,7 +19,7 @@ from core.progress import Job, Progress, stage
 from core.scenario import Scenario
 
 _SIZE = Size("Animation", 8, 5, 11, 0.8, 110, grows=False)
-_STACKED_HEIGHT = 3.8
+_STACKED_HEIGHT = 4.0
 _FRAME_MS, _HOLD_MS = 120, 1200
 
 
@@ -34,6 +34,12 @@ def _scenarios(scenario: Scenario, sweep: Animation) -> list[Scenario]:
         )
     if not np.isfinite(sweep.end - sweep.start) or sweep.start == sweep.end:
         raise InputError("An animation needs two different numbers to go between.")
+    if sweep.path == "detect.time.batch":
+        time = scenario.detect.time
+        if not scenario.detect.over_time or max(sweep.start, sweep.end) >= time.batches:
+            raise InputError(
+                f"A run's animation needs a scenario on Over time, and batches up to {time.batches - 1}."
+            )
     values = np.linspace(sweep.start, sweep.end, sweep.frames).tolist()
     stops = dict.fromkeys(round(v) if isinstance(now, int) else round(v, 6) for v in values)
     return [scenario.turned({sweep.path: value}) for value in stops]
@@ -54,8 +60,9 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         # A one-line title and caption keep the axes in place from frame to frame.
         reading = f"{label}: {with_minus(format(shown.reading(sweep.path), '.4g'))}"
         first = replace(plots[0], title=reading, caption=short(plots[0].title, 95))
-        others = (replace(plot, title=short(plot.title, 70), caption="") for plot in plots[1:])
-        pictures = (Image.open(io.BytesIO(render(each, "png", size))) for each in (first, *others))
+        stacked = [replace(plot, title=short(plot.title, 70), caption="") for plot in plots]
+        drawn = stacked if len(plots) > 1 else [first]
+        pictures = (Image.open(io.BytesIO(render(each, "png", size))) for each in drawn)
         frame = Image.fromarray(np.vstack([np.asarray(each.convert("RGB")) for each in pictures]))
         # The default method merges a rare colour, such as one red ring, with a common one.
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))

@@ -46,6 +46,7 @@ def timeline_plot(name: str, title: str, shown: Timeline, over: Sequence[Mark] =
     y = Axis("", (min(floors.values()), 1.04 * top), percent=shown.rates, ticks=tuple(ticks))
     batches = range(len(shown.errors[0].x))
     columns = {"batch": list(batches), **{each.label: each.y.tolist() for each in shown.errors}}
+    columns |= {} if shown.shifted is None else {"shifted": shown.shifted.astype(int).tolist()}
     columns |= {f"{SEQUENTIAL[n].label} evidence": e.tolist() for n, e in shown.evidence.items()}
     return Plot(
         name,

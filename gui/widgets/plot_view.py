@@ -39,6 +39,7 @@ class PlotView(pg.GraphicsView):
     grabbed = Signal(str)
     dragged = Signal(str, float, float)
     """The key, and how far it has moved since it was grabbed, in data units."""
+    dropped = Signal()
     brushed = Signal(float, float)
     """While `brushing`: each place that the pressed mouse passes, or the middle on Space."""
 
@@ -212,5 +213,7 @@ class _ViewBox(pg.ViewBox):
             event.accept()
             moved = self.mapToView(event.pos()) - self.mapToView(event.buttonDownPos())
             self._view.dragged.emit(self._held, moved.x(), moved.y())
+            if event.isFinish():
+                self._view.dropped.emit()
         else:
             super().mouseDragEvent(event, axis)

@@ -8,6 +8,7 @@ from core.deferred import later
 from core.documents import opening, read_bytes
 from core.errors import InputError
 from core.files import legible, write_atomically
+from core.phrases import listed
 from core.progress import Job, finish
 
 _READERS: dict[str, Callable[[bytes, str], Network | Job[Network]]] = {
@@ -57,15 +58,20 @@ def reading_network(path: Path) -> Job[Network]:
 def writable(network: Network) -> tuple[str, ...]:
     """The extensions that suit this network, the usual one first."""
     discrete = all(isinstance(node, Discrete) for node in network.nodes)
-    return (".bif", ".json") if discrete else (".json",)
+    return (".bif", ".net", ".xdsl", ".json") if discrete else (".json",)
 
 
 def write_network(network: Network, path: Path) -> None:
-    """Save as BIF or in our own format, by the extension."""
-    from core.adapt.formats import bif
+    """Save in the format that the extension names."""
+    from core.adapt.formats import bif, genie, hugin
 
-    writers = {".bif": bif.write, ".json": Network.to_json}
+    writers = {
+        ".bif": bif.write,
+        ".net": hugin.write,
+        ".xdsl": genie.write,
+        ".json": Network.to_json,
+    }
     if (writer := writers.get(path.suffix.lower())) is None:
-        choices = " or ".join(writable(network))
+        choices = listed(writable(network), "or")
         raise InputError(f"Cannot save {path.name}. Give it a name that ends in {choices}.")
     write_atomically(path, writer(network))

@@ -67,7 +67,7 @@ def numbers(text: str, owner: str) -> list[float]:
     return found
 
 
-def in_rows(values: Sequence[float], width: int) -> list[Sequence[float]]:
+def in_rows(values: Sequence[T], width: int) -> list[Sequence[T]]:
     return [values[start : start + width] for start in range(0, len(values), width or 1)]
 
 
@@ -97,7 +97,7 @@ def gaussian(
 def unsupported(name: str, kind: str) -> InputError:
     return InputError(
         f"{name} is a node of the kind “{kind}”. "
-        "Shift Lab reads chance nodes that have a full table or are linear-Gaussian."
+        "Shift Lab reads chance nodes that have a full table, or are noisy-MAX or linear-Gaussian."
     )
 
 

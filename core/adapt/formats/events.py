@@ -2,30 +2,56 @@
 
 import re
 from base64 import b64encode
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
+from core.adapt.formats.log_tables import Clock, widened
 from core.adapt.network import Discrete, Network
-from core.adapt.settings import MAX_EVENTS, Recording
+from core.adapt.settings import MAX_EVENTS, LogFile, Recording
 from core.data.reading.headers import is_word
 from core.data.reading.source import read_table
 from core.data.reading.spelling import category_key, is_missing, name_key
 from core.data.reading.table import Column, Table
 from core.data.settings import Source, Spelling
 from core.errors import InputError
-from core.phrases import first_few
+from core.phrases import first_few, listed
 from core.progress import Job, Progress
 
 MAX_CELLS = 4_000_000
 """More would not fit in a scenario file."""
 
 
-def read_events(path: Path, network: Network, encoding: str = "") -> Job[Recording]:
-    source, spelling = Source(path=str(path), encoding=encoding), _spelling(network)
+class UnknownColumns(InputError):
+    """No column of a log is named after a node."""
+
+
+def read_log(log: LogFile, network: Network | None = None) -> Job[tuple[Table, Clock | None]]:
+    """The log in wide form and without its ignored columns. A network says what is in each."""
+    source = Source(path=str(log.path), encoding=log.encoding)
+    spelling = _spelling(network) if network else Spelling()
     table = yield from read_table(source, spelling)
-    if _starts_with_names(table, network):
+    if network and _starts_with_names(table, network):
         table = yield from read_table(source.changed({"header_row": int(table.rows[0])}), spelling)
+    nodes = [name for node in network.nodes for name in (node.name, node.called)] if network else []
+    early = [column for name in log.ignore if (column := table.find(name))]
+    table, clock = yield from widened(_without(table, early), spelling, log.time, nodes)
+    late = [
+        table.column(name)
+        for name in log.ignore
+        if name_key(name) not in {name_key(c.name) for c in early}
+    ]
+    return _without(table, late), clock
+
+
+def _without(table: Table, dropped: list[Column]) -> Table:
+    kept = [place for place, column in enumerate(table.columns) if column not in dropped]
+    cells = tuple(table.cells[place] for place in kept) if table.cells else ()
+    return replace(table, columns=tuple(table.columns[place] for place in kept), cells=cells)
+
+
+def read_events(log: LogFile, network: Network) -> Job[Recording]:
+    table, clock = yield from read_log(log, network)
     columns = _columns_of_nodes(table, network)
     if not len(table) or len(table) > MAX_EVENTS or len(table) * len(columns) > MAX_CELLS:
         raise InputError(
@@ -42,10 +68,27 @@ def read_events(path: Path, network: Network, encoding: str = "") -> Job[Recordi
             cells[:, i] = column.checked().values
         else:
             raise InputError(f"Column “{column.name}” of {table.name} needs numbers for {name}.")
-    unused = tuple(c.name for c in table.columns if c not in columns.values())
+    times = clock.times.astype("<f8") if clock else np.empty(0)
+    if len(times) > 1 and times[0] > times[-1] and not (np.diff(times) > 0).any():
+        cells, times = cells[::-1], times[::-1]  # Many loggers export the newest row first.
+    used = {*(c.name for c in columns.values()), *(clock.columns if clock else ())}
     return Recording(
-        source=table.name, nodes=tuple(columns), unused=unused, cells=b64encode(cells.tobytes())
+        source=table.name,
+        nodes=tuple(columns),
+        unused=tuple(c.name for c in table.columns if c.name not in used and not c.is_index),
+        cells=b64encode(cells.tobytes()),
+        times=b64encode(times.tobytes()),
+        dated=bool(clock and clock.dated),
     )
+
+
+def with_healthy(recording: Recording, healthy: Recording) -> Recording:
+    """The recording, with another as its healthy stretch."""
+    if absent := [name for name in recording.nodes if name not in healthy.nodes]:
+        raise InputError(f"{healthy.source} has no column for {listed(absent)}.")
+    cells = np.frombuffer(healthy.cells, "<f8").reshape(-1, len(healthy.nodes))
+    own = cells[:, [healthy.nodes.index(name) for name in recording.nodes]]
+    return recording.model_copy(update={"healthy": own.tobytes(), "healthy_span": None})
 
 
 def _spelling(network: Network) -> Spelling:
@@ -85,7 +128,7 @@ def _columns_of_nodes(table: Table, network: Network) -> dict[str, Column]:
         for name in owners:
             found.setdefault(name, []).append(column)
     if not found:
-        raise InputError(
+        raise UnknownColumns(
             f"No column of {table.name} is named after a node. Its columns are "
             f"{first_few(table.names, 10)}; the nodes are {first_few(network.by_name, 10)}."
         )

@@ -4,10 +4,11 @@ import re
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from lark import Lark
 
 from core.adapt.formats import assembly
-from core.adapt.formats.syntax import parse_text
+from core.adapt.formats.syntax import identifiers, parse_text
 from core.adapt.network import Discrete, Network, Node
 from core.errors import InputError
 from core.progress import Job
@@ -133,3 +134,33 @@ def _terms(key: str, mean: str, continuous: list[str]) -> dict[str, float]:
         terms[parent] += (-1) ** term[1].count("-") * float(term[2] or 1)
         start = term.end()
     return terms
+
+
+def write(network: Network) -> bytes:
+    """In the plain form that pgmpy and pyAgrum also read: no comments, and identifiers as states."""
+    ids, nodes, potentials = identifiers(network.by_name), [], []
+    for node in network.nodes:
+        if not isinstance(node, Discrete):
+            raise InputError(
+                f"NET output cannot hold the continuous node {node.name}. Save as .json."
+            )
+        states = " ".join(f'"{state}"' for state in identifiers(node.states).values())
+        # pgmpy takes the words "node " and "potential " in a label for the start of a block.
+        label = re.sub(r"(?<=node) |(?<=potential) |[^\w .,+-]", "_", node.called)
+        nodes += [
+            f"node {ids[node.name]}",
+            "{",
+            f"  states = ({states});",
+            f'  label = "{label}";',
+            "}",
+        ]
+        data = [
+            f"({' '.join(np.format_float_positional(p, trim='0') for p in row)})"
+            for row in node.table
+        ]
+        for parent in reversed(network.discrete_parents(node)):
+            data = [f"({' '.join(group)})" for group in assembly.in_rows(data, len(parent.states))]
+        given = " ".join(ids[parent] for parent in node.parents)
+        head = f"{ids[node.name]} | {given}" if given else ids[node.name]
+        potentials += [f"potential ( {head} )", "{", f"  data = {data[0]};", "}"]
+    return "\n".join(["net", "{", "}", *nodes, *potentials, ""]).encode()

@@ -1,5 +1,7 @@
 """Turns a file's bytes into a tree, or says where it is damaged."""
 
+import re
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -55,3 +57,16 @@ def parse_xml(content: bytes, root: str, kind: str) -> Element:
 
 def texts(element: Element, tag: str) -> list[str]:
     return [(child.text or "").strip() for child in element.findall(tag)]
+
+
+def identifiers(names: Iterable[str]) -> dict[str, str]:
+    """For each name, a distinct one of ASCII letters, digits and "_" that starts with a letter."""
+    plain = {name: re.sub(r"\W", "_", name, flags=re.ASCII) for name in names}
+    found = {name: name for name, own in plain.items() if own == name and name[0].isalpha()}
+    for name, own in plain.items():
+        if name not in found:
+            own = own if own[0].isalpha() else f"x{own}"
+            while own in found.values():
+                own += "_"
+            found[name] = own
+    return {name: found[name] for name in plain}

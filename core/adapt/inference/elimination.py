@@ -146,13 +146,27 @@ class Plan:
         self, products: list[np.ndarray], states: np.ndarray, weights: np.ndarray
     ) -> np.ndarray:
         """Each cell's expected count (cells,), over events `states` (D, batch) with `weights`."""
-        beliefs, shares = self._beliefs(products), np.ones((len(self._cells), len(weights)))
+        index, shares = self._cell_shares(products, states)
+        return np.bincount(index.ravel(), (shares * weights).ravel(), len(self.tables.nominal))
+
+    def cell_posteriors(self, products: list[np.ndarray], states: np.ndarray) -> np.ndarray:
+        """(cells, batch): the probability that each event uses each cell."""
+        index, shares = self._cell_shares(products, states)
+        found = np.zeros((len(self.tables.nominal), shares.shape[1]))
+        np.put_along_axis(found, index, shares, axis=0)
+        return found
+
+    def _cell_shares(
+        self, products: list[np.ndarray], states: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The cells that each event may use, and their probabilities. Both are (gathered, batch)."""
+        beliefs, shares = self._beliefs(products), np.ones((len(self._cells), states.shape[1]))
         for i, bucket in enumerate(self.buckets):
             for at, shape in bucket.tables:
                 others = tuple(axis for axis, size in enumerate(shape) if size == 1)
-                shares[at] = beliefs[i].sum(axis=others).reshape(-1, len(weights))
+                shares[at] = beliefs[i].sum(axis=others).reshape(-1, states.shape[1])
         index = self._cells[:, None] + (self._observed_strides @ states).astype(int)[self._owners]
-        return np.bincount(index.ravel(), (shares * weights).ravel(), len(self.tables.nominal))
+        return index, shares
 
     def _beliefs(self, products: list[np.ndarray]) -> dict[int, np.ndarray]:
         """The posterior over each bucket's scope."""

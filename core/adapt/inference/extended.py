@@ -11,12 +11,11 @@ from scipy.special import betaln
 
 from core.adapt.inference.discrete import Tables
 from core.adapt.inference.elimination import Plan
-from core.adapt.inference.gaussian import Linear, Selection
+from core.adapt.inference.gaussian import Linear, Selection, require_work
 from core.adapt.inference.ridges import null_directions
 from core.adapt.network import Network
 from core.adapt.network.shifts import all_shifts
 from core.adapt.settings import Assumptions
-from core.errors import InputError
 
 SHIFT_RATE = (0.3, 1.2)
 """Under the sparse prior, shifts are on at a shared rate with this Beta distribution."""
@@ -25,11 +24,14 @@ PATTERN_CELLS = 2048
 """Fewer patterns of blank readings are kept if their statistics would exceed this."""
 MAX_WORK = 2**23
 """For one event and all particles. A large network gets fewer, so that no step takes long."""
-GAUSSIAN_DISCOUNT = 80
-"""About this many matrix operations cost as much as one cell of elimination."""
 TABLE_SURCHARGE = 8
 """The extra cost of a table's cell, which every MCMC move samples and scores."""
 FEWEST_PARTICLES = 8
+LIGHT_WORK = 4000
+"""For one particle. A network that needs more gets that share of the particles, to stay live."""
+REDRAWN_EVENTS = 128
+REDRAWN_CELLS = 6000
+"""Networks that are costly to eliminate redraw fewer events in a move."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,11 @@ class ExtendedNetwork:
         self.sparse = assumptions.prior == "sparse"
         self.hazard = assumptions.hazard if parts.shifts else 0.0
         self.plan = parts.plan(observability)
-        self.affordable = self._affordable_particles() if parts.shifts else 1
-        self.particles = min(assumptions.particles, self.affordable)
+        self.redrawn = min(REDRAWN_EVENTS, max(4, REDRAWN_CELLS // max(self.plan.size, 1)))
+        work = self._work() if parts.shifts else 0
+        self.affordable = max(FEWEST_PARTICLES, MAX_WORK // work) if work else 1
+        share = max(FEWEST_PARTICLES, assumptions.particles * LIGHT_WORK // max(work, LIGHT_WORK))
+        self.particles = min(share, self.affordable)
 
         self.visible = [g for name, g in parts.linear.index.items() if name in observability.ever]
         self.patterns = self._kept_patterns()
@@ -161,17 +166,12 @@ class ExtendedNetwork:
         kept = list(dict.fromkeys([(True,) * len(names), *found]))[:room]
         return np.array(kept, bool).reshape(len(kept), len(names))
 
-    def _affordable_particles(self) -> int:
-        states, size, offsets = self.parts.linear.effect.shape
-        gaussian = (states * size**2 * (size + offsets) + offsets**3) // GAUSSIAN_DISCOUNT
-        each = self.plan.size + len(self.parts.tables.nominal) + gaussian
-        if each > MAX_WORK // FEWEST_PARTICLES:
-            raise InputError(
-                f"This network is too large: one event takes {each:,} steps for each particle, "
-                f"and the limit is {MAX_WORK // FEWEST_PARTICLES:,}."
-            )
-        each += TABLE_SURCHARGE * len(self.parts.tables.nominal)
-        return max(FEWEST_PARTICLES, MAX_WORK // max(each, 1))
+    def _work(self) -> int:
+        """The steps of one event for one particle, with its part of a move."""
+        each = self.plan.size + len(self.parts.tables.nominal) + self.parts.linear.work
+        require_work(each)
+        moving = self.redrawn * self.plan.size // 3
+        return each + moving + TABLE_SURCHARGE * len(self.parts.tables.nominal)
 
 
 extend = lru_cache(maxsize=8)(ExtendedNetwork)

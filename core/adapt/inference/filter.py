@@ -12,8 +12,10 @@ from core.adapt.inference.update import Beliefs, Forecast, Update, target_rows
 from core.errors import InputError
 
 MOVE_EVERY = 3
+SETTLED_AGE, SETTLED_SLOWER = 300, 16
+"""After this many events with no change the posterior hardly moves, so moves come this much rarer."""
 MIN_EFFECTIVE_PARTICLES = 3
-MEMORY = 4096
+MEMORY = 1024
 """The hidden states of at most this many recent events can be redrawn."""
 HISTORY_BYTES = 2**21
 """The memory for past hidden states in one trial. More hidden nodes mean fewer events."""
@@ -88,9 +90,14 @@ def step(
     hidden = model.plan.sample(update.products, members, rng, last)
     particles = _offspring(model, state, beliefs, members, hidden)
     _observe(model, particles, update, members, hidden, kept, rng)
-    if (state.seen + 1) % move_every == 0 or _has_collapsed(update, model.particles):
+    every = move_every * (SETTLED_SLOWER if is_settled(particles) else 1)
+    if (state.seen + 1) % every == 0 or _has_collapsed(update, model.particles):
         particles = rejuvenate(model, particles, events, rng)
     return replace(state, particles=particles, seen=state.seen + 1), forecast
+
+
+def is_settled(particles: Particles) -> bool:
+    return 4 * np.count_nonzero(particles.age > SETTLED_AGE) > 3 * len(particles.age)
 
 
 def _has_collapsed(update: Update, count: int) -> bool:

@@ -19,6 +19,17 @@ from core.adapt.network.shifts import free_shifts
 from core.errors import InputError
 
 MAX_SWITCH_STATES = 64
+MAX_STEPS = 2**20
+"""For one event and one particle. A step is the work of one cell of elimination."""
+_OPERATIONS_PER_STEP = 80
+
+
+def require_work(steps: int) -> None:
+    if steps > MAX_STEPS:
+        raise InputError(
+            f"This network is too large: one event takes {steps:,} steps for each particle, "
+            f"and the limit is {MAX_STEPS:,}. Holding shifts at zero helps."
+        )
 
 
 class Linear:
@@ -38,7 +49,10 @@ class Linear:
         self.offset_sd = np.array([offset_sd(network, self.nodes[g]) for g in shifted])
         self.noise_sd = np.array([self.nodes[g].noise_sd for g in self.noisy])
 
-        count, size = self.switch_states.shape[1], len(self.nodes)
+        count, size, offsets = self.switch_states.shape[1], len(self.nodes), len(self.offsets)
+        self.work = (count * size**2 * (size + offsets) + offsets**3) // _OPERATIONS_PER_STEP
+        """The steps that one event takes for one particle."""
+        require_work(self.work)
         self.rows = rows = np.zeros((count, size), int)
         """(C, G): the row of parameters that each node uses."""
         weights, intercept = np.zeros((count, size, size)), np.zeros((count, size))

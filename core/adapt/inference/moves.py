@@ -15,10 +15,6 @@ from core.adapt.inference.linalg import draw_normal, times
 from core.adapt.inference.particles import Particles, draw_rate
 from core.adapt.inference.update import switch_likelihood
 
-REDRAWN_EVENTS = 128
-REDRAWN_CELLS = 12_000
-"""Networks that are costly to eliminate redraw fewer events."""
-
 
 def rejuvenate(
     model: ExtendedNetwork, particles: Particles, events: np.ndarray, rng: np.random.Generator
@@ -70,7 +66,7 @@ def _redraw_hidden(
     parts, plan, trials, each = model.parts, model.plan, len(events), model.particles
     remembered = particles.history.shape[1]
     reach = min(remembered, particles.age.max())
-    size = min(reach, REDRAWN_EVENTS, max(4, REDRAWN_CELLS // plan.size))
+    size = min(reach, model.redrawn)
     back = 1 + (np.arange(reach) if size == reach else rng.choice(reach, size, replace=False))
     block = events[:, -back]
     states, readings = parts.states(block), parts.readings(block)

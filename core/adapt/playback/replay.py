@@ -10,7 +10,7 @@ import numpy as np
 
 from core.adapt.inference import sizes
 from core.adapt.inference.extended import extend
-from core.adapt.inference.filter import MEMORY, ImpossibleEvidence, start, step
+from core.adapt.inference.filter import MEMORY, ImpossibleEvidence, is_settled, start, step
 from core.adapt.inference.update import Forecast
 from core.adapt.playback.interventions import repaired, switched_off
 from core.adapt.playback.log import Log
@@ -27,6 +27,8 @@ REFILTERED_EVENTS = 50
 """After a remedy, at most this many recent events are filtered again."""
 PROGRESS_INTERVAL = 0.004
 """Seconds between reports of progress, which is how long a newer request may have to wait."""
+_TRACE_EVERY = 16
+"""A settled posterior is logged anew only this often."""
 _REPLAYING = "Replaying events"
 
 
@@ -80,6 +82,7 @@ def _advance(run: Run, stream: Stream, end: int) -> Job[Run]:
 def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.ndarray]]:
     """The run after the last `count` of `run.recent`, and their forecasts, flags and size draws."""
     state, forecasts, flags, draws, reported = run.state, [], [], [], monotonic()
+    traced = run.traced
     for i in range(count):
         rng = np.random.default_rng([run.stream.seed, 2, run.seen + i])
         before, events = state, run.recent[None, : len(run.recent) - count + i + 1]
@@ -89,11 +92,13 @@ def _filtered(run: Run, count: int) -> Job[tuple[Run, Forecast, np.ndarray, np.n
             raise ImpossibleEvidence(run.seen + i + 1) from None
         forecasts.append(forecast)
         flags.append(state.particles.on)
-        draws.append(sizes.trace(run.model, state.particles, rng))
+        if traced is None or (run.seen + i) % _TRACE_EVERY == 0 or not is_settled(state.particles):
+            traced = sizes.trace(run.model, state.particles, rng)
+        draws.append(traced)
         if monotonic() - reported > PROGRESS_INTERVAL or i + 1 == count:
             yield Progress(_REPLAYING, (i + 1) / count)
             reported = monotonic()
-    run = replace(run, state=state, before=before)
+    run = replace(run, state=state, before=before, traced=traced)
     return run, Forecast.joined(forecasts), np.array(flags), np.array(draws)
 
 
@@ -114,5 +119,5 @@ def _remedied(run: Run, stream: Stream) -> Job[Run]:
             yield Progress("Applying the remedy", 1 - left / again)
             events = run.recent[None, : len(run.recent) - left]
             before, (state, _) = state, step(model, state, events, rng)
-        run = replace(run, network=network, model=model, state=state, before=before)
+        run = replace(run, network=network, model=model, state=state, before=before, traced=None)
     return replace(run, stream=stream.until(run.seen))

@@ -42,6 +42,8 @@ class Run:
     recent: np.ndarray
     """(n, nodes): the last events, as observed."""
     log: Log
+    traced: np.ndarray | None = None
+    """The latest of `sizes.trace`."""
 
     @property
     def first(self) -> int:

@@ -1,12 +1,13 @@
 """Draws a network's events, parents first, with any faults applied."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from core.adapt.network import Discrete, Network
+from core.adapt.network.scales import marginals
 from core.adapt.simulation.faults import FAULTS, dials
 from core.adapt.simulation.faults.fault import Chances, Readings
 
@@ -27,7 +28,8 @@ def simulate(
     uniform, normal = _draws(seed, first, count, len(network.nodes))
     places = {name: place for place, name in enumerate(network.by_name)}
     values: dict[str, np.ndarray] = {}
-    faulty = _applying(network, courses)
+    reported: dict[str, np.ndarray] = {}
+    faulty, numbers = _applying(network, courses), np.arange(first, first + count)
     for node, parameters in zip(network.ordered, _parameters(network), strict=True):
         rows = np.zeros(count, int)
         for parent in network.discrete_parents(node):
@@ -40,9 +42,15 @@ def simulate(
             mean, sd, *weights = parameters[rows].T
             for parent_node, weight in zip(network.continuous_parents(node), weights, strict=True):
                 mean = mean + weight * values[parent_node.name]
-            readings = faulty(node.name, Readings(rows, mean, sd * normal[places[node.name]]))
-            values[node.name] = readings.mean + readings.noise
-    return np.stack([values[name] for name in places], axis=1, dtype=float)
+            place, scale = places[node.name], marginals(network)[node.name]
+            earlier = partial(_normal_draws, seed, first, count, len(places), place)
+            healthy = Readings(rows, mean, sd * normal[place], numbers, scale, sd, earlier)
+            readings = faulty(node.name, healthy)
+            values[node.name], reported[node.name] = (
+                readings.mean + readings.noise,
+                readings.reported,
+            )
+    return np.stack([reported.get(name, values[name]) for name in places], axis=1, dtype=float)
 
 
 def sample(network: Network, count: int, seed: int) -> np.ndarray:
@@ -91,7 +99,13 @@ def _draws(seed: int, first: int, count: int, nodes: int) -> np.ndarray:
     return drawn[..., first % BLOCK :][..., :count]
 
 
-@lru_cache(maxsize=4)
+def _normal_draws(
+    seed: int, first: int, count: int, nodes: int, node: int, back: int
+) -> np.ndarray:
+    return _draws(seed, first - back, count + back, nodes)[1, node]
+
+
+@lru_cache(maxsize=8)
 def _block(seed: int, block: int, nodes: int) -> np.ndarray:
-    rng = np.random.default_rng([seed, 0, block])
+    rng = np.random.default_rng([seed, 0, block % 2**32])  # Correlated noise looks before event 0.
     return np.stack([rng.random((nodes, BLOCK)), rng.standard_normal((nodes, BLOCK))])

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.adapt.network import Discrete, Network
 from core.adapt.settings import Move, Recording, Stream
-from core.adapt.simulation.faults import dials
+from core.adapt.simulation.faults import FAULTS, dials
 from core.adapt.simulation.sampling import Courses, column, simulate
 from core.errors import InputError
 
@@ -28,7 +28,21 @@ def courses_of(stream: Stream, first: int, stop: int) -> Courses:
         for name, value in move.shifts:
             moves.setdefault(name, []).append((move, np.atleast_1d(value)))
     known, events = dials(stream.network), np.arange(first, stop)
-    return {n: _course(np.atleast_1d(known[n].rest), past, events) for n, past in moves.items()}
+    courses = {n: _course(np.atleast_1d(known[n].rest), past, events) for n, past in moves.items()}
+    for name, past in moves.items():
+        if FAULTS[known[name].fault].is_a_rate:
+            courses[name] = courses[name] * _elapsed(past, events)[:, None]
+    return courses
+
+
+def _elapsed(history: list[tuple[Move, np.ndarray]], at: np.ndarray) -> np.ndarray:
+    """For how many events, up to each of these, a dial has been away from zero."""
+    elapsed, was = np.zeros(len(at)), False
+    for move, goal in history:
+        if goal.any() and not was:
+            elapsed = np.where(at >= move.at, at - move.at + 1, elapsed)
+        was = bool(goal.any())
+    return elapsed
 
 
 def _course(rest: np.ndarray, history: list[tuple[Move, np.ndarray]], at: np.ndarray) -> np.ndarray:
@@ -61,7 +75,22 @@ def recorded(network: Network, recording: Recording) -> np.ndarray:
     """The recording as an array (events, nodes) in the network's order, NaN where missing."""
     if recording.left_out:
         raise InputError("The table of events has not been chosen yet.")
-    cells = np.frombuffer(recording.cells, "<f8").reshape(-1, len(recording.nodes))
+    return _unpacked(network, recording, recording.cells)
+
+
+def healthy_events(network: Network, recording: Recording) -> np.ndarray | None:
+    """The healthy stretch as `recorded` gives events, if there is one."""
+    if span := recording.healthy_span:
+        return recorded(network, recording)[span[0] : span[1] + 1]
+    return _unpacked(network, recording, recording.healthy) if recording.healthy else None
+
+
+def times_of(recording: Recording | None) -> np.ndarray | None:
+    return np.frombuffer(recording.times, "<f8") if recording and recording.times else None
+
+
+def _unpacked(network: Network, recording: Recording, packed: bytes) -> np.ndarray:
+    cells = np.frombuffer(packed, "<f8").reshape(-1, len(recording.nodes))
     events = np.full((len(cells), len(network.nodes)), np.nan)
     for name, values in zip(recording.nodes, cells.T, strict=True):
         node = network[name]

@@ -189,8 +189,8 @@ def _title_and_caption(
         )
         now = f"The fixed network's recent error is {fixed}, and the adapting one's {adapting}. "
     return f"{alarm}, and {culprit}", (
-        f"{now}D-PDDM watches a classifier trained on unshifted events. "
-        f"About {ALPHA:.0%} of its tests alarm by chance."
+        f"{now}D-PDDM, Detect's monitor, tests whether classifiers that fit healthy events disagree "
+        f"on the last {WINDOW}. About {ALPHA:.0%} of its tests alarm by chance."
     )
 
 

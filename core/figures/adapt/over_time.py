@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.adapt.network import Network
 from core.adapt.network.shifts import ShiftVariable
 from core.adapt.playback.log import Score, Track
 from core.adapt.playback.result import Result
@@ -93,26 +94,37 @@ def scored_models(result: Result, reveal: bool) -> list[Score]:
 
 
 def mistakes_plot(result: Result, reveal: bool) -> Plot:
-    network, (rows, events) = result.settings.network, thinned(result)
+    run, rows = result.run, thinned(result)[0]
+    losses = {MODELS[score]: run.log.score(score) for score in scored_models(result, reveal)}
+    disagreements, rules = run.log.score(Score.DISAGREEMENT), change_rules(result, reveal)
+    return mistakes_over(
+        result.settings.network, run.first, run.seen, rows, losses, disagreements, rules
+    )
+
+
+def mistakes_over(
+    network: Network,
+    first: int,
+    seen: int,
+    rows: np.ndarray,
+    losses: dict[tuple[str, Ink, Dash], np.ndarray],
+    disagreements: np.ndarray,
+    rules: list[Rule],
+) -> Plot:
+    """Running totals of the losses, by look, at these rows. With none, of the disagreements."""
     counts = network.classifies
-    styles = {score: MODELS[score] for score in scored_models(result, reveal)}
     title = "Mistakes so far" if counts else f"Total error in {network.target}"
     caption = f"How each model's guess of {network.target} compares with the truth."
-    if not styles:
-        styles = {Score.DISAGREEMENT: ("fixed against adapting", Ink.INFERENCE, "solid")}
+    if not losses:
+        losses = {("fixed against adapting", Ink.INFERENCE, "solid"): disagreements}
         title = "Disagreements so far"
         caption = "Without labels, only the two models can be compared."
+    events = np.append(first, rows + first + 1.0)
     curves = [
-        Curve(
-            np.append(result.run.first, events),
-            np.append(0, np.nancumsum(result.run.log.score(score))[rows]),
-            ink=ink,
-            dash=dash,
-            label=label,
-        )
-        for score, (label, ink, dash) in styles.items()
+        Curve(events, np.append(0, np.nancumsum(each)[rows]), ink=ink, dash=dash, label=label)
+        for (label, ink, dash), each in losses.items()
     ]
-    x = event_axis(result.run.seen)
+    x = event_axis(seen)
     top = round_up(max(0.25 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
     y = Axis("count" if counts else "total", (-0.03 * top, top), whole=counts)
-    return Plot("mistakes", title, x, y, [*change_rules(result, reveal), *curves], caption=caption)
+    return Plot("mistakes", title, x, y, [*rules, *curves], caption=caption)

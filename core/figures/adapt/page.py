@@ -1,25 +1,29 @@
 """The Adapt page's whole picture, for the window and for export."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.adapt.inference.posterior import CERTAIN
 from core.adapt.network.shifts import ShiftVariable, all_shifts, first_shift, shifts_of
+from core.adapt.playback.incidents import Audit, audit
 from core.adapt.playback.result import Result, infer, sketch
 from core.adapt.settings import AdaptSettings, Intervention
-from core.adapt.tabs import TABLES, TABS
+from core.adapt.tabs import INCIDENTS, TABLES, TABS
 from core.figures.adapt import tables
+from core.figures.adapt.cautious import log_verdicts, on_corrected
 from core.figures.adapt.closeup import shift_plot
 from core.figures.adapt.conflict import conflict_plot
 from core.figures.adapt.diagram import Anchors, anchors, diagram_of
 from core.figures.adapt.events import events_plot
 from core.figures.adapt.graph import network_plot
+from core.figures.adapt.incident_words import log_headline
+from core.figures.adapt.incidents import fit_plot, incidents_plot, log_mistakes
 from core.figures.adapt.joint import joint_plot, pair_of
 from core.figures.adapt.node_closeup import node_plot
 from core.figures.adapt.over_time import mistakes_plot, shift_over_time
 from core.figures.adapt.verdicts import Verdicts, verdicts
 from core.figures.adapt.wording import SHORTLIST
-from core.figures.plot import Plot
+from core.figures.plot import Plot, PlotData
 from core.figures.stock import notice
 from core.progress import Job, Progress, stage
 
@@ -40,16 +44,40 @@ class Picture:
     observed: dict[str, str]
     """The states that the last event shows."""
     anchors: Anchors
+    incidents: PlotData | None = None
+    """The incident log, on its tab."""
 
 
-def picture(settings: AdaptSettings, reveal: bool, dragging: bool = False) -> Job[Picture]:
+def picture(
+    settings: AdaptSettings, reveal: bool, dragging: bool = False, sketching: bool = True
+) -> Job[Picture]:
     """All that the page shows. A long replay first yields a rough picture as progress.
 
     While `dragging`, the axes keep fixed ranges.
     """
-    if rough := (yield from stage(sketch(settings), 0, 0)):
-        yield Progress("Replaying events", 0, _picture(rough, reveal, dragging))
-    return _picture((yield from infer(settings)), reveal, dragging)
+    if settings.cautious:
+        return (yield from _of_a_log(settings))
+    audited = (yield from stage(audit(settings), 0, 0)) if settings.tab == INCIDENTS else None
+    if sketching and (rough := (yield from stage(sketch(settings), 0, 0))):
+        yield Progress("Replaying events", 0, _with_log(_picture(rough, reveal, dragging), audited))
+    return _with_log(_picture((yield from infer(settings)), reveal, dragging), audited)
+
+
+def _with_log(shown: Picture, audited: Audit | None) -> Picture:
+    if audited is None:
+        return shown
+    return replace(shown, main=(plot := incidents_plot(audited)), incidents=plot.data)
+
+
+def _of_a_log(settings: AdaptSettings) -> Job[Picture]:
+    audited = yield from stage(audit(settings))
+    result = yield from on_corrected(settings.changed({"view.tab": settings.tab}), audited)
+    shown, (title, caption) = _picture(result, True), log_headline(audited)
+    if settings.tab == "network" and shown.main and not settings.evidence:
+        shown = replace(shown, main=replace(shown.main, title=title, caption=caption))
+    support = [fit_plot(audited), log_mistakes(audited), shown.support[-1]]
+    shown = replace(shown, support=support, verdicts=log_verdicts(audited), events=audited.seen)
+    return _with_log(shown, audited if settings.tab == INCIDENTS else None)
 
 
 def both_papers(settings: AdaptSettings, reveal: bool) -> Job[Plot]:
@@ -65,7 +93,9 @@ def plots(settings: AdaptSettings, reveal: bool, only: Collection[str] = ()) -> 
     if settings.view.tab == TABLES:
         found = yield from stage(tables.tables(settings.experiments, settings.seed))
         return found.marked(settings.events)
-    shown = _picture((yield from infer(settings)), reveal)
+    shown = yield from stage(picture(settings, reveal, sketching=False))
+    if settings.tab == INCIDENTS and shown.main:
+        return [shown.main, shown.support[1]]
     if shown.main:
         return [shown.main, *shown.support]
     if only and "both-papers" not in only:

@@ -34,6 +34,7 @@ class Verdicts:
     gauge_reading: str
     gauge_note: str
     suspects: tuple[Suspect, ...]
+    gauge_name: str = "Shift gauge"
 
 
 def verdicts(result: Result, reveal: bool) -> Verdicts:

@@ -72,9 +72,15 @@ def headline(result: Result) -> tuple[str, str]:
 
 def _verdict(result: Result) -> tuple[str, str]:
     posterior, network = result.posterior, result.run.network
-    if posterior.ridge:
-        return _on_a_ridge(result, posterior.ridge)
-    culprits = posterior.culprits()
+    ridge, culprits = posterior.ridge, posterior.culprits()
+    if ridge:
+        culprits = [each for each in culprits if each.shift not in (*ridge.up, *ridge.down)]
+        title, caption = _on_a_ridge(result, ridge)
+        return (
+            (_finding(network, culprits[0]), f"{title}. {caption}")
+            if culprits
+            else (title, caption)
+        )
     if len(culprits) == 1:
         found = culprits[0]
         what = "90% interval" if found.shift.kind != "table" else "Share of its probability moved:"
@@ -131,21 +137,22 @@ def _on_a_ridge(result: Result, ridge: Ridge) -> tuple[str, str]:
         listed(list(dict.fromkeys(s.node for s in side))) for side in (ridge.up, ridge.down)
     )
     if up and down:
-        title = f"A rise in {up} looks just like one in {down}: the verdict rests on the prior"
+        why = f"A rise in {up} looks just like one in {down}"
     else:
-        title = f"Shifts of {up or down} cannot be told apart: the verdict rests on the prior"
+        why = f"Shifts of {up or down} cannot be told apart"
     if result.run.model.sparse:
         on_it = [e for e in result.posterior.ranked() if e.shift in (*ridge.up, *ridge.down)]
         favoured = [e for e in on_it if e.p_shifted > SHORTLIST] or on_it[:1]
         sizes = [f"{e.shift.symbol} {size_text(e)}" for e in favoured]
-        reading = f"The prior favours {listed(sizes)} ({favoured[-1].p_shifted:.0%})"
+        reading = f"Most likely {listed(sizes, most=3)} ({favoured[-1].p_shifted:.0%})"
     else:
         sizes = [
             f"{shift.symbol} {size_text(result.posterior.estimates[shift.name], size)}"
             for shift, size in ridge.simplest
         ]
-        reading = f"The simplest reading is {listed(sizes) or 'that none of them moved'}"
-    return title, f"{reading}. No number of events can settle it: see the ridge under Two shifts."
+        reading = f"Most simply {listed(sizes, most=3) or 'no offset'}"
+    caption = f"{why}. No number of events can settle it: see the ridge under Two shifts."
+    return f"{reading}, but that rests on the prior", caption
 
 
 def _slow_motion(result: Result) -> tuple[str, str]:

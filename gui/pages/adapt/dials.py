@@ -22,7 +22,7 @@ from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
 from gui.widgets.text import Label
 
-MOST_UNFOLDED, MOST_SLIDERS = 9, 60
+MOST_UNFOLDED, MOST_SLIDERS = 9, 100
 """A network with more shows one node's sliders at a time."""
 HEADING = "How the world shifts"
 
@@ -132,7 +132,9 @@ class Dials(QWidget):
         sliders: list[QWidget] = []
         for i, state in enumerate(node.states):
             movable = allowed[i] and sum(allowed) > 1
-            help = number.help if movable else "The table's zeros stay zero. Inspect can free them."
+            help = (
+                number.help if movable else "The table's zeros stay zero. The editor can free them."
+            )
             label = f"{state} given {given}" if given and _fits(network) else state
             slider = self._slider(replace(number, label=label, help=help), rest[i])
             slider.setEnabled(movable)

@@ -1,26 +1,30 @@
-"""A node's form, parameters, role and shifts, to read and to edit."""
+"""The network's editor: its graph, and one node's name, parents, parameters, role and shifts."""
 
 from collections.abc import Callable
 from functools import partial
 from math import floor, log10
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from core.adapt.network import Discrete, Gaussian, Network, Node
+from core.adapt.network import Discrete, Gaussian, Network, Node, editing
 from core.adapt.network.scales import marginals, offset_sd
 from core.adapt.network.shifts import all_shifts, first_shift, shifts_of
+from core.adapt.restructuring import restructured
 from core.adapt.settings import AdaptSettings
 from core.errors import InputError
 from core.figures.palette import Ink
-from core.settings import Number, Switch
+from core.settings import Choice, Number, Switch
 from gui.dialogs import Dialog
+from gui.pages.adapt.graph_editor import GraphEditor
 from gui.pages.adapt.parameters import Parameters, typed_into
 from gui.pages.page import Page
 from gui.session import as_labelled
-from gui.widgets.choices import Toggle, dropdown
+from gui.widgets.choices import Checklist, Toggle, dropdown
+from gui.widgets.fields import TextField, listed
 from gui.widgets.form import E
 from gui.widgets.holder import Holder
-from gui.widgets.layout import Card, Section, column, holder, row, scrolled
+from gui.widgets.layout import Card, Section, button, column, holder, row, scrolled
 from gui.widgets.parts import named
 from gui.widgets.slider import NumberSlider
 from gui.widgets.status import Banner
@@ -31,12 +35,31 @@ class Inspector(Dialog):
     """Edits go straight into the settings, so the picture follows and Undo works."""
 
     def __init__(self, page: Page[AdaptSettings]) -> None:
-        super().__init__(page, "Inspect the network")
+        super().__init__(page, "Edit the network")
         self._page, self._name = page, ""
         self._followers: list[Callable[[], None]] = []
         self._content, self.problem = Holder(), Banner(problem=True)
-        self.setLayout(column(self.problem, Card("", scrolled(column(self._content, None)))))
-        self.resize(560, 620)
+        self.graph = named(GraphEditor(), "editor")
+        self.graph.chosen.connect(lambda name: page.change({"view.chosen": name}))
+        self.graph.edited.connect(self._restructure)
+        history = page.session.history
+        tools: dict[str, tuple[str, Callable[[], object], str]] = {
+            "add-state": ("Add discrete", partial(self._add, "discrete"), "A node with states."),
+            "add-sensor": ("Add Gaussian", partial(self._add, "gaussian"), "A node with readings."),
+            "delete": ("Delete", self._delete, "Remove the selected node."),
+            "new": ("Start afresh", self._start_afresh, "Begin a network with one node."),
+            "undo": ("Undo", history.undo, "Take back the last change."),
+        }
+        buttons = (
+            named(button(text, act, help=help), f"inspector.{key}")
+            for key, (text, act, help) in tools.items()
+        )
+        form = Card("", scrolled(column(self._content, None, margins=(0, 0, 8, 0))))
+        body = row(column(self.graph, row(*buttons), stretch=[1]), form, stretch=[3, 2])
+        self.setLayout(column(self.problem, body, stretch=[0, 1], margins=(10, 10, 10, 10)))
+        self.resize(1120, 640)
+        QShortcut(QKeySequence.StandardKey.Undo, self, history.undo)
+        QShortcut(QKeySequence.StandardKey.Redo, self, history.redo)
 
     @property
     def _network(self) -> Network:
@@ -51,6 +74,60 @@ class Inspector(Dialog):
         self._content.hold((self._name, shape), self._build)
         for follower in self._followers:
             follower()
+        self.graph.follow(network, self._name)
+
+    def _restructure(
+        self, edit: Callable[[Network], Network], renames: dict[str, str] | None = None
+    ) -> None:
+        """Make an edit of the graph, as one step to undo."""
+        try:
+            network = edit(self._network)
+            new = [name for name in network.by_name if name not in self._network.by_name]
+            settings = restructured(self._page.settings, network, renames or {})
+        except InputError as error:
+            self.problem.say(as_labelled(error))
+            self.follow()
+            return
+        self.problem.hide()
+        self._page.adopt(settings.changed({"view.chosen": new[0]} if new else {}))
+
+    def _add(self, kind: str) -> None:
+        self._restructure(partial(editing.added, kind=kind))
+
+    def _delete(self) -> None:
+        self._restructure(partial(editing.removed, name=self._name))
+
+    def _start_afresh(self) -> None:
+        self._page.adopt(self._page.settings.opened(editing.blank()))
+
+    def _structure(self, node: Node) -> list[QWidget]:
+        """The fields that change the graph. The list of parents is the keyboard's way to draw."""
+        name, network = node.name, self._network
+        title = named(TextField("Name", "What tables and sliders call it.", ""), "inspector.name")
+        title.edited.connect(
+            lambda new: self._restructure(partial(editing.renamed, old=name, new=new), {name: new})
+        )
+        self._followers.append(lambda: title.set_value(name))
+        options = {other: other for other in network.by_name if other != name}
+        parents = named(
+            Checklist(Choice("", options, help="An arrow from this node.")), "inspector.parents"
+        )
+        parents.edited.connect(lambda chosen: self._relink(name, chosen))
+        self._followers.append(lambda: parents.set_value(self._network[name].parents))
+        fields: list[QWidget] = [title]
+        if isinstance(node, Discrete):
+            states = named(TextField("States", "Parted by commas.", "", listed), "inspector.states")
+            states.edited.connect(
+                lambda new: self._restructure(partial(editing.with_states, name=name, states=new))
+            )
+            self._followers.append(lambda: states.set_value(self._network.discrete(name).states))
+            fields.append(states)
+        return [holder(row(*fields)), Section("Parents", parents, folded=True)]
+
+    def _relink(self, child: str, chosen: tuple[str, ...]) -> None:
+        for parent in set(chosen).symmetric_difference(self._network[child].parents):
+            edit = editing.linked if parent in chosen else editing.unlinked
+            self._restructure(partial(edit, parent=parent, child=child))
 
     def _build(self) -> QWidget:
         network, name, self._followers = self._network, self._name, []
@@ -82,6 +159,7 @@ class Inspector(Dialog):
         return holder(
             column(
                 row(nodes, target),
+                *self._structure(node),
                 observed,
                 Section("Parameters", form, table),
                 Section("Shifts and their priors", *priors, *free),

@@ -2,21 +2,27 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from core.adapt.formats import READABLE, holds_network, writable
 from core.adapt.network import Network, shipped, shipped_names
-from core.adapt.settings import FEW_EVENTS, AdaptSettings, Recording
+from core.adapt.settings import FEW_EVENTS, AdaptSettings, LogFile, Recording
+from core.adapt.tabs import INCIDENTS
 from core.data.settings import is_table
 from core.deferred import later
 from core.errors import InputError
 from core.figures.palette import Ink
 from gui.dialogs import ask_open, ask_save, ask_table
 from gui.pages.adapt.inspector import Inspector
+from gui.pages.adapt.log_dialog import LogDialog
 from gui.pages.page import Page
 from gui.widgets.layout import Section, column, row
 from gui.widgets.text import Label
+
+if TYPE_CHECKING:
+    from core.figures.adapt.log_jobs import Outline
 
 OWN = "own"
 
@@ -29,6 +35,7 @@ class NetworkFiles(QWidget):
         self._paths: dict[str, Path] = {}
         """The files being read, by role."""
         self.inspector: Inspector | None = None
+        self.log_dialog: LogDialog | None = None
         self.choice = page.dropdown("network", "Network", "The network to run")
         self.choice.edited.connect(self._use_shipped)
         self.story = Label(size=12, ink=Ink.MUTED, wrap=True)
@@ -41,7 +48,7 @@ class NetworkFiles(QWidget):
         )
         save = button("save-network", "Save…", self._save, "Save the network, with its repairs.")
         inspect = button(
-            "inspect", "Inspect…", self.inspect, "See and edit each node's parameters and shifts."
+            "inspect", "Edit…", self.inspect, "Draw nodes and arrows, and edit their numbers."
         )
         learn = button(
             "learn",
@@ -55,7 +62,16 @@ class NetworkFiles(QWidget):
             self._switch_events,
             "A table needs a row per event and a column per observed node.",
         )
-        parts = (self.choice, row(opening, save), row(inspect, learn), self.events, self.story)
+        help = "Mark a log's healthy stretch, and fit a network to its columns."
+        from_log = button("from-log", "Make a network for a log…", self._ask_log, help)
+        parts = (
+            self.choice,
+            row(opening, save),
+            row(inspect, learn),
+            self.events,
+            from_log,
+            self.story,
+        )
         self.setLayout(column(Section("Network and events", *parts, folded=True)))
 
         self._opening = page.lane(self._use_opened)
@@ -95,7 +111,8 @@ class NetworkFiles(QWidget):
 
     def open_events(self, path: Path) -> None:
         self._paths["events"] = path
-        self._reading.run(later.adapt.formats.events.read_events, path, self._page.settings.network)
+        network = self._page.settings.network
+        self._reading.run(later.figures.adapt.log_jobs.open_log, LogFile(path), network)
 
     def inspect(self) -> None:
         self.inspector = self.inspector or Inspector(self._page)
@@ -123,6 +140,23 @@ class NetworkFiles(QWidget):
         elif path := ask_table(self, "Open events"):
             self.open_events(path)
 
+    def _ask_log(self) -> None:
+        if path := ask_table(self, "Open a log"):
+            self._paths["events"] = path
+            self._reading.run(later.figures.adapt.log_jobs.outline, LogFile(path))
+
+    def _use_log(self, learned: tuple[Network, Recording]) -> None:
+        network, recording = learned
+        self._page.session.sources["events"] = self._paths["events"]
+        if self.log_dialog and self.log_dialog.healthy_log:
+            self._page.session.sources["healthy"] = self.log_dialog.healthy_log
+        self._show_log(self._page.settings.opened(network).recorded(recording))
+
+    def _show_log(self, settings: AdaptSettings) -> None:
+        self._page.change(
+            dict(settings.changed({"view.tab": INCIDENTS} if settings.cautious else {}))
+        )
+
     def _save(self) -> None:
         usual, *others = writable(self._page.settings.network)
         path = ask_save(self, "Save the network", f"network{usual}", "Networks", *others)
@@ -142,9 +176,14 @@ class NetworkFiles(QWidget):
     def _use_network(self, network: Network) -> None:
         self._page.change(dict(self._page.settings.opened(network)))
 
-    def _use_events(self, recording: Recording) -> None:
-        """Switch to the recording. A hidden target's column is used only as labels."""
+    def _use_events(self, recording: "Recording | Outline") -> None:
+        """Switch to the recording, or offer to make a network for a log that has none."""
         settings = self._page.settings
+        if not isinstance(recording, Recording):
+            self.log_dialog = LogDialog(self._page, recording)
+            self.log_dialog.learned.connect(self._use_log)
+            self.log_dialog.open()
+            return
         self._page.session.sources["events"] = self._paths["events"]
         if settings.recording and settings.recording.left_out:
             try:
@@ -154,9 +193,7 @@ class NetworkFiles(QWidget):
             else:
                 self._page.problem.hide()
             return
-        target = settings.network[settings.network.target]
-        observed = [name for name in recording.nodes if name != target.name or target.observed]
-        self._page.change(dict(settings.recorded(recording, observed)))
+        self._show_log(settings.recorded(recording))
 
     def _use_learned(self, learned: tuple[Network, str]) -> None:
         self._page.change({"network": learned[0]})

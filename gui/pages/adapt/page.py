@@ -4,16 +4,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
 
 from core.adapt.network import Network
 from core.adapt.network.shifts import all_shifts, free_shifts
 from core.adapt.settings import MOST_NODES_WITH_SHIFTS, AdaptSettings
 from core.adapt.simulation.faults.fault import Value
-from core.adapt.tabs import MONITOR, TABLES
+from core.adapt.tabs import INCIDENTS, MONITOR, OF_A_LOG, TABLES, TABS
 from core.deferred import later
+from core.figures.palette import Ink
 from core.needs import EVENTS, needs_of
 from gui.pages.adapt.dials import Dials
 from gui.pages.adapt.gestures import Gestures
+from gui.pages.adapt.healthy import LogControls
 from gui.pages.adapt.network_files import NetworkFiles
 from gui.pages.adapt.playback import Playback
 from gui.pages.adapt.slow_motion import SlowMotion
@@ -21,7 +24,9 @@ from gui.pages.adapt.tables import TablesView
 from gui.pages.adapt.verdicts import ErrorCard, GaugeCard, SuspectCard
 from gui.pages.page import Page
 from gui.session import Session
-from gui.widgets.layout import GAP, Section, holder, row, share_out
+from gui.widgets.grid import TextTable
+from gui.widgets.layout import GAP, Card, Section, holder, row, share_out
+from gui.widgets.overlay import Veil
 from gui.widgets.parts import named
 from gui.widgets.plot_card import PlotCard
 
@@ -40,13 +45,18 @@ class AdaptPage(Page[AdaptSettings]):
         self.gauge = named(GaugeCard(), "adapt.gauge")
         self.suspects = named(SuspectCard(), "adapt.suspects")
         self.dials, self.playback, self.files = Dials(), Playback(self), NetworkFiles(self)
-        self.tables = TablesView(self)
+        self.tables, self.log = TablesView(self), LogControls(self)
+        self.incidents = named(TextTable("Incident log"), "adapt.incident-log")
+        self.incidents.verticalHeader().hide()
         self._add_controls()
         self._add_views()
 
         self.live = self.lane(
             self._show, self.scene, self.errors, self.gauge, self.suspects, *self.cards
         )
+        self._interim = [
+            Veil(card) for card in (self.errors, self.gauge, self.suspects, self.scene, *self.cards)
+        ]
         self.monitor = self.lane(self.scene.set_plot, self.scene)
         self.monitor.status_changed.connect(self._follow_monitor)
         self.live.status_changed.connect(self._pause_if_halted)
@@ -85,10 +95,17 @@ class AdaptPage(Page[AdaptSettings]):
     def _add_controls(self) -> None:
         shape, span = self.control("pace.shape"), self.control("pace.span")
         timing = Section("How events play", shape, span, self.control("speed"), folded=True)
+        assumptions = self.control("assumptions")
         self.experiments = self.control("experiments")
         self.compact = self.control("view.compact")
-        self._of_the_stream = self.dials, self.control("assumptions"), timing, self.files
-        for widget in (self.experiments, self.dials, self.compact, *self._of_the_stream[1:]):
+        self._of_the_stream = self.dials, assumptions, timing, self.files
+        for widget in (
+            self.experiments,
+            self.dials,
+            self.log,
+            self.compact,
+            *self._of_the_stream[1:],
+        ):
             self.controls.addWidget(widget)
         self.footer.addWidget(self.playback)
         for editor in (shape, span):
@@ -96,13 +113,14 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _add_views(self) -> None:
         self.slow_motion = self.bind("view.phase", SlowMotion())
-        self.main.addLayout(row(self.tabs("view.tab"), None, self.slow_motion))
+        self._tabs, self._offered = self.tabs("view.tab"), tuple(TABS)
+        self.main.addLayout(row(self._tabs, None, self.slow_motion))
         self.main.addWidget(self.scene, 1)
         self.main.addWidget(self.tables, 1)
         self.subject = self.dropdown("view.chosen", "Node or shift", "What to show large")
         self.subject.edited.connect(self._choose)
         help = "See and edit this node's parameters and shifts."
-        inspect = self.button("inspect-node", "Inspect…", self._inspect_subject, help)
+        inspect = self.button("inspect-node", "Edit…", self._inspect_subject, help)
         self.pair = [
             self.dropdown(f"view.pair.{i}", f"{side} axis", "The shift on this axis")
             for i, side in enumerate(("Horizontal", "Vertical"))
@@ -114,17 +132,29 @@ class AdaptPage(Page[AdaptSettings]):
         self._tools = {"node": holder(close_up), "joint": holder(row(*self.pair))}
         for tools in self._tools.values():
             self.scene.body.addWidget(tools)
+        self._incident_card = Card("Incident log", self.incidents)
+        self._incident_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.verdicts.addWidget(self.errors)
         self.verdicts.addWidget(self.gauge)
         self.verdicts.addWidget(self.suspects, 1)
-        self.support.addLayout(row(*self.cards, spacing=GAP))
+        self.support.addLayout(
+            row(self._incident_card, *self.cards, spacing=GAP, stretch=[13, 5, 5, 5])
+        )
         share_out(self.stage, (70, 30))
 
     def _follow_controls(self) -> None:
-        settings, tab = self.settings, self.settings.view.tab
+        settings, tab = self.settings, self.settings.tab
         self.dials.follow(settings)
         self.playback.follow()
         self.files.follow(settings)
+        self.log.follow(settings)
+        offered = OF_A_LOG if settings.cautious else tuple(TABS)
+        if offered != self._offered or tab != settings.view.tab:
+            self._offered = offered
+            self._tabs.offer(offered, tab)
+        self._incident_card.setVisible(tab == INCIDENTS)
+        for card in self.cards[::2]:
+            card.setVisible(tab != INCIDENTS)
         for widget in (self.scene, self.verdict_panel, self.support_panel, *self._of_the_stream):
             widget.setVisible(tab != TABLES)
         for widget in (self.tables, self.experiments):
@@ -133,7 +163,9 @@ class AdaptPage(Page[AdaptSettings]):
             tools.setVisible(tab == name)
         large = len(settings.network.nodes) > MOST_NODES_WITH_SHIFTS or settings.view.compact
         self.compact.setVisible(tab == "network" and large)
-        self.slow_motion.setVisible(tab == "network" or settings.view.phase != "posterior")
+        self.slow_motion.setVisible(
+            not settings.cautious and (tab == "network" or settings.view.phase != "posterior")
+        )
         if (network := settings.network) is not self._options_of:
             self._options_of = network
             symbols = {name: shift.symbol for name, shift in all_shifts(network).items()}
@@ -143,14 +175,23 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _show(self, picture: "Picture") -> None:
         # A late picture of another tab must not replace the one that the monitor lane drew.
-        if picture.main and self.settings.view.tab != MONITOR:
+        if picture.main and self.settings.tab != MONITOR:
             self.scene.set_plot(picture.main)
         for card, plot in zip(self.cards, picture.support, strict=True):
             card.set_plot(plot)
+        if log := picture.incidents:
+            columns = [[str(line[at]) for line in log.rows] for at in range(len(log.header))]
+            self.incidents.fill(
+                log.header, [""] * len(log.rows), columns, [Ink.TEXT] * len(columns)
+            )
+        # During a drag the picture must stay clear, but its numbers are as rough as ever.
+        for place, veil in enumerate(self._interim):
+            veil.cover(picture.events < 0 and (place < 3 or not self.dials.held))
         self.errors.say(picture.verdicts)
         self.gauge.say(picture.verdicts)
         self.suspects.say(picture.verdicts, picture.shift.name)
         self.suspects.offer(picture.shift.node, picture.undoable)
+        self.suspects.allow_remedies(not self.settings.cautious)
         self.subject.set_value(self.settings.view.chosen or picture.shift.name)
         for dropdown, name in zip(self.pair, picture.pair, strict=False):
             dropdown.set_value(name)
@@ -159,7 +200,7 @@ class AdaptPage(Page[AdaptSettings]):
 
     def _follow_monitor(self) -> None:
         """Request D-PDDM's plot only when idle: during play, restarts would never let it finish."""
-        if self.settings.view.tab != MONITOR or needs_of(self.session.scenario):
+        if self.settings.tab != MONITOR or needs_of(self.session.scenario):
             self.monitor.clear()
         elif not self.monitor.busy:
             self.monitor.submit(later.figures.adapt.page.both_papers, self.settings, self.reveal)

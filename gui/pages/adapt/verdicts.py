@@ -94,7 +94,9 @@ class GaugeCard(Card):
         self.body.setContentsMargins(14, 8, 14, 8)
 
     def say(self, verdicts: "Verdicts") -> None:
-        self.meter.say("Shift gauge", verdicts.gauge, verdicts.gauge_reading, verdicts.gauge_note)
+        self.meter.say(
+            verdicts.gauge_name, verdicts.gauge, verdicts.gauge_reading, verdicts.gauge_note
+        )
 
 
 class SuspectCard(Card):
@@ -151,6 +153,12 @@ class SuspectCard(Card):
             widget.setText((undo if kind in done else text).strip().replace("&", "&&"))
             describe(widget, widget.text(), f"{help} It acts on the events from now on.")
         self.buttons["repair"].setEnabled("repair" in done or "switch-off" not in done)
+
+    def allow_remedies(self, allowed: bool) -> None:
+        for widget in self.buttons.values():
+            widget.setVisible(allowed)
+        if not allowed:
+            self.subject.hide()
 
     def _button(self, kind: str) -> QPushButton:
         widget = button(kind.capitalize(), lambda: self.remedied.emit(kind))

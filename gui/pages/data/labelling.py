@@ -13,10 +13,10 @@ from core.figures.palette import Ink
 from core.phrases import listed, short
 from core.settings import Switch
 from gui.dialogs import ask_save, ask_table
-from gui.pages.data.grid import TextTable
 from gui.pages.page import Page
 from gui.trust import trust
 from gui.widgets.choices import Toggle
+from gui.widgets.grid import TextTable
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.numbers import number
 from gui.widgets.parts import named

@@ -161,7 +161,8 @@ class DataPage(Page[DataSettings]):
                 lane.clear()
 
     def _stop_the_rest(self) -> None:
-        for lane in (self.baselines, *self._of_tabs.values()):
+        self.baselines.clear()
+        for lane in self._of_tabs.values():
             lane.clear()
 
     def _forget_files(self) -> None:

@@ -6,9 +6,9 @@ from PySide6.QtCore import QModelIndex
 
 from core.data.settings import DataSettings, Source, is_text
 from core.figures.palette import Ink
-from gui.pages.data.grid import TextTable
 from gui.pages.page import Page
 from gui.widgets.fields import TextField, listed
+from gui.widgets.grid import TextTable
 from gui.widgets.layout import Card, row
 from gui.widgets.parts import named
 from gui.widgets.text import FittedLabel

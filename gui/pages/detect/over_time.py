@@ -1,5 +1,6 @@
 """Detect's Over time mode. It borrows the page's main picture and its lower row."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.deferred import later
@@ -29,7 +30,8 @@ class OverTimeMode:
         self._page, self._grabbed = page, page.settings
         self._scene, self._below, self._panel = scene, below, panel
         self.controls, self.transport = TimeControls(page), RunTransport(page)
-        self.curve = named(PlotCard(), "future")
+        self.curve = named(PlotCard(headline=True), "future")
+        self.curve.set_terse(True)
         self._played: Played | None = None
         self._runs: dict[str, Lifetime] = {}
         self._future: Future | None = None
@@ -60,9 +62,11 @@ class OverTimeMode:
         future, curve = time.future(settings.data), time.edited(settings.data)[1]
         self.controls.follow()
         self.transport.follow()
-        self.curve.set_plot(drawing.future_plot(settings))
+        plot = drawing.future_plot(settings)
+        hint = "choose a shape" if not curve else "draw on it" if curve.drawn else "drag the dots"
+        self.curve.set_plot(replace(plot, caption=f"To change it, {hint}."))
         self.curve.view.brushing = bool(curve and curve.drawn)
-        asked = experiment, future, time.plan(time.policy), settings.sample, page.reveal
+        asked = experiment, future, settings.policy, settings.sample, page.reveal
         if asked != self._asked:
             edited = self._future not in (None, future)
             self._asked, self._future = asked, future
@@ -91,7 +95,9 @@ class OverTimeMode:
                 _figures.plane.plane_at, self._played, now, settings.layers, page.reveal
             )
             if not settings.panel.request:
-                self._below.show_panel(_figures.page.run_panel(self._played, self._runs, settings))
+                self._below.show_panel(
+                    _figures.page.run_panel(self._played, self._runs, settings, page.reveal)
+                )
             self.transport.shown = -1 if self.run.busy else self._pictured
 
     def _take_run(self, played: "Played") -> None:

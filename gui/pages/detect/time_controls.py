@@ -38,7 +38,14 @@ class RunTransport(Transport[DetectSettings]):
 
     def follow(self) -> None:
         super().follow()
-        self.retrain.setEnabled(self.position < self.limit())
+        settings = self._page.settings
+        waiting = any(
+            0 <= self.position - at <= settings.time.delay for at in settings.time.by_hand
+        )
+        self.retrain.setEnabled(
+            self.position < self.limit() and not (waiting and settings.time.policy == HAND)
+        )
+        self.retrain.setVisible(settings.view.tab == "run")
 
     def _retrain(self) -> None:
         change_time(self._page, self._page.settings.time.retrained_now())

@@ -161,7 +161,7 @@ def oven(reading):
     network = Network.parse({"name": "oven", "nodes": nodes, "target": "power"})
     cells = b64encode(np.array([reading], "<f8").tobytes())
     recording = Recording(source="oven.csv", nodes=("sensor",), cells=cells)
-    chosen = AdaptSettings().opened(network).recorded(recording, ["sensor"])
+    chosen = AdaptSettings().opened(network).recorded(recording)
     return finish(infer(chosen.changed({"assumptions.prior": "none"})))
 
 

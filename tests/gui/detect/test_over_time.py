@@ -52,6 +52,11 @@ def test_play_step_scrub_and_retrain_by_hand(user):
     user.settle()
     assert page.scene.plot.title.startswith("Batch 36:")
     user.click("detect.retrain-now")
+    user.settle()
+    assert (
+        page.scene.plot.caption.endswith("at batch 39.")
+        and not page.time.transport.retrain.isEnabled()
+    )
     user.type("detect.time.batch", "45")
     user.settle()
     assert page.scene.plot.caption.startswith("The model of batch 39")

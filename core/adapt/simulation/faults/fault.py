@@ -1,6 +1,7 @@
 """The interface of a fault: a change to how the simulator samples one node."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
 
@@ -22,6 +23,19 @@ class Readings:
     """(n,): the row of parameters that its discrete parents select."""
     mean: np.ndarray
     noise: np.ndarray
+    events: np.ndarray
+    """(n,): their numbers."""
+    scale: tuple[float, float]
+    """The node's marginal mean and standard deviation."""
+    sd: np.ndarray
+    draws: Callable[[int], np.ndarray]
+    """The standard normal numbers behind `noise`, after those of this many earlier events."""
+    misread: np.ndarray | None = None
+    """What a faulty sensor reports instead of the values. The node's children never see it."""
+
+    @property
+    def reported(self) -> np.ndarray:
+        return self.mean + self.noise if self.misread is None else self.misread
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +72,8 @@ class Dial:
 
 class Fault(ABC):
     name: ClassVar[str]
+    is_a_rate: ClassVar = False
+    """If so, `apply` gets the dial's value times the events for which it has been set."""
 
     @abstractmethod
     def dials(self, network: Network, node: Node) -> list[Dial]:

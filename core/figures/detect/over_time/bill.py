@@ -14,7 +14,6 @@ from core.figures.stock import notice, row_axis
 from core.progress import Job, Progress, stage
 
 _PARTS = {"Mistakes": Ink.ALARM, "Labels": Ink.DEPLOYED, "Retraining": Ink.TRAINING}
-_WINNERS = dict(zip(POLICIES, ("keeping it", "the schedule", "the alarm", "yours"), strict=True))
 
 
 def policy_runs(
@@ -35,6 +34,7 @@ def bill_plot(runs: Mapping[str, Lifetime], time: OverTime) -> Plot:
     last = next(iter(runs.values())).future.batches - 1
     bills = {kind: each.bill(time.prices, min(time.now, last)) for kind, each in runs.items()}
     most = max(1.0, *(each.bill(time.prices, last).sum() for each in runs.values()))
+    least = min(costs.sum() for costs in bills.values())
     kinds, marks = [kind for kind, _ in time.plans()], list[Mark]()
     for row, kind in enumerate(kinds):
         if (costs := bills.get(kind)) is None:
@@ -45,14 +45,17 @@ def bill_plot(runs: Mapping[str, Lifetime], time: OverTime) -> Plot:
             marks.append(
                 Bars(at, length, 0.6, base=end - cost, horizontal=True, ink=ink, label=label)
             )
-        total, chosen = costs.sum(), kind == time.policy
-        marks.append(Text(total + most / 40, -row, f"{total:,.0f}", bold=chosen, align="left"))
-    least = min(costs.sum() for costs in bills.values())
-    cheapest = [kind for kind, costs in bills.items() if costs.sum() == least]
-    verdict = f"{_WINNERS[cheapest[0]]} costs least" if len(cheapest) == 1 else "a tie so far"
+        total = costs.sum()
+        marks.append(
+            Text(total + most / 40, -row, f"{total:,.0f}", bold=bool(total == least), align="left")
+        )
+    cheapest = [POLICIES[kind] for kind, costs in bills.items() if costs.sum() == least]
+    verdict = (
+        f"“{cheapest[0]}” is cheapest" if len(cheapest) == 1 else "The bill: the bold ones tie"
+    )
     return Plot(
         "bill",
-        f"Bill: {verdict}" if bills.keys() >= set(kinds) else "The bill",
+        verdict if bills.keys() >= set(kinds) else "The bill",
         Axis("cost so far", (0, 1.3 * most)),
         row_axis(POLICIES[kind] for kind in kinds),
         marks,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.detect.over_time.future import ShiftCurve
+from core.detect.over_time.future import SHAPES, ShiftCurve
 from core.detect.settings import DetectSettings
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Mark, Plot, Points, Rule
-from core.phrases import listed
+from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Points, Rule
+from core.phrases import counted
 from core.settings import Number
 
 START, PEAK = "start", "peak"
@@ -30,11 +30,12 @@ def future_plot(settings: DetectSettings) -> Plot:
         future.rest.get(slider),
         (control.high - control.low) / 16,
     )
+    values = future.values(slider, t)
     marks: list[Mark] = [
         Rule(rest, vertical=False, ink=Ink.TRAINING, width=1, dash="dotted"),
         Curve(
             t,
-            future.values(slider, t),
+            values,
             ink=Ink.DEPLOYED,
             width=2.6,
             label=control.label,
@@ -43,16 +44,17 @@ def future_plot(settings: DetectSettings) -> Plot:
     ]
     if curve and curve.shape != "drawn":
         for key, at, value in ((START, curve.start, rest), (PEAK, _peak(curve), curve.size)):
-            x, y = np.array([min(at, time.batches - 1)]), np.array([value])
+            x, y = np.array([[at], [value]] if at < time.batches else [t[-1:], values[-1:]])
             marks.append(Points(x, y, ink=Ink.DEPLOYED, size=15, hollow=key == START, key=key))
-    others = [future.rest.control(each).label.lower() for each in future.sliders if each != slider]
-    hint = "choose a shape" if not curve else "draw on it" if curve.drawn else "drag the dots"
+    others = set(future.sliders) - {slider}
+    shape = SHAPES[curve.shape if curve else "none"].lower().replace("draw your own", "as drawn")
     return Plot(
         "future",
-        f"The future: {hint}" + f". Also: {listed(others, most=2)}" * bool(others),
+        f"The future: {shape}" + f", with {counted(len(others), 'other shift')}" * bool(others),
         batch_axis(time.batches),
         Axis(control.label, (control.low - room, control.high + room), percent=control.percent),
         [*marks, playhead(time.now)],
+        data=PlotData(("batch", control.label), list(enumerate(values.tolist()))),
     )
 
 

@@ -51,7 +51,7 @@ def _finding(found: Futures, alpha: float) -> str:
         valid = max(rate for name, rate in rates.items() if SEQUENTIAL[name].anytime_valid)
         return (
             f"With no shift, the repeated test alarms in {rates['naive']:.0%} of them, "
-            f"and the anytime-valid monitors in at most {valid:.0%}."
+            f"and the anytime-valid monitors in {f'at most {valid:.0%}' if valid else 'none'}."
         )
     if not found.change:
         return "The shift is there from the start, so false alarms cannot be counted."
@@ -105,12 +105,12 @@ def _first_alarms(found: Futures, alpha: float) -> Plot:
     marks: list[Mark] = [
         Rule(alpha, vertical=False, ink=Ink.MUTED, width=1, dash="dotted", note="α")
     ]
-    if found.change < found.batches:
-        marks.append(Rule(found.change - 0.5, ink=Ink.DEPLOYED, width=1.2, note="shift"))
     for name, firsts in found.first_alarms.items():
         (ink, dash, _), label = _STYLES[name], SEQUENTIAL[name].label
         shares = np.searchsorted(np.sort(firsts[:, OWN]), t, side="right") / found.runs
         marks.append(Curve(t, shares, ink=ink, dash=dash, width=1.6, label=label))
+    if found.change < found.batches:
+        marks.append(Rule(found.change - 0.5, ink=Ink.DEPLOYED, width=1.2, note="shift"))
     return Plot(
         "first-alarms",
         "Runs that have alarmed so far",

@@ -10,16 +10,19 @@ from core.detect.settings import DetectSettings
 from core.figures.detect.over_time.bill import bill_plot, policy_runs
 from core.figures.detect.over_time.drawing import future_plot, playhead
 from core.figures.detect.over_time.plane import plane_at
-from core.figures.detect.over_time.timeline import Played, played
+from core.figures.detect.over_time.timeline import Played, played, story
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
 from core.figures.plot import Band, Plot
 from core.progress import Job, stage
 
 
-def run_panel(shown: Played, runs: Mapping[str, Lifetime], settings: DetectSettings) -> Panel:
+def run_panel(
+    shown: Played, runs: Mapping[str, Lifetime], settings: DetectSettings, reveal: bool
+) -> Panel:
     return Panel(
-        shown.note, [_up_to(shown.timeline, settings.time.now), bill_plot(runs, settings.time)]
+        story(shown, settings.time.now, reveal),
+        [_up_to(shown.timeline, settings.time.now), bill_plot(runs, settings.time)],
     )
 
 
@@ -33,7 +36,7 @@ def _up_to(timeline: Plot, now: int) -> Plot:
 def plots(settings: DetectSettings, reveal: bool, only: Collection[str]) -> Job[list[Plot]]:
     time, experiment = settings.time, settings.experiment().unshifted()
     future, tab = time.future(settings.data), settings.panel
-    job = played(experiment, future, time.plan(time.policy), settings.sample, reveal, False)
+    job = played(experiment, future, settings.policy, settings.sample, reveal, False)
     shown = yield from stage(job, 0, 0.3)
     _, plane = yield from stage(plane_at(shown, time.now, settings.layers, reveal), 0.3, 0.3)
     found = [plane, future_plot(settings)]
@@ -43,4 +46,4 @@ def plots(settings: DetectSettings, reveal: bool, only: Collection[str]) -> Job[
         return [*found, *(yield from stage(tab.request(settings, reveal)(), 0.3, 1)).plots]
     plans = time.plans() if not only or "bill" in only else ()
     runs = yield from stage(policy_runs(experiment, future, plans, settings.sample), 0.3, 1)
-    return [*found, *run_panel(shown, runs, settings).plots]
+    return [*found, *run_panel(shown, runs, settings, reveal).plots]

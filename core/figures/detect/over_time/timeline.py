@@ -34,7 +34,7 @@ class Played:
     errors: np.ndarray
     """(batches,): the true error."""
     timeline: Plot
-    note: str
+    rough: bool = False
 
 
 def played(
@@ -47,11 +47,10 @@ def played(
         rough = yield from stage(run(experiment, future, Policy(), quick, number), 0, 0)
         errors = yield from stage(true_errors(rough, _ROUGH_ROWS), 0, 0)
         timeline = _timeline(experiment, rough, errors, reveal)
-        note = "A first look" + ", before any retraining" * (policy != Policy()) + "…"
-        yield Progress("Playing the run", 0, Played(rough, errors, timeline, note))
+        yield Progress("Playing the run", 0, Played(rough, errors, timeline, rough=True))
     found = yield from stage(run(experiment, future, policy, names, number), 0, 0.9)
     errors = yield from stage(true_errors(found, _FINE_ROWS), 0.9, 1)
-    return Played(found, errors, _timeline(experiment, found, errors, reveal), _note(found))
+    return Played(found, errors, _timeline(experiment, found, errors, reveal))
 
 
 def _timeline(experiment: Experiment, found: Lifetime, errors: np.ndarray, reveal: bool) -> Plot:
@@ -72,7 +71,7 @@ def _timeline(experiment: Experiment, found: Lifetime, errors: np.ndarray, revea
         experiment.test.alpha,
         rates,
         absent,
-        future.shifted(t),
+        future.shifted(t) if reveal else None,
     )
     arrivals = [
         Rule(since - 0.5, ink=Ink.TRAINING, width=1.5, label="New model")
@@ -83,21 +82,27 @@ def _timeline(experiment: Experiment, found: Lifetime, errors: np.ndarray, revea
     return timeline_plot("timeline", f"{title}, and each monitor's evidence", shown, arrivals)
 
 
-def _note(found: Lifetime) -> str:
-    change, batches = found.future.first_change(), found.future.batches
-    labels = {name: SEQUENTIAL[name].label for name in found.evidence}
-    false = [labels[name] for name, each in found.evidence.items() if (each[:change] >= 1).any()]
-    falsely = f"False alarms: {listed(false)}." if false else "No monitor alarms falsely."
-    if change == batches:
-        return f"Nothing shifts. {falsely}"
+def story(played: Played, now: int, reveal: bool) -> str:
+    """What the monitors have done up to batch `now`. Only `reveal` says which alarms are false."""
+    found = played.run
+    if played.rough:
+        return "A first look, with the quick monitors and no retraining…"
+    change = found.future.first_change() if reveal else 0
     firsts = {
-        labels[name]: at
-        for name, each in found.evidence.items()
-        if labels[name] not in false and (at := first_alarm(each, change)) is not None
+        SEQUENTIAL[name].label: at
+        for name, evidence in found.evidence.items()
+        if (at := first_alarm(evidence[: now + 1])) is not None
     }
-    if not firsts:
-        return f"{falsely} No {'other ' * bool(false)}monitor notices the shift."
-    soonest = min(firsts.values())
+    false = [label for label, at in firsts.items() if at < change]
+    soonest = min((at for at in firsts.values() if at >= change), default=None)
     first = listed([label for label, at in firsts.items() if at == soonest], most=3)
-    others = " of the others" * bool(false)
-    return f"{falsely} First{others} to notice: {first}, at batch {soonest}."
+    if not reveal:
+        return f"First to alarm: {first}, at batch {soonest}." if first else "No alarm so far."
+    falsely = f"False alarms: {listed(false)}." if false else "No false alarm."
+    if now < change:
+        return f"Nothing has shifted. {falsely}"
+    if not first:
+        return f"{falsely} No {'other ' * bool(false)}monitor has noticed the shift."
+    return (
+        f"{falsely} First{' of the others' * bool(false)} to notice: {first}, at batch {soonest}."
+    )

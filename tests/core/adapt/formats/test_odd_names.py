@@ -5,6 +5,7 @@ import pytest
 
 from core.adapt.formats import read_network, write_network
 from core.adapt.formats.events import read_events
+from core.adapt.settings import LogFile
 from core.errors import InputError
 from core.progress import finish
 
@@ -21,7 +22,7 @@ def renamed(text, **names):
 def events(tmp_path_factory):
     def events(network, text, encoding=""):
         (path := tmp_path_factory.mktemp("events") / "e.csv").write_text(text, encoding or "utf-8")
-        recording = finish(read_events(path, network, encoding))
+        recording = finish(read_events(LogFile(path, encoding), network))
         cells = np.frombuffer(recording.cells).reshape(-1, len(recording.nodes))
         return dict(zip(recording.nodes, cells.T.tolist(), strict=True))
 
