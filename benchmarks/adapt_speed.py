@@ -16,6 +16,7 @@ from core.adapt.experiments import paper_tables
 from core.adapt.formats import read_network
 from core.adapt.network import Network, shipped
 from core.adapt.playback.replay import replay
+from core.adapt.playback.result import infer
 from core.adapt.playback.run import FilterOptions
 from core.adapt.settings import AdaptSettings
 from core.adapt.simulation.sampling import conceal, sample
@@ -74,9 +75,15 @@ def measures(files: list[Path], events: int) -> Iterator[str]:
     (spent,) = milliseconds(lambda: finish(paper_tables(3000, 16, ("paper",), 0)))
     yield f"Four tables, 3,000 trials, K=16: {spent / 1000:.1f} s"
     for network in map(read_network, files):
-        each = filtering(network, 300, 1, **USUAL, particles=64) / 300
-        observed = sum(node.observed for node in network.nodes)
-        yield f"{network.name}, {observed} nodes observed, K=64: {each:.1f} ms an event"
+        for prior in ("sparse", "paper"):
+            settings = AdaptSettings().opened(network)
+            settings = settings.changed({"events": 300, "assumptions.prior": prior})
+            (spent,) = milliseconds(lambda settings=settings: finish(infer(settings)))
+            particles = finish(infer(settings)).run.model.particles
+            yield f"{network.name}, {prior} prior, K={particles}: {spent / 300:.1f} ms an event"
+    many = AdaptSettings().changed({"events": 20_000, "assumptions.prior": "paper"})
+    (spent,) = milliseconds(lambda: finish(infer(many)))
+    yield f"20,000 events under the paper's prior: {spent / 1000:.1f} s"
     yield from long_stream(events)
 
 

@@ -59,7 +59,9 @@ def _carried(
                 for place in (
                     set(range(len(was.states))).difference(sources).intersection(column.tolist())
                 ):
-                    raise InputError(f"Your events show the state {was.states[place]} of {name}.")
+                    raise InputError(
+                        f"Your events show the state {was.states[int(place)]} of {name}."
+                    )
                 places = [
                     sources.index(at) if at in sources else np.nan for at in range(len(was.states))
                 ]

@@ -123,7 +123,7 @@ class Recording(Settings):
     cells: Annotated[Base64Bytes, Field(repr=False)]
     """(events, nodes) little-endian doubles: a reading, a state's position, or NaN if empty."""
     times: Annotated[Base64Bytes, Field(repr=False)] = b""
-    """(events,) doubles, if the log has them: seconds since 1970 if `dated`, or else its numbers."""
+    """(events,) doubles, if the log has them: seconds since 1970 if `dated`, else its numbers."""
     dated: bool = False
     healthy: Annotated[Base64Bytes, Field(repr=False)] = b""
     """As `cells`, the events of another log that is known to be free of faults."""

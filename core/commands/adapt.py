@@ -67,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--face-value",
         action="store_true",
-        help="run the particle filter on --events, as --prior paper does, but with the sparse prior",
+        help="run the particle filter on --events, as --prior paper does, with the sparse prior",
     )
     add_setting(parser, "--hazard", defaults, "assumptions.hazard")
     add_setting(parser, "--particles", defaults, "assumptions.particles")

@@ -38,7 +38,7 @@ def _scenarios(scenario: Scenario, sweep: Animation) -> list[Scenario]:
         time = scenario.detect.time
         if not scenario.detect.over_time or max(sweep.start, sweep.end) >= time.batches:
             raise InputError(
-                f"A run's animation needs a scenario on Over time, and batches up to {time.batches - 1}."
+                f"This needs a scenario on Over time, and batches up to {time.batches - 1}."
             )
     values = np.linspace(sweep.start, sweep.end, sweep.frames).tolist()
     stops = dict.fromkeys(round(v) if isinstance(now, int) else round(v, 6) for v in values)

@@ -98,7 +98,7 @@ def _table(element: Element, key: str, states: list[str]) -> list:
 def _noisy_max(element: Element, key: str, sizes: list[int]) -> list:
     """The full table. `sizes` are the numbers of states of the parents, and then of the node.
 
-    Each parent's state, and the leak, causes an outcome of its own, and the node takes the severest,
+    Each parent's state, and the leak, causes an outcome of its own. The node takes the severest,
     which is the first. A parent's rows come in the order of its `strengths`, and the leak's last.
     """
     *counts, width = sizes

@@ -137,7 +137,7 @@ def _terms(key: str, mean: str, continuous: list[str]) -> dict[str, float]:
 
 
 def write(network: Network) -> bytes:
-    """In the plain form that pgmpy and pyAgrum also read: no comments, and identifiers as states."""
+    """In the plain form that pgmpy and pyAgrum read too: no comments, and identifiers as states."""
     ids, nodes, potentials = identifiers(network.by_name), [], []
     for node in network.nodes:
         if not isinstance(node, Discrete):

@@ -159,7 +159,7 @@ class Plan:
     def _cell_shares(
         self, products: list[np.ndarray], states: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The cells that each event may use, and their probabilities. Both are (gathered, batch)."""
+        """The cells that each event may use, and their probabilities: both (gathered, batch)."""
         beliefs, shares = self._beliefs(products), np.ones((len(self._cells), states.shape[1]))
         for i, bucket in enumerate(self.buckets):
             for at, shape in bucket.tables:

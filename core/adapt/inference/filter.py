@@ -13,7 +13,7 @@ from core.errors import InputError
 
 MOVE_EVERY = 3
 SETTLED_AGE, SETTLED_SLOWER = 300, 16
-"""After this many events with no change the posterior hardly moves, so moves come this much rarer."""
+"""After this many events with no change the posterior is steady, and moves are this much rarer."""
 MIN_EFFECTIVE_PARTICLES = 3
 MEMORY = 1024
 """The hidden states of at most this many recent events can be redrawn."""
@@ -97,7 +97,7 @@ def step(
 
 
 def is_settled(particles: Particles) -> bool:
-    return 4 * np.count_nonzero(particles.age > SETTLED_AGE) > 3 * len(particles.age)
+    return bool(np.mean(particles.age > SETTLED_AGE) > 0.75)
 
 
 def _has_collapsed(update: Update, count: int) -> bool:

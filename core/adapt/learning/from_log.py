@@ -66,7 +66,7 @@ def usable_columns(log: LogFile) -> Job[tuple[Table, list[Column]]]:
     columns = [column.checked() for column in table.columns if is_usable(column)]
     if not 1 <= len(columns) <= MAX_NODES:
         raise InputError(
-            f"{table.name} has {len(columns)} columns of readings or states, and a network has 1 to "
+            f"{table.name} has {len(columns)} columns of readings or states. A network has 1 to "
             f"{MAX_NODES} nodes."
         )
     return table, columns

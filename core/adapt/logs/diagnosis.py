@@ -10,7 +10,7 @@ from core.adapt.logs.incident import Incident
 from core.adapt.logs.record import CHUNK, prepared
 from core.adapt.logs.residuals import Sensors
 from core.adapt.logs.search import LogSearch, forecasts
-from core.adapt.logs.yardstick import Yardstick
+from core.adapt.logs.yardstick import Normality
 from core.adapt.network import Network
 from core.progress import Job, stage
 
@@ -23,7 +23,7 @@ _TIME_GAP = 10
 class Diagnosis:
     network: Network
     sensors: Sensors
-    yardstick: Yardstick
+    yardstick: Normality
     incidents: list[Incident]
     """In the order of their starts."""
     events: np.ndarray

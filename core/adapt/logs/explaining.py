@@ -8,13 +8,14 @@ import numpy as np
 from core.adapt.logs.incident import FaultKind, Incident
 from core.adapt.logs.residuals import Residuals
 from core.adapt.logs.series import fine_step
-from core.adapt.logs.yardstick import Yardstick
+from core.adapt.logs.yardstick import Normality
 
 _PRIORS = {FaultKind.OFFSET: 0.0, FaultKind.GAIN: -3.0, FaultKind.DRIFT: -6.0}
 _ENDS_READILY = 4.0
 """A fault that ends has no new size to fit, and so gains this over one that changes."""
 _COARSE = np.outer((1, -1), 1.6 ** np.arange(-1, 17)).ravel()
 _FINE = np.geomspace(1 / 1.4, 1.4, 15)
+_WANDER_EVENTS = 2
 _REFUTED = -1e6
 _STEPS_TELL = 12.0
 _GAINS = (0.05, 20.0)
@@ -37,7 +38,7 @@ class Stretch:
     lasting: np.ndarray
     """See `series.jumps`. They are zero where they say nothing."""
     least: float
-    yardstick: Yardstick
+    yardstick: Normality
 
     @property
     def now(self) -> int:
@@ -46,6 +47,12 @@ class Stretch:
     @property
     def is_sensor(self) -> bool:
         return self.direction < len(self.yardstick.habits.step)
+
+    @property
+    def is_restless(self) -> bool:
+        """Whether its ordinary steps are well beyond its standard deviation given the others."""
+        step = self.yardstick.habits.step[self.direction] if self.is_sensor else 0.0
+        return bool(step**2 * self.residuals.stiffness[self.direction].mean() > 4)
 
     def is_clear_jump(self, k: int) -> bool:
         """Whether the readings jump into event k by more than they ever do when well."""
@@ -69,7 +76,7 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Account:
     evidence: float
     start: int
     fault: Incident | None
@@ -78,7 +85,7 @@ class Explanation:
 
 def explanations(
     stretch: Stretch, starts: list[int], drifts: list[int], before: Incident | None = None
-) -> Iterator[Explanation]:
+) -> Iterator[Account]:
     """Sudden faults from each of `starts`, and drifts from each of `drifts`, each at its best size.
 
     `before` is a fault that each would replace. Evidence is against its going on.
@@ -93,7 +100,7 @@ def explanations(
                 stretch.direction, stretch.excess(before) * (stretch.t < k)
             )
             dropped = stretch.jump_gain(k, -_just_before(stretch, before, k))
-            yield Explanation(gain @ stretch.weights + dropped + _ENDS_READILY - going_on, k, None)
+            yield Account(gain @ stretch.weights + dropped + _ENDS_READILY - going_on, k, None)
     for k in drifts:
         for share in (1, 0.6, 0.25) if stretch.now - k > 40 else (1,):
             span = max(2, round(share * (stretch.now - k + 1)))
@@ -112,9 +119,7 @@ def _just_before(stretch: Stretch, fault: Incident | None, k: int) -> np.ndarray
     return fault.excess(at, stretch.raw[at]) if fault else np.array(0.0)
 
 
-def _fitted(
-    stretch: Stretch, unit: Incident, before: Incident | None, going_on: float
-) -> Explanation:
+def _fitted(stretch: Stretch, unit: Incident, before: Incident | None, going_on: float) -> Account:
     """The unit fault times the factor θ that has the most evidence."""
     k, h, shape = unit.start, stretch.direction, stretch.excess(unit)
     earlier, dropped = stretch.excess(before) * (stretch.t < k), _just_before(stretch, before, k)
@@ -142,7 +147,8 @@ def _fitted(
     by_jump = [float(stretch.jumps[k] + dropped) / at_onset] if sudden else []
     pinned = sudden and stretch.is_clear_jump(k)
     tried = np.array(by_jump)
-    if not pinned:
+    # A restless sensor's jump is a poor measure, and the other sensors a better one.
+    if not pinned or stretch.is_restless:
         tried = np.r_[by_jump, _COARSE * stretch.least / (np.abs(shape).max() or 1)]
         for width in (1, 0.07):
             tried = np.r_[by_jump, tried[evidence(tried).argmax()] * _FINE**width]
@@ -153,7 +159,7 @@ def _fitted(
     size = 1 / max(1 - factor, 1e-9) if is_gain else factor
     fault = replace(unit, size=size, error=error * size ** (2 * is_gain), pinned=pinned)
     hint = _PRIORS[unit.kind] + (_scaled_steps(stretch, k, size) if is_gain else 0)
-    return Explanation(float(scores.max()) + hint - going_on, k, fault)
+    return Account(float(scores.max()) + hint - going_on, k, fault)
 
 
 def _scaled_steps(stretch: Stretch, k: int, gain: float) -> float:
@@ -173,7 +179,9 @@ def _standard_error(
     stretch: Stretch, k: int, implied: np.ndarray, at_onset: float, information: np.ndarray
 ) -> float:
     """Of θ: that of the jump if the size matches it, or else that of the level."""
-    if at_onset and stretch.jump_gain(k, implied) > 3:
+    if at_onset and stretch.jump_gain(k, implied) > 3 and not stretch.is_restless:
         step = stretch.yardstick.habits.step[stretch.direction]
         return float(np.hypot(step, stretch.jumps[k] - implied) / abs(at_onset))
-    return float(max(information @ stretch.weights, 1e-12) ** -0.5)
+    # Wander does not average out, so a long stretch of it is worth only a few events.
+    worth = 1 if stretch.yardstick.independent else min(1, _WANDER_EVENTS / stretch.weights.sum())
+    return float(max(worth * information @ stretch.weights, 1e-12) ** -0.5)

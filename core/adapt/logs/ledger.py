@@ -9,14 +9,14 @@ from core.adapt.logs.incident import MOVING, FaultKind, Incident
 from core.adapt.logs.record import Record, lasting_jumps
 from core.adapt.logs.residuals import Residuals
 from core.adapt.logs.scans import least_sizes
-from core.adapt.logs.yardstick import Yardstick
+from core.adapt.logs.yardstick import Normality
 
 _SAMPLED = 120
 _UNUSABLE = (FaultKind.STUCK, FaultKind.NOISE)
 
 
 class FaultLedger:
-    def __init__(self, record: Record, yardstick: Yardstick, gaps: np.ndarray) -> None:
+    def __init__(self, record: Record, yardstick: Normality, gaps: np.ndarray) -> None:
         self.record, self.yardstick, self.readings = record, yardstick, record.readings
         self.least = least_sizes(record.sensors, yardstick)
         self.jumps, self.lasting = lasting_jumps(record, yardstick, gaps)
@@ -69,7 +69,7 @@ class FaultLedger:
     def cells(self, but: Incident | None = None) -> np.ndarray:
         """All tables, with the shifts that have not ended."""
         tables = self.record.discretes.tables
-        cells = tables.nominal.copy()
+        cells = self.record.discretes.nominal.copy()
         for fault in self.faults:
             if fault.kind is FaultKind.TABLE and fault.end is None and fault is not but:
                 cells[tables.span(fault.node)] = fault.table

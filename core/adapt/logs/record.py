@@ -10,7 +10,7 @@ from core.adapt.logs.incident import FaultKind, Incident
 from core.adapt.logs.residuals import Residuals, Sensors
 from core.adapt.logs.series import codes_in, excursions, jumps, local_steps, run_lengths, stretches
 from core.adapt.logs.tables import Discretes
-from core.adapt.logs.yardstick import Habits, Yardstick, memory, usual_misfit
+from core.adapt.logs.yardstick import Habits, Normality, memory, usual_misfit
 from core.adapt.network import Network
 from core.errors import InputError
 from core.progress import Job, Progress
@@ -56,7 +56,7 @@ class Record:
 
 def prepared(
     network: Network, events: np.ndarray, healthy: np.ndarray | None
-) -> Job[tuple[Record, Yardstick, list[Incident]]]:
+) -> Job[tuple[Record, Normality, list[Incident]]]:
     """The log, its yardstick, and its incidents of missing values and spikes."""
     parts, both = compiled(network), events if healthy is None else np.vstack([events, healthy])
     if healthy is not None and len(healthy) < FEWEST_HEALTHY:
@@ -96,7 +96,7 @@ def _decoded(record: Record, codes: list[list[float]]) -> tuple[Record, list[Inc
     return record.without(blank), found
 
 
-def _despiked(record: Record, yardstick: Yardstick) -> tuple[Record, list[Incident]]:
+def _despiked(record: Record, yardstick: Normality) -> tuple[Record, list[Incident]]:
     """A spike stands out from its neighbours, and by far more than any healthy reading does."""
     readings, habits, sensors = record.readings, yardstick.habits, record.sensors
     if not readings.size:
@@ -128,13 +128,13 @@ def _despiked(record: Record, yardstick: Yardstick) -> tuple[Record, list[Incide
     return record.without(wild), found
 
 
-def _yardstick(normal: Record, measured: bool) -> Job[Yardstick]:
+def _yardstick(normal: Record, measured: bool) -> Job[Normality]:
     sensors, readings, residuals = normal.sensors, normal.readings, normal.residuals()
     scores, d = residuals.scores(), readings.shape[1]
     habits, lasts = Habits.of(readings, sensors, measured), memory(scores[:, :d])
     lasts = max(lasts, _discrete_memory(normal))
     wildest = np.abs(np.nan_to_num(scores[:, :d])).max(0) * measured
-    found = Yardstick(
+    found = Normality(
         habits,
         measured,
         lasts,
@@ -158,9 +158,7 @@ def _yardstick(normal: Record, measured: bool) -> Job[Yardstick]:
         some = slice(first, first + CHUNK)
         own = sensors.residuals(readings[some], normal.log_prior[:, some])
         level.feed(scans.level_gains(own, readings[some], least, found), first, np.inf)
-        table.feed(
-            table_gains(normal, normal.discretes.tables.nominal, some, own, watched), first, np.inf
-        )
+        table.feed(table_gains(normal, normal.discretes.nominal, some, own, watched), first, np.inf)
     most = 1.0 if found.independent else min(1.0, 10 / lasts)
     of_level, of_noise, of_table = (
         min(most, _QUIET[found.independent] / max(scan.peak, 1e-9))
@@ -182,18 +180,16 @@ def _discrete_memory(record: Record) -> float:
     return float(max(found))
 
 
-def watched_cells(record: Record, yardstick: Yardstick) -> np.ndarray:
+def watched_cells(record: Record, yardstick: Normality) -> np.ndarray:
     """The cells of the tables that may shift.
 
     In a correlated log a hidden state lasts for hours, which looks just like a shifted table. So
     there only the tables of observed nodes are watched.
     """
-    tables = record.discretes.tables
+    tables, cells = record.discretes.tables, record.discretes.nominal
     observed = ~np.isnan(record.events[:, tables.columns]).all(0)
     free = [node for node in tables.free if yardstick.independent or observed[node]]
-    return np.flatnonzero(
-        np.isin(tables.node_of_cell, free) & (tables.nominal > 0) & (tables.nominal < 1)
-    )
+    return np.flatnonzero(np.isin(tables.node_of_cell, free) & (cells > 0) & (cells < 1))
 
 
 def table_gains(
@@ -205,15 +201,17 @@ def table_gains(
     return record.discretes.gains(cells, ratios, watched) * record.possible[some]
 
 
-def lasting_jumps(record: Record, yardstick: Yardstick, gaps: np.ndarray) -> np.ndarray:
+def lasting_jumps(record: Record, yardstick: Normality, gaps: np.ndarray) -> np.ndarray:
     """(2, n, d): each sensor's `jumps`, with none that last where the log has a gap in time."""
     found = np.zeros((2, *record.readings.shape))
     for j, column in enumerate(record.readings.T):
         found[:, :, j] = jumps(column)
     habits, sizes = yardstick.habits, np.abs(found[1])
     jumping = (sizes > habits.jump).sum(1, keepdims=True)
-    # Two sensors may fail together, but a gap in time is likelier unless their jumps are huge.
-    alone = (jumping < 2) | ((jumping < _ALL_AT_ONCE) & (sizes >= habits.decisive))
-    alone &= sizes > _STANDS_OUT / 2 * local_steps(record.readings)
+    # Two sensors may fail together, but a gap in time is likelier unless a jump is huge.
+    alone = (jumping < 2) | (
+        (jumping < _ALL_AT_ONCE) & (sizes >= habits.decisive).any(1, keepdims=True)
+    )
+    alone = alone & (sizes > _STANDS_OUT / 2 * local_steps(record.readings))
     found[1] *= alone & ~gaps[:, None] & (not yardstick.independent)
     return found

@@ -1,6 +1,6 @@
 """How badly each event's readings fit the network, and how much a correction would mend that.
 
-The sensors are a mixture over the states of their discrete parents. Each component is given Student's
+The sensors are a mixture over the states of their discrete parents. Each component has Student's
 tails here, so that no single event counts for much, and so that one sensor's misfit counts for less
 while the others misfit too.
 """
@@ -49,7 +49,7 @@ class Residuals:
         return np.exp(self.log_density() + self.log_prior - self._mixed(self.distance))
 
     def misfit(self) -> np.ndarray:
-        """(n,): the mean squared standard score of an event's readings. It is about 1 if they fit."""
+        """(n,): the mean squared standard score of an event's readings, about 1 if they fit."""
         return (self.weights() * self.distance).sum(0) / np.maximum(self.seen, 1)
 
     def scores(self) -> np.ndarray:

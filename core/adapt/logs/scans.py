@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.adapt.logs.residuals import DEGREES, Residuals, Sensors
-from core.adapt.logs.yardstick import Yardstick
+from core.adapt.logs.yardstick import Normality
 
 ONSET = -np.log(1e-6)
 """Minus the log prior odds that a given fault begins at a given event."""
@@ -50,7 +50,7 @@ class Scan:
         return Lead(first + last, int(self._starts[leader]), int(leader[0]))
 
 
-def least_sizes(sensors: Sensors, yardstick: Yardstick) -> np.ndarray:
+def least_sizes(sensors: Sensors, yardstick: Normality) -> np.ndarray:
     """(H,): along each direction that is watched, the least offset that its level alone can show.
 
     A real sensor wanders by more than its own standard deviation. Only independent events can tell
@@ -62,9 +62,9 @@ def least_sizes(sensors: Sensors, yardstick: Yardstick) -> np.ndarray:
 
 
 def level_gains(
-    residuals: Residuals, readings: np.ndarray, least: np.ndarray, yardstick: Yardstick
+    residuals: Residuals, readings: np.ndarray, least: np.ndarray, yardstick: Normality
 ) -> np.ndarray:
-    """(H, sizes, n): the evidence for offsets of many sizes. In a correlated log, against wander."""
+    """(H, sizes, n): the evidence for offsets of many sizes; if correlated, against wander."""
     gains = np.array([residuals.gain(h, unit * _SIZES[:, None]) for h, unit in enumerate(least)])
     if yardstick.independent or not gains.size:
         return np.minimum(gains, _MOST_FROM_ONE_EVENT)
@@ -76,7 +76,7 @@ def level_gains(
 
 
 def restlessness(readings: np.ndarray, scores: np.ndarray, independent: bool) -> np.ndarray:
-    """(n, d): each sensor's step into each event, which an offset leaves alone and noise does not."""
+    """(n, d): each sensor's step into each event, which noise changes and an offset does not."""
     moving = scores[:, : readings.shape[1]] if independent else readings
     return np.diff(moving, axis=0, prepend=np.nan)
 

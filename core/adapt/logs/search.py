@@ -18,7 +18,7 @@ from core.adapt.logs.ledger import FaultLedger
 from core.adapt.logs.record import CHUNK, Record, table_gains, watched_cells
 from core.adapt.logs.scans import Lead, Scan
 from core.adapt.logs.series import LASTING, run_lengths
-from core.adapt.logs.yardstick import Yardstick
+from core.adapt.logs.yardstick import Normality
 from core.progress import Job, Progress
 
 _FIRST_CHUNK = 8
@@ -42,7 +42,7 @@ class Searched:
 
 
 class LogSearch:
-    def __init__(self, record: Record, yardstick: Yardstick, gaps: np.ndarray) -> None:
+    def __init__(self, record: Record, yardstick: Normality, gaps: np.ndarray) -> None:
         self._ledger = ledger = FaultLedger(record, yardstick, gaps)
         self._watched = watched_cells(record, yardstick)
         self._tables = np.unique(record.discretes.tables.node_of_cell[self._watched]).tolist()

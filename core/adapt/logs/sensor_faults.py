@@ -6,10 +6,10 @@ from operator import attrgetter
 import numpy as np
 from scipy.special import expit
 
-from core.adapt.logs.explaining import Explanation, Stretch, explanations
+from core.adapt.logs.explaining import Account, Stretch, explanations
 from core.adapt.logs.incident import FaultKind, Incident
 from core.adapt.logs.ledger import FaultLedger, sampled
-from core.adapt.logs.scans import ONSET, SURE, Lead, restlessness
+from core.adapt.logs.scans import ONSET, SURE, Lead, noise_gains, restlessness
 from core.adapt.logs.series import LASTING, run_lengths
 
 AS_GOOD = np.log(10)
@@ -54,7 +54,7 @@ def follow_level(ledger: FaultLedger, lead: Lead, suspects: np.ndarray) -> bool:
     return not _undone(ledger, kept)
 
 
-def _is_wander(ledger: FaultLedger, h: int, best: Explanation, now: int) -> bool:
+def _is_wander(ledger: FaultLedger, h: int, best: Account, now: int) -> bool:
     """Whether it would change the correction by less than its level alone can show."""
     if ledger.yardstick.independent or best.fault is None or best.fault.pinned:
         return False
@@ -92,7 +92,7 @@ def review_jump(ledger: FaultLedger, j: int, k: int, now: int) -> None:
 
 
 def _is_a_return(ledger: FaultLedger, j: int, k: int, now: int) -> bool:
-    """Whether the readings jump from a misfit to a fit, as when a fault ends that was never found."""
+    """Whether the readings jump from a misfit to a fit, as when an unnoticed fault ends."""
     t = np.arange(max(0, k - LASTING), now + 1)
     scores = np.abs(np.nan_to_num(ledger.residuals(t).scores()[:, j]))
     was, is_ = np.median(scores[t < k]), np.median(scores[t >= k])
@@ -167,7 +167,7 @@ def _is_stuck(ledger: FaultLedger, j: int, lead: Lead) -> bool:
     return True
 
 
-def _best(ledger: FaultLedger, h: int, start: int, now: int) -> Explanation:
+def _best(ledger: FaultLedger, h: int, start: int, now: int) -> Account:
     before = ledger.lasts(h)
     earliest = before.start + 1 if before else ledger.settled(h)
     start = min(max(start, earliest), now)
@@ -184,7 +184,7 @@ def _onsets(stretch: Stretch, first: int, start: int) -> tuple[list[int], list[i
     return list({start, *largest.tolist()}), list(set(drifts))
 
 
-def _enter(ledger: FaultLedger, h: int, best: Explanation, rivals: dict[str, Explanation]) -> None:
+def _enter(ledger: FaultLedger, h: int, best: Account, rivals: dict[str, Account]) -> None:
     if before := ledger.lasts(h):
         ledger.close(before, best.start)
     if best.fault:
@@ -230,12 +230,25 @@ def follow_noise(ledger: FaultLedger, lead: Lead) -> None:
     if before := ledger.lasts(j, (FaultKind.NOISE,)):
         ledger.close(before, lead.start)
         return
+    if ledger.yardstick.independent and _is_a_gain(ledger, lead):
+        return
     name, start = ledger.record.sensors.names[j], max(0, lead.start - 1)
     fault = Incident(
         name, FaultKind.NOISE, start, lead.at, 1.0, probability=sureness(SURE), direction=j
     )
     _take_over(ledger, None, fault)
     refit_noise(ledger, j, lead.at)
+
+
+def _is_a_gain(ledger: FaultLedger, lead: Lead) -> bool:
+    """Whether a gain, which is then entered, accounts for what looked like noise."""
+    kept, j, best = ledger.faults, lead.which, _best(ledger, lead.which, lead.start, lead.at)
+    if not (best.fault and best.fault.kind is FaultKind.GAIN and best.evidence >= SURE):
+        return False
+    _enter(ledger, j, best, {})
+    scores = ledger.residuals(np.arange(min(best.start, lead.start), lead.at + 1)).scores()[:, [j]]
+    calm = noise_gains(np.diff(scores, axis=0) / ledger.yardstick.unrest[j]).sum() < 0
+    return bool(calm) or not _undone(ledger, kept)
 
 
 def refit_noise(ledger: FaultLedger, j: int, now: int) -> None:

@@ -17,14 +17,14 @@ _CONTENDERS = 20.0
 
 
 def follow_table(ledger: FaultLedger, lead: Lead, nodes: list[int]) -> list[int]:
-    """Enter the shift of one of `nodes`, or the end of one. Returns the tables still in question."""
+    """Enter the shift of one of `nodes`, or the end of one. Returns those still in question."""
     tables, lasting = ledger.record.discretes.tables, _lasting(ledger)
     ratios, weights = _ratios(ledger, lead.start, lead.at)
     found = {node: ledger.record.discretes.refit(node, ratios, weights) for node in nodes}
     gains = {node: each.log_bayes_factor for node, each in found.items()}
     for fault in lasting:  # Against the table as it is now believed, not the nominal one.
         span, node = tables.span(fault.node), tables.index[fault.node]
-        back = weights @ np.log(tables.nominal[span] @ ratios[span] + 1e-300)
+        back = weights @ np.log(ledger.record.discretes.nominal[span] @ ratios[span] + 1e-300)
         if back > ONSET / 2 and gains.get(node, 0) < ONSET / 2 and lead.start > fault.start:
             ledger.close(fault, lead.start)
             return []

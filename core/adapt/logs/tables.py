@@ -14,6 +14,7 @@ from core.errors import InputError
 
 _PULLS = np.array([0.2, 0.6], np.float32)[:, None]
 """A hypothesis moves this share of one row's probability onto one of its states."""
+_FREED = 1e-6
 _EM_STEPS = 25
 _CELLS_AT_ONCE = 2_000_000
 
@@ -28,22 +29,22 @@ class Discretes:
 
     def __init__(self, parts: Compiled, observability: Observability) -> None:
         self.parts, self.tables, self._plan = parts, parts.tables, parts.plan(observability)
+        freed = np.isin(self.tables.node_of_cell, self.tables.free) & (self.tables.alpha > 0)
+        self.nominal = np.where(freed & (self.tables.nominal == 0), _FREED, self.tables.nominal)
+        """The tables, with a little probability wherever a shift may make a zero possible."""
         self.at_once = max(8, _CELLS_AT_ONCE // max(self._plan.size, len(self.tables.nominal), 1))
 
-    def switch_prior(
-        self, events: np.ndarray, freed: bool = False
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def switch_prior(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(C, n): log P(switches | the discrete nodes), and (n,): whether these are possible.
 
-        With `freed`, so is what a table's shift can make possible. Raises if no event is.
+        Raises if no event is.
         """
-        cells = self.tables.alpha if freed else self.tables.nominal
         count = self.parts.linear.switch_states.shape[1]
         priors, possible = np.zeros((count, len(events))), np.ones(len(events), bool)
         for first in range(0, len(events), self.at_once):
             some = slice(first, first + self.at_once)
             link = np.ones_like(priors[:, some])
-            products, log_evidence = self._eliminate(cells, events[some], link)
+            products, log_evidence = self._eliminate(self.nominal, events[some], link)
             possible[some] = np.isfinite(log_evidence)
             priors[:, some] = self._plan.marginals(products)[1] if count > 1 else 1
         if not possible.any():
@@ -69,7 +70,7 @@ class Discretes:
         """The node's likeliest table by EM, and Occam's verdict on it against its nominal one."""
         own = self.tables.nodes[node]
         span, width = self.tables.span(own.name), len(own.states)
-        ratios, nominal = ratios[span] + TINY, self.tables.nominal[span]
+        ratios, nominal = ratios[span] + TINY, self.nominal[span]
         table = (nominal + (nominal > 0) / width) / 2
         for _ in range(_EM_STEPS):
             counts = (table * (ratios @ (weights / (table @ ratios + TINY)))).reshape(-1, width)

@@ -21,7 +21,7 @@ class Habits:
     fine: np.ndarray
     """A small step between two readings that differ. It is the resolution, or the noise."""
     step: np.ndarray
-    """A large ordinary step between two readings."""
+    """A large ordinary step, between two readings or the medians of a few."""
     jump: np.ndarray
     """The largest lasting jump."""
     leap: np.ndarray
@@ -54,12 +54,15 @@ def _habits(values: np.ndarray, spread: float, healthy: bool) -> tuple[float, ..
     if len(known) < 20:
         return spread, spread, 3 * spread, 3 * spread, 2, np.nan, spread
     steps, runs = np.abs(np.diff(known)), run_lengths(known)
-    step = max(np.quantile(steps, 0.9), steps[steps > 0].min(initial=spread))
+    size, lasting = np.abs(jumps(known))
+    step = max(
+        np.quantile(steps, 0.9), np.quantile(size, 0.9), steps[steps > 0].min(initial=spread)
+    )
     rest = known.min() if np.mean(known == known.min()) >= _RESTING and runs.max() > 5 else np.nan
     levels, level = np.unique(known, return_inverse=True)
     longest = np.zeros(len(levels))
     np.maximum.at(longest, level, runs * (known != rest))
-    jump = max(largest(np.abs(jumps(known)[1])), 2 * step)
+    jump = max(largest(lasting), 2 * step)
     spread = (float(known.std()) or spread) if healthy else spread
     return (
         fine_step(known),
@@ -100,7 +103,7 @@ def usual_misfit(residuals: Residuals | None, sensors: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Yardstick:
+class Normality:
     habits: Habits
     measured: bool
     """Whether it comes from a healthy stretch."""

@@ -1,4 +1,4 @@
-"""Changes to a network's graph. Each gives a valid network, and keeps what it can of the numbers."""
+"""Changes to a network's graph. Each gives a valid network, and keeps what numbers it can."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count, product

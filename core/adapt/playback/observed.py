@@ -37,5 +37,5 @@ def usable(network: Network, recording: Recording) -> tuple[np.ndarray, np.ndarr
     events = recorded(network, recording)
     seen = conceal(network, events)
     discretes = Discretes(compiled(network), Observability.of(network, seen))
-    _, possible = discretes.switch_prior(seen, freed=True)
+    _, possible = discretes.switch_prior(seen)
     return np.where(possible[:, None], events, np.nan), possible

@@ -55,7 +55,7 @@ def sentence(audit: Audit, incident: Incident) -> str:
 
 
 def log_headline(audit: Audit) -> tuple[str, str]:
-    """A title and a caption. The title is the lasting fault that was found last, if there is one."""
+    """A title and a caption. The title is the latest fault to be found that lasts, if any."""
     found, incidents = audit.diagnosis, audit.incidents
     if not audit.seen:
         return "No events yet", "Press Play or Step to go through the log."
@@ -77,7 +77,7 @@ def _fit(audit: Audit) -> str:
     if audit.diagnosis.fits(audit.seen):
         return ""
     share = audit.diagnosis.strange[: audit.seen].mean()
-    return f"{share:.0%} of the events do not fit the network, so it holds back and corrects only what is clear."
+    return f"{share:.0%} of events do not fit the network, so only clear faults are corrected."
 
 
 def _skipped(audit: Audit) -> str:

@@ -105,7 +105,7 @@ def fit_plot(audit: Audit) -> Plot:
                 rows + 1.0, shares[rows], ink=Ink.DEPLOYED, width=1.5, label="misfits", legend=False
             )
         ],
-        caption="The share of recent events that, once corrected, fit worse than 99% of healthy ones.",
+        caption="The share of recent corrected events that fit worse than 99% of healthy ones.",
     )
 
 

@@ -189,7 +189,7 @@ def _title_and_caption(
         )
         now = f"The fixed network's recent error is {fixed}, and the adapting one's {adapting}. "
     return f"{alarm}, and {culprit}", (
-        f"{now}D-PDDM, Detect's monitor, tests whether classifiers that fit healthy events disagree "
+        f"{now}D-PDDM, from Detect, tests whether classifiers that fit healthy events disagree "
         f"on the last {WINDOW}. About {ALPHA:.0%} of its tests alarm by chance."
     )
 

@@ -135,12 +135,13 @@ def test_zeros_stay_zero_unless_they_are_freed(answer, capsys, events, tmp_path)
         (tmp_path / f"{free}.json").write_bytes(network.to_json())
     for prior in ("sparse", "none"):
         words = ["adapt", str(tmp_path / "False.json"), "--events", str(table), "--prior", prior]
+        assert answer(*words)["skipped"] == [1]
+        words[3] = str(events("a\ns1\ns1\n", "none.csv"))
         assert run_command(words) == 2
-        assert "Event 2: This evidence is impossible" in capsys.readouterr().err
-    assert (
-        answer("adapt", tmp_path / "True.json", "--events", table)["shifts"]["a.table"]["p_shifted"]
-        == 1
-    )
+        assert "Every event is impossible" in capsys.readouterr().err
+    words = ["adapt", tmp_path / "True.json", "--events", table]
+    assert answer(*words)["shifts"]["a.table"]["p_shifted"] > 0.9
+    assert answer(*words, "--face-value")["shifts"]["a.table"]["p_shifted"] == 1
 
 
 def test_the_repaired_network_is_saved(answer, tmp_path):

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from core.adapt.network import Network, shipped, shipped_names
-from core.adapt.network.scales import NOISE_REACH, offset_reach
 from core.adapt.network.shifts import all_shifts
 from core.adapt.settings import AdaptSettings, Move
-from core.adapt.simulation.faults import dials
+from core.adapt.simulation.faults import FAULTS, dials
 from core.figures.adapt.page import picture, plots
 from core.figures.data_table import data_table
 from core.figures.palette import Ink
@@ -39,8 +38,10 @@ def extreme(network, sign):
     def value(dial):
         if dial.fault == "table":
             return tuple(np.eye(len(dial.rest))[np.argsort(dial.rest)[-1]].tolist())
-        node = network[dial.node]
-        return NOISE_REACH**sign if dial.fault == "noise" else sign * offset_reach(network, node)
+        slider = FAULTS[dial.fault].slider(network, dial)
+        # A sensor that is wholly stuck or missing would hide all its other faults.
+        most = 0.5 if dial.fault in ("stuck", "missing") else slider.high
+        return float(most if sign > 0 else slider.low)
 
     return {name: value(dial) for name, dial in dials(network).items()}
 
@@ -67,6 +68,7 @@ def test_every_view_is_sound_at_the_extremes(network, prior, sign, events):
     chosen = QUICK.opened(network).moved(extreme(network, sign))
     chosen = chosen.changed({"events": events, "assumptions.prior": prior})
     views = [{"tab": tab} for tab in ("network", "events", "joint")] + [
+        *[{"tab": "incidents"}] * (prior == "sparse"),
         {"compact": True},
         {"phase": "prior"},
         {"phase": "evidence"},

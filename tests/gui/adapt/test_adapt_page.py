@@ -149,7 +149,7 @@ def test_a_users_events_travel_with_the_scenario(user, page, tmp_path):
     (tmp_path / "events.csv").write_text("\n".join(["class,a,b,c", *rows]))
     user.window.open_files([tmp_path / "events.csv"])
     user.settle()
-    assert page.settings.events == 20 and page.scene.plot.title.startswith("Sensor A reads 1")
+    assert page.settings.events == 20 and page.scene.plot.title.startswith("Sensor A is off by +1")
     assert not page.settings.network["Class"].observed
     assert [figure.value.text() for figure in page.errors.figures][1:] == ["0%", "–"]
     save_scenario(user.window.session.scenario, tmp_path / "scenario.json")

@@ -6,12 +6,12 @@ from core.adapt.network import Network
 from core.adapt.simulation.faults.fault import Dial, Fault, Value
 from core.adapt.simulation.faults.noise import NoiseFactor
 from core.adapt.simulation.faults.offset import Offset
-from core.adapt.simulation.faults.sensors import Correlation, Drift, Gain, Missing, Spike, Stuck
+from core.adapt.simulation.faults.sensors import Correlation, Gain, Missing, SlowDrift, Spike, Stuck
 from core.adapt.simulation.faults.table import TableRow
 from core.errors import InputError
 
 _OF_NODES = Correlation(), Offset(), NoiseFactor(), TableRow()
-_OF_SENSORS = Gain(), Drift(), Spike(), Stuck(), Missing()
+_OF_SENSORS = Gain(), SlowDrift(), Spike(), Stuck(), Missing()
 FAULTS: dict[str, Fault] = {fault.name: fault for fault in (*_OF_NODES, *_OF_SENSORS)}
 """In the order in which they act on a node."""
 

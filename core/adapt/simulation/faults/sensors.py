@@ -47,9 +47,7 @@ class Correlation(SensorFault):
         past = np.lib.stride_tricks.sliding_window_view(healthy.draws(_REMEMBERED), _REMEMBERED + 1)
         rhos, which = np.unique(values[:, 0], return_inverse=True)
         weights = np.sqrt(1 - rhos**2)[:, None] * rhos[:, None] ** np.arange(_REMEMBERED, -1, -1)
-        summed = (
-            past @ weights[0] if len(rhos) == 1 else np.einsum("nk,nk->n", past, weights[which])
-        )
+        summed = (past * weights[which]).sum(1)
         return replace(healthy, noise=healthy.sd * summed)
 
     def slider(self, network: Network, dial: Dial) -> Number:
@@ -73,7 +71,7 @@ class Gain(SensorFault):
         )
 
 
-class Drift(SensorFault):
+class SlowDrift(SensorFault):
     name, is_a_rate = "drift", True
 
     def apply(self, healthy: Readings, dial: Dial, values: np.ndarray) -> Readings:

@@ -69,7 +69,7 @@ def test_a_bad_row_is_refused_by_its_node(read, files, name, row):
         ("a.bif", "0.8, 0.2;\n}", "0.8", "line 14, it ends too soon"),
         ("a.xml", '"nature"', '"decision"', "Rain is a node of the kind “decision”"),
         ("a.xml", "<FOR>Hose", "<FOR>Pipe", "Pipe"),
-        ("a.xdsl", "</nodes>", '<noisymax id="Mud"/></nodes>', "Mud .*noisy-MAX"),
+        ("a.xdsl", "</nodes>", '<noisyadder id="Mud"/></nodes>', "Mud .*noisy adder"),
         ("a.xdsl", "</nodes>", '<equation id="Mud"/></nodes>', "Mud .*equation"),
         ("a.xdsl", "</nodes>", '<decision id="Mow"/></nodes>', "Mow .*decision"),
         ("a.xdsl", 'cpt id="Wet"', 'cpt id="Wet" dynamic="plate"', "Wet is on a temporal plate"),

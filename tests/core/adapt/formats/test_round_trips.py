@@ -1,3 +1,4 @@
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -5,8 +6,9 @@ import pyagrum
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pgmpy.inference import VariableElimination
 from pgmpy.models import LinearGaussianBayesianNetwork
-from pgmpy.readwrite import BIFReader, XDSLReader
+from pgmpy.readwrite import BIFReader, NETReader, XDSLReader
 
 from core.adapt.formats import read_network, writable, write_network
 from core.adapt.network import Network, shipped
@@ -88,12 +90,73 @@ def test_we_read_the_gaussian_networks_that_pgmpy_saves(tmp_path):
 
 def test_what_bif_cannot_hold_is_refused_and_the_old_file_stays(read, files, tmp_path):
     garden, path = read("a.bif", files["a.bif"]), tmp_path / "old.bif"
-    assert (writable(garden), writable(shipped())) == ((".bif", ".json"), (".json",))
+    assert (writable(garden), writable(shipped())) == (
+        (".bif", ".net", ".xdsl", ".json"),
+        (".json",),
+    )
     path.write_bytes(b"old")
     with pytest.raises(InputError, match="continuous node E"):
         write_network(shipped(), path)
     with pytest.raises(InputError, match="cannot hold the name"):
         write_network(garden.with_node("Wet", states=('5"', "dry")), path)
-    with pytest.raises(InputError, match=r"ends in \.bif or \.json"):
-        write_network(garden, tmp_path / "a.net")
+    with pytest.raises(InputError, match=r"ends in \.bif, \.net, \.xdsl or \.json"):
+        write_network(garden, tmp_path / "a.dsl")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("extension", ["bif", "net", "xdsl"])
+def test_peers_give_the_same_posterior_on_what_we_save(tmp_path, extension):
+    random = np.random.default_rng(0)
+    shapes = {"D": (3, ["C", "A", "B"]), "C": (2, ["B", "A"]), "A": (3, []), "B": (2, [])}
+    nodes = [
+        {"kind": "discrete", "name": name, "title": f"The node {name}", "parents": parents}
+        | {"states": [f"s{i}" for i in range(size)]}
+        | {"table": random.dirichlet([1] * size, prod(shapes[p][0] for p in parents)).tolist()}
+        for name, (size, parents) in shapes.items()
+    ]
+    network = Network.parse({"name": "My net", "nodes": nodes, "target": "A"})
+    d, c, a, b = (np.array(node.table) for node in network.nodes)
+    joint = np.einsum("cab,bac,a,b->a", d[:, 1].reshape(2, 3, 2), c.reshape(2, 3, 2), a[0], b[0])
+    write_network(network, path := tmp_path / f"ours.{extension}")
+    reader = {"bif": BIFReader, "net": NETReader, "xdsl": XDSLReader}[extension](str(path))
+    found = VariableElimination(reader.get_model()).query(["A"], {"D": "s1"}, show_progress=False)
+    np.testing.assert_allclose(found.values, joint / joint.sum())
+    if extension != "xdsl":  # pyAgrum misreads GeNIe's order of rows.
+        theirs = pyagrum.getPosterior(pyagrum.loadBN(str(path)), target="A", evs={"D": "s1"})
+        np.testing.assert_allclose(theirs.toarray(), joint / joint.sum(), atol=1e-6)
+    for node in read_network(path).nodes:
+        np.testing.assert_allclose(node.table, network[node.name].table)
+
+
+@pytest.mark.parametrize("extension", ["net", "xdsl"])
+@settings(max_examples=10)
+@given(network=networks(ODD | KEYWORDS))
+def test_any_names_become_identifiers_and_the_tables_stay(folder, extension, network):
+    write_network(network, path := folder / f"odd.{extension}")
+    tables = [
+        sorted(np.round(n.table, 12).tolist() for n in each.nodes)
+        for each in (read_network(path), network)
+    ]
+    assert tables[0] == tables[1]
+
+
+def test_a_noisy_max_node_takes_the_severest_of_its_causes(read):
+    by_state = {
+        "A": [[0, 0, 1], [0.5, 0.2, 0.3], [0.1, 0.3, 0.6]],
+        "B": [[0.2, 0.7, 0.1], [0, 0, 1]],
+    }
+    leak, states = [0.01, 0.04, 0.95], '<state id="x"/><state id="y"/>'
+    rows = [*(by_state["A"][i] for i in (1, 2, 0)), *by_state["B"], leak]
+    network = read(
+        "max.xdsl",
+        f"""<smile><nodes>
+        <cpt id="A">{states}<state id="z"/><probabilities>.2 .3 .5</probabilities></cpt>
+        <cpt id="B">{states}<probabilities>.5 .5</probabilities></cpt>
+        <noisymax id="Y">{states}<state id="none"/><parents>A B</parents>
+        <strengths>1 2 0 0 1</strengths>
+        <parameters>{" ".join(map(str, np.ravel(rows)))}</parameters></noisymax></nodes></smile>""",
+    )
+    expected = np.zeros((3, 2, 3))
+    for a, b, i, j, k in product(range(3), range(2), *[range(3)] * 3):
+        expected[a, b, min(i, j, k)] += by_state["A"][a][i] * by_state["B"][b][j] * leak[k]
+    np.testing.assert_allclose(network["Y"].table, expected.reshape(6, 3))
