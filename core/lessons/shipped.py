@@ -7,6 +7,12 @@ from pathlib import Path
 from core.files import ASSETS
 
 SUFFIX = ".toml"
+WEEKS = {
+    "accuracy": "Week 1 · Seeing a shift",
+    "three-shifts": "Week 2 · What it costs, and what helps",
+    "daily": "Week 3 · Shift over time, and faulty sensors",
+}
+"""Each week of the course, by the id of its first lesson."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The Lessons page: the twelve lessons, mysteries, and a teacher's tools."""
+"""The Lessons page: the course, mysteries, and a teacher's tools."""
 
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from core.figures.palette import Ink
 from core.lessons.files import outline
 from core.lessons.mysteries import MYSTERIES
-from core.lessons.shipped import shipped_files
+from core.lessons.shipped import WEEKS, shipped_files
 from core.scenario import PAGES
 from core.settings import MAX_SEED
 from gui.lessons.classroom import Classroom
@@ -62,9 +62,15 @@ class Library(QWidget):
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP)
-        for index, card in enumerate(self.cards.values()):
-            grid.addWidget(card, *divmod(index, _COLUMNS))
-            grid.setColumnStretch(index % _COLUMNS, 1)
+        cell = 0
+        for name, card in self.cards.items():
+            if name in WEEKS:
+                line = -(-cell // _COLUMNS)
+                grid.addWidget(Label(WEEKS[name], size=16, bold=True), line, 0, 1, _COLUMNS)
+                cell = (line + 1) * _COLUMNS
+            grid.addWidget(card, *divmod(cell, _COLUMNS))
+            grid.setColumnStretch(cell % _COLUMNS, 1)
+            cell += 1
         side = scrolled(column(self._mysteries(classroom), self._teachers(classroom), spacing=GAP))
         layout = row(scrolled(grid), side, spacing=GAP, stretch=[10, 3])
         self.setLayout(layout)

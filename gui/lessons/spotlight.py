@@ -45,7 +45,14 @@ class Spotlight(QObject):
             self._target, self._goal = name, goal
             self._point()
 
+    def withhold_headlines(self, stand_in: str) -> None:
+        """Put these words in place of the page's headlines. "" brings them back."""
+        for card in self._page.findChildren(PlotCard) if self._page else ():
+            if card.headline:
+                card.withhold_headline(stand_in)
+
     def release(self) -> None:
+        self.withhold_headlines("")
         self._restore()
         self._remove_ring()
         for fold in filter(isValid, self._unfolded):

@@ -29,6 +29,7 @@ class PlotCard(Card):
         self.caption = FittedLabel(ink=Ink.MUTED, lines=2, size=13 if headline else 12)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.headline, self._legend, self._terse = headline, Legend(), False
+        self._stand_in = ""
         self.menu_button = QToolButton()
         self.menu_button.setText("•••")
         self.menu_button.setFont(font_of(8, False))
@@ -56,14 +57,23 @@ class PlotCard(Card):
     def set_plot(self, plot: Plot) -> None:
         if plot.name != self.objectName():
             named(self, plot.name)
-        self.title.setText(plot.title)
-        self.caption.setText(plot.caption)
+        self._write_titles(plot)
         if not self.headline:
             describe(self.title, plot.title, f"{plot.title}\n{plot.caption}".strip())
         self._legend.set_entries(plot.legend())
-        self.view.setAccessibleName(plot.title)
         self.view.set_plot(plot)
         self.plot_changed.emit(plot)
+
+    def withhold_headline(self, stand_in: str) -> None:
+        """Show these words where the headline would give an answer away. "" brings it back."""
+        self._stand_in = stand_in
+        if self.plot:
+            self._write_titles(self.plot)
+
+    def _write_titles(self, plot: Plot) -> None:
+        self.title.setText(self._stand_in or plot.title)
+        self.caption.setText("" if self._stand_in else plot.caption)
+        self.view.setAccessibleName(self._stand_in or plot.title)
 
     def set_terse(self, terse: bool) -> None:
         """One line each for title and caption, and no legend: for one of two pictures."""
