@@ -12,7 +12,7 @@ from core.classifiers.rivals import RIVALS
 from core.detect.settings import Experiment
 from core.errors import InputError
 from core.monitoring.deployment import Deployment, deploy, train
-from core.monitoring.harm import HARMFUL_GROWTH, is_harmful
+from core.monitoring.harm import HARMFUL_GROWTH, is_harmful, spelled
 from core.monitoring.monitor import POOL_SIZE, Reference
 from core.monitoring.settings import MAX_BATCH, Search
 from core.progress import Job, stage
@@ -135,10 +135,6 @@ class Truth:
         if self.classes:
             return is_harmful(other.error, self.error)
         return self.error >= (1 + HARMFUL_GROWTH) * other.error
-
-
-def spelled(error: float, classes: int) -> str:
-    return f"{error:.1%}" if classes else f"{error:.3g}"
 
 
 def study(experiment: Experiment) -> Job[Study]:

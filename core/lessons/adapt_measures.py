@@ -3,8 +3,10 @@
 import numpy as np
 
 from core.adapt.experiments import EVENTS, paper_tables
-from core.adapt.inference.posterior import Estimate
-from core.adapt.playback.log import Score
+from core.adapt.inference.posterior import CERTAIN, Estimate
+from core.adapt.network.shifts import all_shifts
+from core.adapt.playback.incidents import audit
+from core.adapt.playback.log import Score, Track
 from core.adapt.playback.result import infer
 from core.adapt.settings import AdaptSettings
 from core.errors import InputError
@@ -35,6 +37,13 @@ def shifted(settings: AdaptSettings, name: str) -> Job[float]:
     return (yield from _estimate(settings, name)).p_shifted
 
 
+def blamed(settings: AdaptSettings, name: str) -> Job[float]:
+    """The share of the events after which the shift counted as found."""
+    yield from _estimate(settings, name)
+    chances = (yield from infer(settings)).track(all_shifts(settings.network)[name], Track.SHIFTED)
+    return float(np.mean(chances > CERTAIN)) if len(chances) else 0.0
+
+
 def size(settings: AdaptSettings, name: str) -> Job[float]:
     return (yield from _estimate(settings, name)).reported()[0]
 
@@ -43,6 +52,14 @@ def width(settings: AdaptSettings, name: str) -> Job[float]:
     """The width of the 90% interval of the shift's estimate."""
     _, low, high = (yield from _estimate(settings, name)).reported()
     return high - low
+
+
+def incidents(settings: AdaptSettings) -> Job[float]:
+    return float(len((yield from stage(audit(settings))).incidents))
+
+
+def trust(settings: AdaptSettings) -> Job[float]:
+    return (yield from stage(audit(settings))).diagnosis.yardstick.trust
 
 
 def table(settings: AdaptSettings, cell: str) -> Job[float]:

@@ -9,11 +9,13 @@ import re
 from dataclasses import dataclass
 
 from core.errors import InputError
+from core.lessons.maths import MATHS
 from core.lessons.measures import measure_named
 from core.progress import Job
 from core.scenario import Scenario
 
-_PLACEHOLDER = re.compile(r"\{([^{}\s][^{}]*)\}")
+_PLACEHOLDER = re.compile(rf"{MATHS}|\{{(?P<term>[^{{}}\s][^{{}}]*)\}}")
+"""Maths is matched too, so that its braces are left alone."""
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
 _CLAIM = re.compile(rf"(.+?)\s*(<=|>=|<|>)\s*(.+?)(?:\s+([-+*])\s+({_NUMBER}))?")
 _OPERATORS = {
@@ -35,7 +37,7 @@ class Scene:
     after: Scenario
 
     def check_text(self, text: str) -> None:
-        for term in _PLACEHOLDER.findall(text):
+        for term in _terms(text):
             self._check_measure(term)
 
     def check_claim(self, claim: str) -> None:
@@ -46,10 +48,10 @@ class Scene:
 
     def filled(self, text: str) -> Job[str]:
         shown = {}
-        for term in _PLACEHOLDER.findall(text):
+        for term in _terms(text):
             measure, _ = measure_named(self.after, term.removeprefix("before."))
-            shown[term] = measure.show((yield from self._value(term)))
-        return _PLACEHOLDER.sub(lambda found: shown[found[1]], text)
+            shown[term] = measure.show((yield from self._value(term)), self.after)
+        return _PLACEHOLDER.sub(lambda found: shown.get(found["term"], found[0]), text)
 
     def holds(self, claim: str) -> Job[bool]:
         left, comparison, right, arithmetic, number = _parts(claim)
@@ -77,7 +79,11 @@ class Scene:
 
 def without_numbers(text: str) -> str:
     """The text with "…" for each placeholder, to show until the numbers are computed."""
-    return _PLACEHOLDER.sub("…", text)
+    return _PLACEHOLDER.sub(lambda found: "…" if found["term"] else found[0], text)
+
+
+def _terms(text: str) -> list[str]:
+    return [found["term"] for found in _PLACEHOLDER.finditer(text) if found["term"]]
 
 
 def _parts(claim: str) -> tuple[str, ...]:

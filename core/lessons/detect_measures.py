@@ -3,14 +3,19 @@
 import numpy as np
 
 from core.detect import remedies
+from core.detect.estimates import Estimates, on_population
 from core.detect.inspection import Inspection, inspect, inspect_round, verdicts
+from core.detect.over_time.futures import OWN, Futures, futures
+from core.detect.over_time.service import able
 from core.detect.settings import DetectSettings
-from core.detect.study import Study, study
+from core.detect.study import Study, Truth, study
 from core.detect.sweeps import survey
 from core.detect.theory import theory
+from core.detect.uncertainty import Sets, conformal_sets
 from core.errors import InputError
 from core.monitoring import DPDDM, verdict
 from core.progress import Job, stage
+from core.remedies.remedy import Weights
 from core.worlds.world import Sample
 
 
@@ -20,6 +25,14 @@ def error(settings: DetectSettings) -> Job[float]:
 
 def training_error(settings: DetectSettings) -> Job[float]:
     return (yield from study(settings)).truth().error
+
+
+def second_error(settings: DetectSettings) -> Job[float]:
+    return error(settings.changed({"classifier": settings.second}))
+
+
+def worst_group(settings: DetectSettings) -> Job[float]:
+    return _worst((yield from study(settings)).truth(settings.shift))
 
 
 def confidence(settings: DetectSettings) -> Job[float]:
@@ -76,8 +89,74 @@ def rate(settings: DetectSettings, name: str) -> Job[float]:
 
 
 def remedy(settings: DetectSettings, kind: str) -> Job[float]:
-    choice = settings.remedy.changed({"kind": kind})
-    return (yield from remedies.remedy(settings.experiment(), choice)).truth.error
+    return (yield from _remedied(settings, kind)).truth.error
+
+
+def remedy_worst_group(settings: DetectSettings, kind: str) -> Job[float]:
+    return _worst((yield from _remedied(settings, kind)).truth)
+
+
+def effective_size(settings: DetectSettings) -> Job[float]:
+    working = (yield from _remedied(settings, settings.remedy.kind)).working
+    if not isinstance(working, Weights):
+        raise InputError("{effective_size} needs a remedy that weights the training points.")
+    return working.effective_size
+
+
+def coverage(settings: DetectSettings, kind: str) -> Job[float]:
+    return (yield from _sets(settings, kind)).coverage
+
+
+def set_size(settings: DetectSettings, kind: str) -> Job[float]:
+    return (yield from _sets(settings, kind)).size
+
+
+def estimate(settings: DetectSettings, which: str) -> Job[float]:
+    """A label-free estimate of the error, or an end of our estimate's 90% interval."""
+    found: Estimates | None = yield from on_population(settings.experiment())
+    if found is None:
+        raise InputError("An estimate needs every class among the training points.")
+    ours = found.referees
+    interval = {"low": ours.before + ours.low, "high": ours.before + ours.high}
+    return {"ours": ours.after, "atc": found.atc, "cbpe": found.cbpe, **interval}[which]
+
+
+def alarmed(settings: DetectSettings, name: str) -> Job[float]:
+    """The share of the many futures in which the monitor alarms at all."""
+    return float(
+        np.isfinite((yield from _futures(settings, name)).first_alarms[name][:, OWN]).mean()
+    )
+
+
+def false_alarms(settings: DetectSettings, name: str) -> Job[float]:
+    return float((yield from _futures(settings, name)).performance(name).false_alarms[OWN])
+
+
+def delay(settings: DetectSettings, name: str) -> Job[float]:
+    return float((yield from _futures(settings, name)).performance(name).delays[OWN])
+
+
+def _worst(truth: Truth) -> float:
+    if not truth.by_group:
+        raise InputError("A regression has no groups.")
+    return float(np.nanmax(truth.by_group))
+
+
+def _remedied(settings: DetectSettings, kind: str) -> Job[remedies.Outcome]:
+    return remedies.remedy(settings.experiment(), settings.remedy.changed({"kind": kind}))
+
+
+def _sets(settings: DetectSettings, kind: str) -> Job[Sets]:
+    fitted = yield from study(settings)
+    both = yield from stage(conformal_sets(fitted, settings.shift, settings.coverage))
+    return both[kind == "weighted"]
+
+
+def _futures(settings: DetectSettings, name: str) -> Job[Futures]:
+    experiment, time = settings.experiment().unshifted(), settings.time
+    if name not in (names := able(experiment)):
+        raise InputError(f"The monitor {name} cannot watch this model.")
+    return stage(futures(experiment, time.future(settings.data), names, time.runs))
 
 
 def _batch(fitted: Study, settings: DetectSettings) -> Sample:

@@ -9,19 +9,33 @@ from core.documents import DEEPEST, Fields, Format, opening, read_bytes
 from core.errors import InputError
 from core.files import legible, write_atomically
 from core.lessons.lesson import Lesson, LessonFields, build_lesson
+from core.lessons.maths import check_maths, formulas_in
 from core.lessons.shipped import shipped_files
 from core.links import Trust, trust_nothing
 from core.scenario import VERSION_1_EVENTS, Scenario
 from core.settings import KIND
 
+_PROSE = "text", "question", "explain", "say"
+
 
 def _from_version_1(fields: Fields) -> Fields:
+    """Version 1 has no maths, so dollar signs are escaped; and it opens Adapt on fewer events."""
+
+    def escaped(table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        prose = {k: v for k, v in table.items() if k in _PROSE and isinstance(v, str)}
+        move = {"move": escaped(table["move"])} if "move" in table else {}
+        return table | move | {key: text.replace("$", r"\$") for key, text in prose.items()}
+
     def with_events(staging: Any) -> Any:
         on_adapt = isinstance(staging, dict) and staging.get("page") == "adapt"
         if on_adapt and isinstance(own := staging.get("set", {}), dict):
             return staging | {"set": {"events": VERSION_1_EVENTS} | own}
         return staging
 
+    if isinstance(fields.get("step"), list):
+        fields = fields | {"step": list(map(escaped, fields["step"]))}
     if fields.get("page") == "adapt" or not isinstance(fields.get("step"), list):
         return with_events(fields)
     return fields | {"step": list(map(with_events, fields["step"]))}
@@ -52,10 +66,11 @@ def find_lesson(source: str, trusted: Trust = trust_nothing) -> Lesson:
     return open_lesson(lesson_file(source), trusted)
 
 
-def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
+def add_step(path: Path, scenario: Scenario, title: str, text: str, **asked: Any) -> int:
     """Append a view to a lesson file, new or not, and return the step's number.
 
-    The rest of the file, with its comments, stays as it is.
+    `asked` holds more of the step's fields, such as its question. The rest of the file,
+    with its comments, stays as it is.
     """
     import tomlkit
 
@@ -63,9 +78,13 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
     with opening(path):
         written = _text(path) if path.exists() else tomlkit.dumps(header)
         _fields(written)  # Report an error in the existing file before the new step is added.
+        words = "\n".join([text, *(asked.get(name, "") for name in _PROSE)])
+        check_maths(words)
+        if formulas_in(words) and tomllib.loads(written)["version"] == 1:
+            raise InputError("A lesson of version 1 has no maths. Add this step to a new file.")
         step = {
             "title": title,
-            "text": text,
+            "text": "",
             "page": scenario.page,
             "reveal": scenario.reveal_truth,
         }
@@ -76,7 +95,7 @@ def add_step(path: Path, scenario: Scenario, title: str, text: str) -> int:
 
         views = extended({})[1].steps[-1].scene.before, scenario.portable(path)
         was, now = (view.get(scenario.page).model_dump(mode="json") for view in views)
-        whole, lesson = extended({"set": dict(_differences(was, now))})
+        whole, lesson = extended({"set": dict(_differences(was, now)), "text": text, **asked})
     write_atomically(path, whole.encode())
     return len(lesson.steps)
 

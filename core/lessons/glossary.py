@@ -8,13 +8,18 @@ from functools import cache
 
 from core.errors import InputError
 from core.files import ASSETS
+from core.lessons.maths import MATHS
 from core.settings import Settings
 
-_LINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]+))?\]\]")
+FORMULA = "$"
+"""The key that `pieces` gives to maths."""
+_MARKUP = re.compile(rf"{MATHS}|\[\[(?P<key>[^\[\]|]+)(?:\|(?P<words>[^\[\]]+))?\]\]")
 
 
 class GlossaryEntry(Settings):
     term: str
+    formerly: str = ""
+    """An earlier key, by which stored lessons link to it."""
     meaning: str
     formulas: tuple[str, ...] = ()
     """In matplotlib's subset of TeX."""
@@ -37,13 +42,21 @@ def entry_for(page: str, part: str) -> GlossaryEntry | None:
 
 
 def pieces(text: str) -> Iterator[tuple[str, str]]:
-    """The text as (words, glossary key) pairs. The key is "" outside `[[key|words]]` links."""
+    """The text as (words, key) pairs. The key is a link's in the glossary, `FORMULA`, or ""."""
     start = 0
-    for link in _LINK.finditer(text):
-        key = link[1].strip().lower().replace(" ", "-")
-        if key not in glossary():
-            raise InputError(f'"{link[1]}" is not in the glossary.')
-        yield text[start : link.start()], ""
-        yield link[2] or link[1], key
-        start = link.end()
-    yield text[start:], ""
+    for found in _MARKUP.finditer(text):
+        yield text[start : found.start()].replace(r"\$", "$"), ""
+        if found["tex"]:
+            yield found["tex"], FORMULA
+        else:
+            yield found["words"] or found["key"], _key_of(found["key"])
+        start = found.end()
+    yield text[start:].replace(r"\$", "$"), ""
+
+
+def _key_of(term: str) -> str:
+    wanted = term.strip().lower().replace(" ", "-")
+    for key, entry in glossary().items():
+        if wanted and wanted in (key, entry.formerly):
+            return key
+    raise InputError(f'"{term}" is not in the glossary.')

@@ -24,6 +24,9 @@ class StepMove(Settings):
     to: Any
     say: Words
 
+    def path_on(self, page: str) -> str:
+        return self.setting if self.setting == "reveal_truth" else f"{page}.{self.setting}"
+
 
 class Staging(Settings):
     """The page setup that a lesson gives all its steps, and that a step can override."""
@@ -52,6 +55,7 @@ class LessonFields(Staging):
     title: Words
     belief: Words = ""
     """The mistaken belief that it corrects."""
+    recap: Annotated[tuple[Words, ...], Field(max_length=10)] = ()
     step: Annotated[tuple[dict[str, Any], ...], Field(min_length=1, max_length=MAX_STEPS)]
 
 
@@ -64,7 +68,7 @@ class Step:
     @property
     def control(self) -> str:
         """The full path of what the student moves."""
-        return f"{self.scene.before.page}.{self.fields.move.setting}" if self.fields.move else ""
+        return self.fields.move.path_on(self.scene.before.page) if self.fields.move else ""
 
     def is_reached_in(self, scenario: Scenario) -> bool:
         """Whether the control has come to its goal, or gone past it."""
@@ -84,6 +88,7 @@ class Lesson:
     title: str
     belief: str
     steps: tuple[Step, ...]
+    recap: tuple[str, ...] = ()
 
     def scenarios(self) -> list[Scenario]:
         return [each for step in self.steps for each in (step.scene.before, step.scene.after)]
@@ -110,7 +115,9 @@ def build_lesson(name: str, document: Mapping[str, Any]) -> Lesson:
     for number, step in enumerate(fields.step, 1):
         with _prefix_errors(f"Step {number}, "):
             steps.append(_build_step(fields, StepFields.parse(step)))
-    return Lesson(name, fields.title, fields.belief, tuple(steps))
+    with _prefix_errors("recap: "):
+        list(pieces("\n".join(fields.recap)))
+    return Lesson(name, fields.title, fields.belief, tuple(steps), fields.recap)
 
 
 def staged(scenario: Scenario, staging: Staging) -> Scenario:
@@ -123,12 +130,14 @@ def staged(scenario: Scenario, staging: Staging) -> Scenario:
 
 
 def _build_step(lesson: LessonFields, step: StepFields) -> Step:
-    before = after = staged(staged(Scenario(), lesson), step)
-    if step.move:
-        after = _moved(before, step.move)
-    scene = Scene(before, after)
     same_page = step.page in (None, lesson.page or Scenario().page)
     show = lesson.show if step.show is None and same_page else step.show
+    return step_from(staged(staged(Scenario(), lesson), step), step, show)
+
+
+def step_from(before: Scenario, step: StepFields, show: tuple[str, ...] | None = None) -> Step:
+    """The step that starts from this scenario, validated."""
+    scene = Scene(before, _moved(before, step.move) if step.move else before)
     for field, parts in (("show", show or ()), ("point", filter(None, [step.point]))):
         for part in parts:
             if not before.has_control(f"{before.page}.{part}") and not entry_for(before.page, part):
@@ -142,7 +151,7 @@ def _build_step(lesson: LessonFields, step: StepFields) -> Step:
 
 
 def _moved(before: Scenario, move: StepMove) -> Scenario:
-    path = f"{before.page}.{move.setting}"
+    path = move.path_on(before.page)
     if not before.has_control(path):
         raise InputError(f'move.setting: this page has no setting named "{move.setting}".')
     with _prefix_errors("move.to: "):

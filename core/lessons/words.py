@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from core.lessons.claims import without_numbers
 from core.lessons.lesson import Step
+from core.lessons.maths import check_maths
 from core.progress import Job, Progress, stage
 
 
@@ -24,6 +25,7 @@ def draft_of(step: Step) -> Words:
 def words_of(step: Step) -> Job[Words]:
     """The step's texts with their numbers filled in. Partial results come one text at a time."""
     words = list(draft_of(step))
+    check_maths("\n".join(words))
     for index, template in enumerate(_templates(step)):
         if template != words[index]:
             yield Progress("Working out the lesson's numbers", index / len(words), Words(*words))

@@ -84,7 +84,7 @@ class Draws:
 
 class ShiftType(StrEnum):
     COVARIATE = auto()
-    PRIOR = auto()
+    PRIOR = "label"
     CONCEPT = auto()
 
 

@@ -65,6 +65,9 @@ class Spotlight(QObject):
             watched.hide()
         return False
 
+    def _look_again(self, _: object) -> None:
+        self._again.start()
+
     def _apply(self) -> None:
         self._again.stop()
         if self._page and self._show is not None:
@@ -75,7 +78,8 @@ class Spotlight(QObject):
         self._remove_ring()
         if (page := self._page) is None:
             return
-        for target in self._named(page, [self._target])[:1]:
+        outside = page.window().findChildren(QWidget, self._target) if self._target else []
+        for target in (self._named(page, [self._target]) or outside)[:1]:
             self._unfold(page, [target])
             self._ring = _Ring(target, self._goal)
             for area in page.findChildren(QScrollArea):
@@ -84,6 +88,7 @@ class Spotlight(QObject):
                         0, target, lambda area=area, target=target: area.ensureWidgetVisible(target)
                     )
         page.fit_controls()
+        QTimer.singleShot(0, page, page.fit_controls)  # Nested sections shrink a turn later.
 
     def _hide_the_rest(self, page: Page[Any], kept: list[QWidget]) -> None:
         self._unfold(page, kept)
@@ -93,7 +98,9 @@ class Spotlight(QObject):
         strayed = [card for card in self._mains if card not in kept]
         tabs = self._named(page, ["view.tab"]) if strayed else []
         # Keep a main card with no plot yet, since it is named only when a result arrives.
-        waiting = [card for card in mains if not card.plot]
+        waiting = [card for card in mains if not card.plot and not card.isHidden()]
+        for card in waiting:
+            card.plot_changed.connect(self._look_again, Qt.ConnectionType.SingleShotConnection)
         kept = [*kept, *strayed, *tabs, *waiting, *filter(None, [page.guide])]
         needed = {widget for part in kept for widget in lineage_of(part)}
         unwanted = set()

@@ -17,12 +17,14 @@ from gui.widgets.layout import button
 from gui.widgets.text import Label
 
 GLIDE_MS = 1200
+_WITHHELD = "What do you expect?"
 
 
 class Beat(Enum):
     ASKING = auto()
     """The question is shown, and the student has not yet made the move."""
     EXPLAINING = auto()
+    RECAP = auto()
 
 
 class Tutor(Guide):
@@ -67,6 +69,7 @@ class Tutor(Guide):
         self.classroom.stage(self.step.scene.before, self.step.show)
         self.lane.run(_words_with_index, self.step, index)
         self._record(index)
+        self.reading.verticalScrollBar().setValue(0)
         self._write()
 
     def forward(self) -> None:
@@ -77,12 +80,15 @@ class Tutor(Guide):
             self._demonstrate()
         elif self.index + 1 < len(self.lesson.steps):
             self.go_to(self.index + 1)
+        elif self.lesson.recap and self.beat is not Beat.RECAP:
+            self.beat = Beat.RECAP
+            self._write()
         else:
             self._record(len(self.lesson.steps))
             self.classroom.show_library()
 
     def back(self) -> None:
-        self.go_to(self.index if self.beat is Beat.EXPLAINING else max(self.index - 1, 0))
+        self.go_to(max(self.index - 1, 0) if self.beat is Beat.ASKING else self.index)
 
     def dismiss(self) -> None:
         self._glide.stop()
@@ -120,6 +126,9 @@ class Tutor(Guide):
         self.beat = Beat.EXPLAINING
         self.session.show(self.step.scene.after)
         self._write()
+        QTimer.singleShot(
+            50, self, lambda: self.reading.ensureWidgetVisible(self.explanation, 0, 0)
+        )
 
     def _take_words(self, result: tuple[int, Words]) -> None:
         if result[0] == self.index:
@@ -127,33 +136,47 @@ class Tutor(Guide):
             self._write()
 
     def _write(self) -> None:
+        if self.beat is Beat.RECAP:
+            self._write_recap()
+        else:
+            self._write_step()
+
+    def _write_recap(self) -> None:
+        lesson = self.lesson
+        self.place.setText(lesson.title)
+        self.title.setText("Recap")
+        self.text.say(f"The myth: “{lesson.belief}”" * bool(lesson.belief), aside=True)
+        self.explanation.say("\n\n".join(lesson.recap))
+        for widget in (self.question, self.options, self.prompt, self.marking):
+            widget.hide()
+        self.next_button.setText("Finish")
+        self.back_button.setEnabled(True)
+        self._point(False)
+
+    def _write_step(self) -> None:
         fields, words, count = self.step.fields, self._words, len(self.lesson.steps)
         asking, choice = self.beat is Beat.ASKING, self.options.choice
         predicting = asking and bool(fields.options) and not choice
         self.place.setText(f"Step {self.index + 1} of {count} · {self.lesson.title}")
         self.title.setText(fields.title)
-        self.text.say(words.text if asking else "")
-        self.question.say(words.question)
+        self.text.say(words.text, aside=not asking)
+        self.question.say(words.question, aside=not asking)
         self.options.setVisible(asking and bool(fields.options))
         self.prompt.say(f"→ {words.prompt}" if asking and words.prompt and not predicting else "")
         self.explanation.say("" if self._has_more_to_show() else words.explanation)
         self._mark(choice, shown=not asking)
-        last = self.index + 1 == count
+        last = self.index + 1 == count and not self.lesson.recap
         self.next_button.setText(
             "Show me" if self._has_more_to_show() else "Finish" if last else "Next"
         )
         self.back_button.setEnabled(self.index > 0 or not asking)
         self._point(asking and not predicting)
+        self.classroom.spotlight.withhold_headlines(_WITHHELD * (asking and bool(fields.question)))
 
     def _mark(self, choice: str, shown: bool) -> None:
         answer = self.step.fields.answer
-        verdict = (
-            "✓ As you predicted"
-            if choice == answer
-            else "Not quite. The answer"
-            if choice
-            else "The answer"
-        )
+        missed = f"You predicted: {choice}\n" * bool(choice)
+        verdict = "✓ As you predicted" if choice == answer else f"{missed}The answer"
         self.marking.setText(f"{verdict}: {answer}")
         self.marking.set_ink(Ink.TRUTH if choice == answer else Ink.INFERENCE)
         self.marking.setVisible(shown and bool(answer))

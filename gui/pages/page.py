@@ -205,7 +205,7 @@ class Page(QWidget, Generic[S]):
         self._verdict_column = column(self.verdicts, None, spacing=0, stretch=[1, 0])
         self.verdict_panel = scrolled(self._verdict_column)
         self.support_panel = holder(self.support)
-        upper = row(self.main, self.verdict_panel, spacing=GAP, stretch=[1])
+        upper = holder(row(self.main, self.verdict_panel, spacing=GAP, stretch=[1]))
         self.stage = column(upper, self.support_panel, spacing=GAP, stretch=SHARES)
         self._side = column(self.control_panel, spacing=GAP)
         self._stage_panel = holder(self.stage)

@@ -8,7 +8,7 @@ from core.cli import run_command
 from core.errors import InputError
 from core.figures.formula import typeset
 from core.lessons.files import add_step, find_lesson, open_lesson
-from core.lessons.glossary import glossary
+from core.lessons.glossary import glossary, pieces
 from core.lessons.shipped import shipped_files
 from core.scenario import Scenario, open_scenario
 from tests.strategies import damaged, scenarios
@@ -116,10 +116,10 @@ def test_a_step_that_is_refused_leaves_the_file_alone(file):
     assert file.read_text("utf-8") == LESSON
 
 
-def test_the_command_lists_twelve_lessons(capsys):
+def test_the_command_lists_the_lessons(capsys):
     assert run_command(["lessons", "--json"]) == 0
     listed = json.loads(capsys.readouterr().out)
-    assert len(listed) == 12
+    assert len(listed) == 20
     assert listed == [{"id": name, "title": find_lesson(name).title} for name in shipped_files()]
 
 
@@ -152,3 +152,18 @@ def test_every_formula_can_be_typeset():
         typeset(tex, 12, "#000000") for entry in glossary().values() for tex in entry.formulas
     }
     assert len(pictures) == sum(len(entry.formulas) for entry in glossary().values()) > 30
+
+
+@pytest.mark.parametrize(
+    "version, expected",
+    [
+        (1, [("Pay $a$ for ", ""), ("prior shift", "label-shift"), ("", "")]),
+        (2, [("Pay ", ""), ("a", "$"), (" for ", ""), ("prior shift", "label-shift"), ("", "")]),
+    ],
+)
+def test_version_1_keeps_its_dollar_signs_and_its_glossary_links(tmp_path, version, expected):
+    (file := tmp_path / "old.toml").write_text(
+        f'format = "shift-lab-lesson"\nversion = {version}\ntitle = "T"\n'
+        '[[step]]\ntitle = "S"\ntext = "Pay $a$ for [[prior shift]]"'
+    )
+    assert list(pieces(open_lesson(file).steps[0].fields.text)) == expected

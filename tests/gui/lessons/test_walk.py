@@ -45,6 +45,9 @@ def test_a_student_walks_the_lesson(user, window, name):
         fields = step.fields
         settle(user)
         assert (tutor.index, window.session.scenario) == (index, step.scene.before)
+        for card in window.page.plot_cards():
+            if card.headline and fields.question:
+                assert card.plot.title not in user.reads().splitlines()
         if fields.options:
             user.click(tutor.options.group.buttons()[fields.options.index(fields.answer)])
         if fields.move:
@@ -66,7 +69,11 @@ def test_a_student_walks_the_lesson(user, window, name):
         assert {plot.name for plot in window.page.plots()} <= set(step.show)
         assert not any(lane.error for lane in window.page.lanes)
         assert window.size().toTuple() == (1280, 720)
+        assert tutor.text.isVisible() and tutor.question.isVisible() == bool(fields.question)
+        assert "What do you expect?" not in user.reads()
         user.click(tutor.next_button)
 
+    assert tutor.beat is Beat.RECAP and tutor.lesson.recap[-1] in tutor.explanation.words
+    user.click(tutor.next_button)
     assert window.library.isVisible() and "✓ Done" in user.reads()
     assert recall().progress == {name: len(tutor.lesson.steps)}
