@@ -1,18 +1,19 @@
-"""The Bayesian Interchange Format. A variable's `property` holds title, target or observed."""
+"""The Bayesian Interchange Format. A `property` holds title, names, target or observed."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from itertools import product
 from typing import Any
 
 from lark import Lark
 
 from core.adapt.formats import assembly
-from core.adapt.formats.syntax import parse_text
+from core.adapt.formats.syntax import identifiers, parse_text
 from core.adapt.network import Discrete, Network
 from core.errors import InputError
 from core.progress import Job
 
+_WORD = re.compile(r"[\w.-]+")
 _GRAMMAR = Lark(
     r"""
     start: [network] (variable | probability)*
@@ -50,19 +51,22 @@ def read(content: bytes, name: str) -> Job[Network]:
     parents = assembly.keyed(((family[0], family[1:]) for family, _ in families), "tables")
     assembly.check_structure(states, parents)
     tables = {family[0]: _table(family, block, states) for family, block in families}
+    names = {key: _spelled(block, [key, *states[key]]) for key, block in variables.items()}
     nodes = [
         assembly.node(
             Discrete,
-            key,
+            names[key][0],
             title=_property(block, "title"),
-            parents=parents[key],
-            states=states[key],
+            parents=[names[parent][0] for parent in parents[key]],
+            states=names[key][1:],
             table=tables[key],
             observed=_property(block, "observed") == "yes",
         )
         for key, block in variables.items()
     ]
-    target = next((k for k, block in variables.items() if _property(block, "target") == "yes"), "")
+    target = next(
+        (names[k][0] for k, b in variables.items() if _property(b, "target") == "yes"), ""
+    )
     title = _text(header.children[0]) if header and header.children[0] else "unknown"
     return assembly.assemble(name if title == "unknown" else title, nodes, target=target)
 
@@ -83,6 +87,12 @@ def _property(variable: Any, name: str) -> str:
     notes = (child for child in variable.children if isinstance(child, str))
     found = (re.fullmatch(rf"property\s+{name}\s*=(.*);", note, re.DOTALL) for note in notes)
     return next((match[1].strip().strip('"') for match in found if match), "")
+
+
+def _spelled(variable: Any, written: list[str]) -> list[str]:
+    """The variable's name and states as the user spelled them, if `write` had to change any."""
+    spelled = _property(variable, "names").split('" "')
+    return spelled if len(spelled) == len(written) else written
 
 
 def _states(key: str, variable: Any) -> list[str]:
@@ -133,38 +143,45 @@ def _shown(label: tuple[str, ...] | None) -> str:
 
 
 def write(network: Network) -> bytes:
-    variables, tables = [], []
+    """Other programs cannot read quoted names, so those become identifiers and a property."""
+    variables, tables, ids = [], [], _words(list(network.by_name))
     for node in network.nodes:
         if not isinstance(node, Discrete):
             raise InputError(f"BIF cannot hold the continuous node {node.name}. Save as .json.")
-        name, roles = _listed([node.name]), ["observed"] * node.observed
-        roles += ["target"] * (node.name == network.target)
-        titles = [f"  property title = {_label(node.title)} ;"] if node.title else []
+        name, states = ids[node.name], list(_words(node.states).values())
+        roles = ["observed"] * node.observed + ["target"] * (node.name == network.target)
+        properties = [f"{role} = yes" for role in roles]
+        properties += [f"title = {_label(node.title)}"] if node.title else []
+        if [name, *states] != (spelled := [node.name, *node.states]):
+            properties.append(f"names = {' '.join(map(_quoted, spelled))}")
         variables += [
             f"variable {name} {{",
-            f"  type discrete [ {len(node.states)} ] {{ {_listed(node.states)} }};",
-            *(f"  property {role} = yes ;" for role in roles),
-            *titles,
+            f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};",
+            *(f"  property {each} ;" for each in properties),
             "}",
         ]
-        given = f" | {_listed(node.parents)}" if node.parents else ""
+        given = f" | {', '.join(ids[parent] for parent in node.parents)}" if node.parents else ""
         tables.append(f"probability ( {name}{given} ) {{")
-        for label, row in zip(network.rows(node), node.table, strict=True):
-            head = f"({_listed(label)})" if label else "table"
+        labels = product(*(_words(p.states).values() for p in network.discrete_parents(node)))
+        for label, row in zip(labels, node.table, strict=True):
+            head = f"({', '.join(label)})" if label else "table"
             tables.append(f"  {head} {', '.join(map(repr, row))};")
         tables.append("}")
     return "\n".join([f"network {_label(network.name)} {{", "}", *variables, *tables, ""]).encode()
 
 
+def _words(names: Sequence[str]) -> dict[str, str]:
+    """Each name as it is written: itself if all are single words, or else an identifier."""
+    return {n: n for n in names} if all(map(_WORD.fullmatch, names)) else identifiers(names)
+
+
 def _label(text: str) -> str:
     """A title, quoted if need be, without the characters that BIF cannot hold."""
-    return _listed(["".join(c for c in re.sub(r'["\s]+', " ", text) if c.isprintable())])
+    label = "".join(c for c in re.sub(r'["\s]+', " ", text) if c.isprintable())
+    return label if _WORD.fullmatch(label) else _quoted(label)
 
 
-def _listed(names: Iterable[str]) -> str:
-    words = []
-    for name in names:
-        if '"' in name or not name.isprintable():
-            raise InputError(f"BIF cannot hold the name {name!r}. Save as .json.")
-        words.append(name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"')
-    return ", ".join(words)
+def _quoted(name: str) -> str:
+    if '"' in name or not name.isprintable():
+        raise InputError(f"BIF cannot hold the name {name!r}. Save as .json.")
+    return f'"{name}"'

@@ -26,6 +26,10 @@ class UnknownColumns(InputError):
     """No column of a log is named after a node."""
 
 
+_SHUFFLED = 0.05
+"""Times that go back more often than this are sorted. Rarer steps back are a clock being set."""
+
+
 def read_log(log: LogFile, network: Network | None = None) -> Job[tuple[Table, Clock | None]]:
     """The log in wide form and without its ignored columns. A network says what is in each."""
     source = Source(path=str(log.path), encoding=log.encoding)
@@ -71,6 +75,9 @@ def read_events(log: LogFile, network: Network) -> Job[Recording]:
     times = clock.times.astype("<f8") if clock else np.empty(0)
     if len(times) > 1 and times[0] > times[-1] and not (np.diff(times) > 0).any():
         cells, times = cells[::-1], times[::-1]  # Many loggers export the newest row first.
+    elif clock and clock.dated and (np.diff(times) < 0).sum() > _SHUFFLED * len(times):
+        order = np.argsort(times, kind="stable")
+        cells, times = cells[order], times[order]
     used = {*(c.name for c in columns.values()), *(clock.columns if clock else ())}
     return Recording(
         source=table.name,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from core.adapt.logs.explaining import Account, Stretch, explanations
-from core.adapt.logs.incident import FaultKind, Incident
+from core.adapt.logs.incident import MOVING, FaultKind, Incident
 from core.adapt.logs.ledger import FaultLedger, sampled
 from core.adapt.logs.scans import ONSET, SURE, Lead, noise_gains, restlessness
 from core.adapt.logs.series import LASTING, run_lengths
@@ -17,6 +17,8 @@ AS_GOOD = np.log(10)
 _WORTH_A_CHANGE = 8.0
 _BORNE_OUT = 0.1
 """Nine in ten events since an odd jump must gain this much log likelihood by its correction."""
+_AT_REST = 0.1
+"""A flat line this near a sensor's floor, as a share of its spread, is the sensor at rest."""
 _MOST_PINNED_EVENTS = 8
 _MOST_AT_ONCE, _SUSPECTS = 3, 6
 _evidence = attrgetter("evidence")
@@ -46,12 +48,35 @@ def follow_level(ledger: FaultLedger, lead: Lead, suspects: np.ndarray) -> bool:
             found[h],
             {ledger.record.sensors.node(o): e for o, e in found.items() if o != h},
         )
+        _join_as_a_drift(ledger, h, lead.at)
         for other in (*new, h) * 3 * bool(new):
             refit(ledger, other, lead.at)
         t, _ = sampled(lead.start, lead.start, lead.at, 200)
         if sure or np.median(ledger.residuals(t).misfit()) <= ledger.yardstick.misfit:
             return True
     return not _undone(ledger, kept)
+
+
+def _join_as_a_drift(ledger: FaultLedger, h: int, now: int) -> None:
+    """Replace a staircase of faults, each starting where the last ended, by one drift that fits."""
+    stairs: list[Incident] = []
+    for fault in sorted(ledger.faults, key=lambda fault: -fault.start):
+        joins = fault.end == (stairs[-1].start - 1 if stairs else None)
+        if fault.direction == h and fault.kind in MOVING and joins and not fault.pinned:
+            stairs.append(fault)
+    if len(stairs) < 2:
+        return
+    kept, oldest = ledger.faults, stairs[-1]
+    ledger.faults = [fault for fault in kept if fault not in stairs]
+    first = min(oldest.start, max(ledger.settled(h), 2 * oldest.start - now))
+    stretch = ledger.stretch(h, first, (first + now) // 2, now)
+    apart = stretch.residuals.gain(h, sum(map(stretch.excess, stairs))) @ stretch.weights
+    starts = np.linspace(first, oldest.found, 12).round().astype(int).tolist()
+    best = max(explanations(stretch, [], list(set(starts))), key=_evidence)
+    if best.fault and best.evidence > apart - _WORTH_A_CHANGE * (len(stairs) - 1):
+        ledger.swap(None, replace(best.fault, found=oldest.found, probability=sureness(apart)))
+    else:
+        ledger.faults = kept
 
 
 def _is_wander(ledger: FaultLedger, h: int, best: Account, now: int) -> bool:
@@ -105,7 +130,7 @@ def follow_flat_line(ledger: FaultLedger, j: int, first: int, now: int) -> None:
     name, height = ledger.record.sensors.names[j], float(raw[now] - rest)
     if ledger.lasts(j, (FaultKind.STUCK,)):
         return
-    if height == 0:  # It is at rest, so it has no offset.
+    if abs(height) < _AT_REST * ledger.yardstick.habits.spread[j]:  # So it has no offset.
         if before and before.kind is not FaultKind.GAIN:
             ledger.close(before, _onset(ledger, j, -before.size, before.start + 1, first) or first)
         return

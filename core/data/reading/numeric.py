@@ -50,8 +50,8 @@ def _problems(
     """(end of a message, mask of cells) for each problem with `found`, the parsed `cells`."""
     sign = signs[(signs != "").argmax()]
     problems = {
-        "among numbers. Correct it, name it as a missing-value code, or make the column "
-        "categorical.": np.isnan(found),
+        "among numbers. Correct or empty the cell. For Your data, you can also name it as a "
+        "missing-value code, or make the column categorical.": np.isnan(found),
         f"beside values in {sign}. Write them all in one unit.": (
             (signs != sign) & (found != 0) & ((signs != "") | (sign == "%"))
         ),

@@ -243,3 +243,14 @@ def test_too_much_work_is_refused_before_its_memory_is_taken():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_quick_drift_is_one_incident_and_two_steps_are_two(seed):
+    def kinds(*moves):
+        found = finish(audit(AdaptSettings(timeline=moves, events=150, seed=seed)))
+        return [incident.kind for incident in found.incidents]
+
+    assert kinds(Move(shifts=(("A.drift", 8.0),))) == ["drift"]
+    steps = (Move(at=at, shifts=(("A.offset", size),)) for at, size in ((40, 4.0), (90, 9.0)))
+    assert kinds(*steps) == ["offset", "offset"]

@@ -10,6 +10,7 @@ from core.progress import finish
 
 DRAGS = {
     "clinic": ("Ear.offset", 2.0),
+    "crates": ("A.offset", 14.0),
     "pump": ("Heat.offset", 15.0),
     "road": ("Laser2.offset", 25.0),
 }
@@ -50,3 +51,10 @@ def test_the_pump_has_a_loop_and_the_road_two_like_slices():
     midnight, dawn = ({n[:-1] for n in road.by_name if n.endswith(time)} for time in "12")
     assert midnight == dawn
     assert road["Road2"].parents == ("Road1",)
+
+
+def test_the_crates_are_the_papers_network_under_other_words():
+    def numbers(name):
+        return [node.model_dump(exclude={"title", "states"}) for node in shipped(name).nodes]
+
+    assert numbers("crates") == numbers("paper")

@@ -55,6 +55,16 @@ def test_pgmpy_reads_our_bif(folder, network):
         np.testing.assert_array_equal(theirs.variable_cpds[node.name].T, node.table)
 
 
+def test_pgmpy_reads_a_bif_whose_names_have_spaces_and_signs(tmp_path):
+    rain = {"name": "Rain fall", "states": ["(0, 5]", "a lot"], "table": [[0.7, 0.3]]}
+    wet = {"name": "Wet", "parents": ["Rain fall"], "states": ["no", "yes"]}
+    wet["table"] = [[0.9, 0.1], [0.2, 0.8]]
+    nodes = [{"kind": "discrete"} | node for node in (rain, wet)]
+    write_network(Network.parse({"name": "n", "target": "Wet", "nodes": nodes}), tmp_path / "a.bif")
+    theirs = VariableElimination(BIFReader(tmp_path / "a.bif").get_model())
+    assert theirs.query(["Wet"], {"Rain_fall": "a_lot"}).values == pytest.approx([0.2, 0.8])
+
+
 @pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
 def test_we_read_what_pyagrum_saves(tmp_path, extension):
     pyagrum.initRandom(1)
