@@ -75,7 +75,7 @@ class StepDialog(Dialog):
         self.moved.box.setCurrentIndex(0)
         self.moved.edited.connect(self._offer_goal)
         self.goal: NumberSlider | None = None
-        self._goal_row = row(self.moved, spacing=12)
+        self._goal_row = row(self.moved, spacing=12, stretch=[1])
         form = column(spacing=4)
         for label, editor in (
             ("Title", self.title),

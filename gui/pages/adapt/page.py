@@ -132,7 +132,8 @@ class AdaptPage(Page[AdaptSettings]):
         self._tools = {"node": holder(close_up), "joint": holder(row(*self.pair))}
         for tools in self._tools.values():
             self.scene.body.addWidget(tools)
-        self._incident_card = Card("Incident log", self.incidents)
+        # No heading: text that wraps makes Qt give the row its full preferred height.
+        self._incident_card = Card("", self.incidents)
         self._incident_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.verdicts.addWidget(self.errors)
         self.verdicts.addWidget(self.gauge)

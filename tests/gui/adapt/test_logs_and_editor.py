@@ -82,3 +82,9 @@ def test_a_network_is_drawn_and_a_cycle_is_refused(user):
     for _ in range(2):
         user.click("inspector.undo")
     assert page.settings.network["Probe"].parents == ("A",)
+
+
+def test_the_readings_get_more_height_than_the_incident_log(user):
+    page = user.start("adapt", {"view.tab": "incidents"})
+    user.settle()
+    assert page.scene.height() > 1.5 * page.support_panel.height()
