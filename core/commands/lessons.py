@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     task.add_argument(
         "--answer-key",
         metavar="LIST",
-        help="the answers to these mysteries, such as 1-30,4711; with --out, as a web page",
+        help="the answers to practice mysteries, such as 1-30,4711; with --out, as a web page",
     )
     parser.add_argument(
         "--seeds", type=typed(int), default=0, metavar="N", help="--check N other seeds too"

@@ -1,4 +1,4 @@
-"""The answers to many mysteries, for a teacher."""
+"""The answers to many practice mysteries, for a teacher."""
 
 import re
 from pathlib import Path

@@ -8,6 +8,8 @@ YES, NO, UNKNOWABLE = "Yes", "No", "Cannot tell without labels"
 NOWHERE, UNLOCATABLE = "Nowhere", "No data could tell"
 CLEARLY_HARMFUL, CLEARLY_HARMLESS = 0.08, 0.005
 """Rises in error. A mystery whose rise is between them is too near 2 points, and is redrawn."""
+ATTEMPTS = 500
+"""How often a mystery is redrawn at most. A few times is usual."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,12 @@ class Question:
     text: str
     options: tuple[str, ...]
     answer: str
+
+    def feedback(self, given: str) -> str:
+        """The question with a tick or a cross, what was answered, and what is right."""
+        if given == self.answer:
+            return f"✓ {self.text} You said “{given}”, which is right."
+        return f"✗ {self.text} You said “{given}”. The right answer is “{self.answer}”."
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Poses a mystery, takes the student's three answers, and then shows the truth."""
+"""Poses a practice mystery, takes the student's three answers, and then shows the truth."""
 
 from core.figures.palette import Ink
 from core.lessons.mysteries import MYSTERIES
@@ -47,6 +47,7 @@ class MysteryGuide(Guide):
     def _pose(self, mystery: Mystery) -> None:
         self.mystery = mystery
         self.classroom.stage(mystery.scenario, mystery.show)
+        self.classroom.spotlight.withhold_headlines("What has happened here?")
         self._ask()
 
     def _ask(self) -> None:
@@ -70,9 +71,9 @@ class MysteryGuide(Guide):
             for given, question in zip(self.answers, questions, strict=True)
         ]
         self.title.setText(f"{sum(right)} of {len(right)} right")
-        for marking, question, correct in zip(self.markings, questions, right, strict=True):
-            marking.setText(f"{'✓' if correct else '✗'} {question.text} {question.answer}.")
-            marking.set_ink(Ink.TRUTH if correct else Ink.ALARM)
+        for marking, question, given in zip(self.markings, questions, self.answers, strict=True):
+            marking.setText(question.feedback(given))
+            marking.set_ink(Ink.TRUTH if given == question.answer else Ink.ALARM)
             marking.show()
         self.text.say(self.mystery.solution)
         self.question.say("")

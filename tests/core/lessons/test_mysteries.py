@@ -1,11 +1,16 @@
 import json
 
+import numpy as np
 import pytest
 
 from core.cli import run_command
+from core.detect.study import Sampler
 from core.errors import InputError
 from core.lessons import adapt_measures, detect_measures
+from core.lessons.adapt_mystery import in_network
 from core.lessons.answer_key import parse_numbers
+from core.lessons.detect_cases import CASEBOOKS
+from core.lessons.detect_mystery import clear_case
 from core.lessons.mysteries import MYSTERIES
 from core.lessons.mystery import NO, UNKNOWABLE, UNLOCATABLE, YES
 from core.progress import finish
@@ -21,20 +26,30 @@ def answers(mystery):
 
 def test_detect_answers_follow_from_the_hidden_scenario():
     seen = set()
-    for number in NUMBERS:
+    for number in range(1, 41):
         mystery = finish(MYSTERIES["detect"](number))
-        settings, (shifted, harmful, _) = mystery.scenario.detect, answers(mystery)
-        points_moved = settings.shift.changed({"rule": 0.0}) != settings.data.no_shift
-        rise = finish(detect_measures.error(settings)) - finish(
-            detect_measures.training_error(settings)
+        settings, (shifted, harmful, where) = mystery.scenario.detect, answers(mystery)
+        world = settings.data
+        points_moved = not np.array_equal(
+            *(Sampler(world, 0).sample(s, 50, "test").x for s in (settings.shift, world.no_shift))
         )
-        assert not 0.01 < rise < 0.05
+        before = finish(detect_measures.training_error(settings))
+        rise = finish(detect_measures.error(settings)) - before
+        assert not (0.01 < rise < 0.05 if world.classes else 0 < rise < before)
         if points_moved or "audit" in mystery.brief:
             assert (shifted, harmful) == (YES if points_moved else NO, YES if rise > 0.02 else NO)
         else:
             assert shifted == harmful == UNKNOWABLE
-        seen.add((shifted, harmful))
-    assert len(seen) >= 3
+        seen.add((shifted, harmful, where))
+    assert len(seen) >= 12
+
+
+@pytest.mark.parametrize("world", CASEBOOKS)
+def test_every_culprit_can_be_drawn_clearly(world):
+    book, rng = CASEBOOKS[world], np.random.default_rng(0)
+    for culprit in (book.relabelled, *book.culprits):
+        *_, before, after = finish(clear_case(world, culprit, bool(culprit.place), rng))
+        assert after.is_worse_than(before) == culprit.harmful
 
 
 def test_adapt_answers_follow_from_the_hidden_scenario():
@@ -50,6 +65,12 @@ def test_adapt_answers_follow_from_the_hidden_scenario():
         assert len(nodes) != 1 or nodes[0] in where
         seen.add((harmful, len(nodes)))
     assert len(seen) >= 3
+
+
+def test_three_offsets_alike_cannot_be_located():
+    posed = (finish(in_network("paper", np.random.default_rng(seed))) for seed in range(40))
+    ridge = next(m for m in posed if len(m.scenario.adapt.timeline[0].shifts) == 3)
+    assert answers(ridge) == [YES, YES, UNLOCATABLE]
 
 
 def test_the_answer_key_is_what_students_get(capsys, tmp_path):
