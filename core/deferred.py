@@ -86,6 +86,8 @@ if TYPE_CHECKING:
     import core.figures.export
     import core.figures.fonts
     import core.figures.formula
+    import core.homework.making
+    import core.homework.marking
     import core.lessons.adapt_measures
     import core.lessons.adapt_mystery
     import core.lessons.answer_key

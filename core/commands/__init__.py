@@ -9,6 +9,7 @@ COMMANDS = {
     "check": "test whether a table has shifted, and whether that hurts",
     "detect": "measure alarm rates in a simulated world",
     "export": "write figures, their data or an animation",
+    "homework": "make each student an assignment, or mark the hand-ins",
     "lessons": "list or check lessons; write handouts and answer keys",
     "reproduce": "repeat the papers' experiments",
     "stream": "measure how soon monitors find a shift over time, and how falsely",

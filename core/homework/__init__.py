@@ -1,0 +1,1 @@
+"""Homework: assignments that hold only evidence, the hand-ins, and their marks."""
