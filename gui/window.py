@@ -8,7 +8,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWhatsThis
 
 from core.adapt.formats import holds_network
+from core.errors import InputError, explain
 from core.figures.palette import Ink
+from core.homework.papers import Assignment, homework_format
 from core.lessons.shipped import SUFFIX as LESSON_SUFFIX
 from core.scenario import PAGES, Scenario
 from core.settings import Choice
@@ -18,6 +20,7 @@ from gui.greeting import Greeting
 from gui.jobs import Lane
 from gui.lessons.classroom import Classroom
 from gui.lessons.explain import HELP_EVENTS, answer_help, define_in_tooltips
+from gui.lessons.homework_sheet import HomeworkSheet
 from gui.lessons.library import Library
 from gui.menus import build_menus
 from gui.pages.page import Page
@@ -30,7 +33,7 @@ from gui.shell import LESSONS
 from gui.theme import theme
 from gui.widgets.choices import Tabs, Toggle
 from gui.widgets.form import bind
-from gui.widgets.layout import GAP, button, column, holder, row
+from gui.widgets.layout import GAP, button, column, discard, holder, row
 from gui.widgets.plot_card import MenuRequest
 from gui.widgets.status import Activity, Banner
 from gui.widgets.tab_order import move_focus
@@ -55,6 +58,8 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.session, self.files)
         self.classroom = Classroom(self)
         self.library: Library | None = None
+        self.homework: HomeworkSheet | None = None
+        """While it is open, it stands in for the library."""
         self._in_library = self._started = self._quitting = False
         self.tabs = Tabs(Choice("Page", PAGES | {LESSONS: "Lessons"}, help=""))
         self.reveal = bind(
@@ -103,6 +108,7 @@ class MainWindow(QMainWindow):
     def go_to(self, name: str) -> None:
         """End any lesson, and show the named page or the list of lessons."""
         self.classroom.end()
+        self._close_homework()
         self._in_library = name == LESSONS
         if self._in_library:
             self._follow()
@@ -111,6 +117,7 @@ class MainWindow(QMainWindow):
 
     def show_page(self, name: str) -> None:
         self._in_library = False
+        self._close_homework()
         self.session.change({"page": name}, undoable=False)
 
     def set_theme(self, name: str) -> None:
@@ -125,6 +132,9 @@ class MainWindow(QMainWindow):
         """Offer the files to the page on show and then to the others; otherwise open a scenario."""
         if paths[0].suffix.lower() == LESSON_SUFFIX:
             self.classroom.start_lesson(paths[0])
+            return
+        if homework_format(paths[0]):
+            self._open_homework(paths[0])
             return
         self.go_to(self.session.own.page)
         names = [self.session.scenario.page]
@@ -141,7 +151,9 @@ class MainWindow(QMainWindow):
     def may_share(self) -> bool:
         """Whether the view may be saved or exported: not the lesson list or an unsolved mystery."""
         finish_typing()
-        if self._in_library:
+        if self.homework:
+            self.activity.flash("Homework is not exported. Use Save hand-in")
+        elif self._in_library:
             self.activity.flash("Open a page first")
         elif self.classroom.secret:
             self.activity.flash("Answer the mystery first")
@@ -195,6 +207,23 @@ class MainWindow(QMainWindow):
         if waiting and succeeded:
             self.close()
 
+    def _open_homework(self, path: Path) -> None:
+        try:
+            assignment = Assignment.read(path)
+        except (InputError, OSError) as error:
+            self.problem.say(explain(error))
+            return
+        self.go_to(LESSONS)
+        self.problem.hide()
+        self.homework = HomeworkSheet(self, assignment, path)
+        self._follow()
+
+    def _close_homework(self) -> None:
+        if sheet := self.homework:
+            self.homework = None
+            self._stack.removeWidget(sheet)
+            discard(sheet)
+
     def _restore(self, scenario: Scenario) -> bool:
         self.go_to(self.session.own.page)
         return self.files.restore(scenario)
@@ -235,13 +264,14 @@ class MainWindow(QMainWindow):
         self.tabs.set_value(LESSONS if self._in_library else page.name)
         if self._in_library and self.library is None:
             self.library = Library(self.classroom)
-        shown = self.library if self.library and self._in_library else page
+        shown = self.homework or (self.library if self.library and self._in_library else page)
         if shown is not self._stack.currentWidget():
             Lane.pause_background()
             if self._stack.indexOf(shown) < 0:
                 self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)
         self.reveal.setEnabled(not (self._in_library or self.classroom.secret))
+        self.reveal.setVisible(self.homework is None)
         self.activity.watch([*self.exporter.lanes, *page.lanes, *([guide.lane] if guide else [])])
         if guide or self._in_library:
             self.greeting.end_welcome()

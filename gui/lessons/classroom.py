@@ -7,11 +7,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError, explain
+from core.homework.papers import SUFFIX
 from core.lessons.files import open_lesson
 from core.lessons.shipped import shipped_files
 from core.scenario import PAGES, Scenario
+from gui import dialogs
 from gui.jobs import Lane
 from gui.lessons.guide import Guide
+from gui.lessons.homework_dialog import HomeworkDialog
 from gui.lessons.mystery_guide import MysteryGuide
 from gui.lessons.presenter import Presenter
 from gui.lessons.spotlight import Spotlight
@@ -81,6 +84,14 @@ class Classroom(QObject):
     def ask_handout(self) -> None:
         if self.lesson_file:
             self.teacher_files.ask_handout(self.lesson_file)
+
+    def ask_open_homework(self) -> None:
+        window = self._window
+        if path := dialogs.ask_open(window.window(), "Open your homework", "Homework", [SUFFIX]):
+            window.open_files([path])
+
+    def ask_make_or_mark(self) -> None:
+        HomeworkDialog(self._window).open()
 
     def show_library(self) -> None:
         self._window.go_to(LESSONS)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.figures.palette import Ink
 from core.lessons.files import outline
@@ -86,7 +86,7 @@ class Library(QWidget):
         self.number.setDecimals(0)
         self.number.setRange(0, MAX_SEED)
         self.number.setValue(1)
-        describe(self.number, "Mystery number", "Any number, such as your student number.")
+        describe(self.number, "Mystery number", "Each number gives another mystery.")
 
         def solve(page: str) -> None:
             self.number.interpretText()
@@ -95,29 +95,27 @@ class Library(QWidget):
         self.mysteries = {
             page: button(PAGES[page], partial(solve, page), primary=True) for page in MYSTERIES
         }
+        self.open_homework = button("Open your homework…", classroom.ask_open_homework)
         story = (
-            "Each number hides a scenario. Say whether it shifted, whether that hurts, and where."
+            "For practice, each number hides a scenario. "
+            "Say whether it shifted, whether that hurts, and where."
         )
         return Card(
             "Mysteries",
             Label(story, wrap=True),
             row(Label("Number"), self.number),
             row(*self.mysteries.values()),
+            self.open_homework,
         )
 
     def _teachers(self, classroom: Classroom) -> Card:
         teacher_files = classroom.teacher_files
-        self.numbers = QLineEdit("1-30")
-        describe(self.numbers, "Mystery numbers", "Numbers and ranges, such as 1-30, 4711.")
-        self.answer_key = button(
-            "Answer key…", lambda: teacher_files.ask_answer_key(self.numbers.text())
-        )
+        self.make_or_mark = button("Make or mark homework…", classroom.ask_make_or_mark)
         self.open_file = button("Open a lesson file…", teacher_files.ask_open_lesson)
         advice = "To write a lesson, set up a page and choose Teach › Save this view as a step."
         return Card(
             "For teachers",
-            Label("The answers to these mysteries:", wrap=True),
-            row(self.numbers, self.answer_key),
+            self.make_or_mark,
             Label(advice, wrap=True),
             self.open_file,
             button("Presenter mode (F5)", classroom.presenter.toggle),

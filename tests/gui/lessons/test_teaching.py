@@ -96,12 +96,18 @@ def test_a_mystery_hides_its_truth_until_it_is_answered(user, window, page):
     user.press("Ctrl+T")
     user.click(window.export_button)
     assert not window.session.scenario.reveal_truth and not window.findChild(ExportDialog)
+    main = next(card for card in window.page.plot_cards() if card.headline)
+    assert main.plot.title not in user.reads()
 
     for number, question in enumerate(guide.mystery.questions):
         place = question.options.index(question.answer) - (number == 2)
         user.click(guide.options.group.buttons()[place])
         user.click(guide.next_button)
     assert "2 of 3 right" in user.reads() and window.session.scenario.reveal_truth
+    wrong = f"You said “{question.options[place]}”. The right answer is “{question.answer}”."
+    assert f"✗ Where is it? {wrong}" in user.reads()
+    user.settle()
+    assert main.title.text() == main.plot.title
 
 
 def test_a_teacher_saves_a_view_as_a_step_and_opens_the_lesson(user, window, tmp_path):
@@ -116,17 +122,14 @@ def test_a_teacher_saves_a_view_as_a_step_and_opens_the_lesson(user, window, tmp
     assert "<b>Gap</b>" in user.reads()
 
 
-def test_a_handout_and_an_answer_key_are_saved_from_the_library(user, window, tmp_path):
+def test_a_handout_is_saved_from_the_library(user, window, tmp_path):
     library = open_library(user)
     with user.picking(tmp_path / "handout.html"):
         user.click(library.cards["accuracy"].handout)
         user.click(
             next(b for b in window.findChild(QMessageBox).buttons() if b.text() == "With answers")
         )
-    library.numbers.setText("5")
-    with user.picking(tmp_path / "key.html"):
-        user.click(library.answer_key)
-    wait_until(lambda: len(list(tmp_path.glob("*.html"))) == 2)
+    wait_until((tmp_path / "handout.html").exists)
     assert "☒ Still small" in (tmp_path / "handout.html").read_text("utf-8")
 
 
