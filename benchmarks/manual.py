@@ -35,6 +35,8 @@ def main() -> int:
         write_the_readers_tables(Path(folder))
         scenario = (ROOT / "docs/data.md").read_text("utf-8").split("```json")[1].split("```")[0]
         Path(folder, "mine.json").write_text(scenario)
+        Path(folder, "class.txt").write_text("1001\n1002\n")
+        Path(folder, "hand-ins").mkdir()
         for line in lines:
             words = [sys.executable, ROOT / "main.py", *shlex.split(line)]
             status = subprocess.run(words, cwd=folder, stdout=subprocess.DEVNULL).returncode

@@ -12,5 +12,5 @@ class HomeworkWeek(NamedTuple):
 HOMEWORK_WEEKS = {
     1: HomeworkWeek("the sine and the Gaussians", ("sine", "gaussians")),
     2: HomeworkWeek("Detect's other worlds", ("moons", "shortcut", "curve", "digits")),
-    3: HomeworkWeek("networks", ("paper", "clinic", "pump", "road")),
+    3: HomeworkWeek("networks", ("crates", "clinic", "pump", "road")),
 }

@@ -28,8 +28,8 @@ from core.scenario import Scenario
 from core.settings import MAX_SEED
 
 STORIES = {
-    "paper": "Parcels are small, medium or large (Class a, b, c). Three scales, A, B and C, read a "
-    "parcel's true weight E. O and R are rough guesses.",
+    "crates": "Crates of fish are iced, cool or warm. Three thermometers, A, B and C, read a "
+    "crate's temperature E. A camera O and a note R are rough guesses.",
     "clinic": "A nurse tells cold, flu and pneumonia apart with two thermometers, an oximeter and "
     "a swab.",
     "pump": "A pump's bearing is judged from heat, shaking and sound. Load adds to heat and "
@@ -38,7 +38,10 @@ STORIES = {
     "guesses its state at dawn.",
 }
 _RIDGES = {
-    "paper": (("A.offset", "B.offset", "C.offset"), ("E.offset[a]", "E.offset[b]", "E.offset[c]"))
+    "crates": (
+        ("A.offset", "B.offset", "C.offset"),
+        ("E.offset[iced]", "E.offset[cool]", "E.offset[warm]"),
+    )
 }
 """Groups of offsets that give the same readings when all of one group move alike."""
 _KINDS = ("none", "harmless", "harmless", "harmful", "harmful")
@@ -73,7 +76,7 @@ def in_network(name: str, rng: np.random.Generator) -> Job[Mystery]:
     where = _place(network, named[sizes[0][0]]) if sizes else NOWHERE
     if kind == "ridge":
         where = UNLOCATABLE
-        solution += " Moving all three scales, or E in all three classes, gives the same readings."
+        solution += " Moving all the thermometers, or E in all classes, gives the same readings."
     brief = (
         f"{STORIES[name]} Perhaps one offset has shifted, {'perhaps three alike, ' * bool(ridges)}"
         "perhaps none. Harm means harm to the fixed model. Correcting for the inferred offsets "

@@ -154,7 +154,7 @@ def _growing_scores(pool: np.ndarray, dissent: np.ndarray, rows: np.ndarray) -> 
     largest = np.empty((m, rounds))
     block = max(1, 200_000 // pool.shape[1])  # The running counts stay in the processor's cache.
     for start in range(0, rounds, block):
-        yield Progress("Calibrating Φ", start / rounds)
+        yield Progress("Building Φ", start / rounds)
         drawn = rows[:, start : start + block]
         counts = np.zeros((drawn.shape[1], pool.shape[1]), np.min_scalar_type(m))
         for j in range(m):

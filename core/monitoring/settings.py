@@ -81,7 +81,7 @@ class Search(Settings):
     rounds: Annotated[
         int,
         Number(
-            "Calibration rounds",
+            "Rounds for Φ",
             99,
             MAX_ROUNDS,
             symbol="T",

@@ -112,7 +112,7 @@ class Library(QWidget):
         teacher_files = classroom.teacher_files
         self.make_or_mark = button("Make or mark homework…", classroom.ask_make_or_mark)
         self.open_file = button("Open a lesson file…", teacher_files.ask_open_lesson)
-        advice = "To write a lesson, set up a page and choose Teach › Save this view as a step."
+        advice = "To write a lesson, set up a page and choose Teach › Add this view as a step."
         return Card(
             "For teachers",
             self.make_or_mark,

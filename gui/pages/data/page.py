@@ -223,7 +223,7 @@ class DataPage(Page[DataSettings]):
             self._save_report,
             "Save the findings as one web page.",
         )
-        help = "Save the calibrated monitor, without any rows, to test later tables with."
+        help = "Save the monitor, without any rows, to test later tables with."
         monitor = self.button("save-monitor", "Save monitor…", self._save_monitor, help)
         again = self.button(
             "new-sample", "New sample", self._resample, "Draw other rows to train and test on."

@@ -68,7 +68,7 @@ def test_adapt_answers_follow_from_the_hidden_scenario():
 
 
 def test_three_offsets_alike_cannot_be_located():
-    posed = (finish(in_network("paper", np.random.default_rng(seed))) for seed in range(40))
+    posed = (finish(in_network("crates", np.random.default_rng(seed))) for seed in range(40))
     ridge = next(m for m in posed if len(m.scenario.adapt.timeline[0].shifts) == 3)
     assert answers(ridge) == [YES, YES, UNLOCATABLE]
 

@@ -10,7 +10,7 @@ from core.scenario import PAGES
 from gui.animation_dialog import AnimationDialog
 from gui.export_dialog import ExportDialog
 from gui.lessons.glossary import Explanation
-from gui.lessons.teacher_files import StepDialog
+from gui.lessons.step_dialog import StepDialog
 from gui.preferences import remember
 from gui.theme import theme
 from gui.widgets.parts import parts_of
