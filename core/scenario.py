@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ from core.data.settings import DataSettings
 from core.detect.settings import DetectSettings
 from core.documents import Fields, Format, opening, read_bytes
 from core.errors import InputError
+from core.figures.choices import Chosen
 from core.files import write_atomically
 from core.links import Trust, folder_of, linked, located, may_read, portable, trust_nothing
 from core.settings import Choice, Settings, Switch
@@ -56,6 +57,8 @@ class Scenario(Settings):
     detect: DetectSettings = DetectSettings()
     adapt: AdaptSettings = AdaptSettings.parse({})
     data: DataSettings = DataSettings()
+    figures: Chosen = ()
+    """What was changed about plots for export."""
 
     def has_control(self, path: str) -> bool:
         try:
@@ -92,13 +95,17 @@ class Scenario(Settings):
         """The default scenario with this one's choice of kinds, such as world and classifier."""
         return _defaults(tuple(self.chosen_kinds().items()))
 
-    def for_figure(self) -> "Scenario":
-        """A copy to embed in a figure: the open page's settings, without paths or user events."""
+    def for_figure(self, plots: Collection[str] = ()) -> "Scenario":
+        """A copy to embed in a figure: the open page's settings, without paths or user events.
+
+        It keeps the choices for the named plots only.
+        """
         safe = self.changed(
             {"data": self.data.without_paths(), "adapt": self.adapt.without_events()}
         )
         return Scenario.parse(
             {name: safe.get(name) for name in ("page", "reveal_truth", self.page)}
+            | {"figures": [each for each in self.figures if each.plot in plots]}
         )
 
     def linked(self, document: Path, trusted: Trust) -> "Scenario":
@@ -114,7 +121,10 @@ class Scenario(Settings):
         return _differ(self, other, "")
 
     def to_bytes(self, *, indent: int | None = 2) -> bytes:
-        return FORMAT.dump(self.model_dump(mode="json"), indent=indent)
+        fields = self.model_dump(mode="json", exclude={"figures"})
+        if self.figures:  # Without the field, an older Shift Lab can still open the file.
+            fields["figures"] = [each.model_dump(exclude_defaults=True) for each in self.figures]
+        return FORMAT.dump(fields, indent=indent)
 
 
 def _differ(one: object, other: object, path: str) -> bool:

@@ -10,8 +10,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.deferred import Call, call, later
+from core.figures.choices import Chosen
+from core.figures.comparing import Pin
 from core.figures.options import Animation, ExportOptions, file_for, files_for
 from core.figures.plot import Plot
+from core.figures.sheets import Sheet, sheet_of
 from core.progress import Job, P
 from core.scenario import Scenario
 from gui import dialogs
@@ -52,11 +55,17 @@ class Exporter(QObject):
     def busy(self) -> bool:
         return bool(self._queue) or self._files.busy
 
-    def ask(self, scenario: Scenario, plots: Sequence[Plot], chosen: Plot | None = None) -> None:
-        dialog = ExportDialog(self._window, plots, chosen)
-        dialog.accepted.connect(
-            lambda: self._export(scenario, dialog.chosen_plots(), dialog.options)
-        )
+    def ask(
+        self, scenario: Scenario, plots: Sequence[Plot], chosen: Plot | None, pin: Pin | None
+    ) -> None:
+        dialog = ExportDialog(self._window, plots, chosen, scenario.figures, pin)
+
+        def export() -> None:
+            shown = scenario.changed({"figures": dialog.choices})
+            self._export(shown, dialog.sheets(), dialog.options)
+
+        dialog.kept.connect(lambda: self._session.change({"figures": dialog.choices}))
+        dialog.accepted.connect(export)
         dialog.open()
 
     def ask_animation(self, page: Page[Any]) -> None:
@@ -76,17 +85,17 @@ class Exporter(QObject):
         self._queue.clear()
         self._files.clear()
 
-    def copy(self, plot: Plot) -> None:
-        self._clipboard.run(_picture, plot, recall().export)
+    def copy(self, plot: Plot, pin: Pin | None) -> None:
+        self._clipboard.run(_picture, plot, self._session.scenario.figures, pin, recall().export)
 
-    def _export(self, scenario: Scenario, plots: list[Plot], options: ExportOptions) -> None:
+    def _export(self, scenario: Scenario, sheets: list[Sheet], options: ExportOptions) -> None:
         remember(export=options)
         folder = dialogs.ask_folder(self._window, "Export to")
         if folder is None:
             return
-        paths = list(files_for(folder, plots, options))
+        paths = list(files_for(folder, sheets, options))
         if self._session.may_write(paths) and self._may_replace(paths):
-            self.write(later.figures.export.export_plots, plots, folder, options, scenario)
+            self.write(later.figures.export.export_plots, sheets, folder, options, scenario)
 
     def _animate(self, scenario: Scenario, sweep: Animation) -> None:
         name = file_for(Path(), sweep.plot, "gif").name
@@ -125,6 +134,7 @@ class Exporter(QObject):
         self.done.emit("Copied the plot")
 
 
-def _picture(plot: Plot, options: ExportOptions) -> Job[QImage]:
-    yield from later.figures.fonts.font_warnings([plot])
-    return QImage.fromData(later.figures.export.file_content(plot, "png", options, None))
+def _picture(plot: Plot, chosen: Chosen, pin: Pin | None, options: ExportOptions) -> Job[QImage]:
+    sheet = sheet_of(plot, chosen, pin)
+    yield from later.figures.fonts.font_warnings(sheet.panels)
+    return QImage.fromData(later.figures.export.file_content(sheet, "png", options, None))

@@ -23,7 +23,7 @@ Sliders: arrow keys take a step, Page Up and Page Down a stride, Home and End go
 Double-click to reset, or type a value.
 
 Plots: the wheel or + and − zoom, dragging or the arrow keys pan, a double-click or 0 resets. \
-Hover for values. Right-click, or use •••, to enlarge, copy and export.
+Hover for values. Right-click, or use •••, to enlarge, pin, copy and export.
 
 The network: arrow keys go from node to node, Enter picks one, Shift with an arrow pans.
 
@@ -41,7 +41,7 @@ def build_menus(
     bar = shell.menuBar()
     _file_menu(bar.addMenu("&File"), shell, files, plots)
     _edit_menu(bar.addMenu("&Edit"), shell, plots)
-    _view_menu(bar.addMenu("&View"), shell, pages, reveal)
+    _view_menu(bar.addMenu("&View"), shell, pages, reveal, plots)
     _teach_menu(bar.addMenu("&Teach"), classroom)
     _help_menu(bar.addMenu("&Help"), shell.window(), plots)
 
@@ -84,11 +84,14 @@ def _edit_menu(menu: QMenu, shell: Shell, plots: PlotActions) -> None:
     menu.addAction("&Copy plot", Keys.Copy, lambda: plots.copy())
 
 
-def _view_menu(menu: QMenu, shell: Shell, pages: Tabs, reveal: Toggle) -> None:
+def _view_menu(menu: QMenu, shell: Shell, pages: Tabs, reveal: Toggle, plots: PlotActions) -> None:
     for number, (name, title) in enumerate(pages.options.items(), 1):
         menu.addAction(title, QKeySequence(f"Ctrl+{number}"), partial(shell.go_to, name))
     menu.addSeparator()
     menu.addAction("Reveal or hide the &truth", QKeySequence("Ctrl+T"), reveal.click)
+    menu.addSeparator()
+    plots.add_pin_actions(menu, "Ctrl+P")
+    menu.addSeparator()
     themes = QActionGroup(shell.session)
     submenu = menu.addMenu("T&heme")
     for name, title in THEMES.items():

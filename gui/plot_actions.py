@@ -1,9 +1,12 @@
-"""What the window does with the plots on show: export, animate, copy and explain them."""
+"""What the window does with the plots on show: export, pin, animate, copy and explain them."""
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
 
+from core.figures.plot import Plot
 from gui.animation_dialog import sliders_of
 from gui.lessons.explain import explain
+from gui.pinning import Pinning
 from gui.shell import Shell
 from gui.widgets.overlay import is_dimmed
 from gui.widgets.plot_card import PlotCard
@@ -12,12 +15,36 @@ from gui.widgets.plot_card import PlotCard
 class PlotActions:
     def __init__(self, window: Shell) -> None:
         self._window = window
+        self.pinning = Pinning(window.window(), window.session)
 
     def export(self, chosen: PlotCard | None = None) -> None:
         window = self._window
         if self._are_current([chosen] if chosen else window.page.plot_cards()):
-            plots = [c.plot for c in window.page.plot_cards() if c.plot and not is_dimmed(c)]
-            window.exporter.ask(window.session.scenario, plots, chosen.plot if chosen else None)
+            plots, plot = self._current_plots(), chosen.plot if chosen else None
+            window.exporter.ask(window.session.scenario, plots, plot, self.pinning.pin)
+
+    def pin(self) -> None:
+        """Pin every plot on show that is up to date, in place of any earlier pin."""
+        if self._are_current(self._window.page.plot_cards()[:1]):
+            self.pinning.take(self._current_plots())
+            self._window.activity.flash("Pinned. Move a slider to compare")
+
+    def add_pin_actions(self, menu: QMenu, keys: str = "") -> None:
+        """Add Pin, with the shortcut `keys`, and the actions that need a pin."""
+        menu.addAction("&Pin to compare", QKeySequence(keys), self.pin)
+        beside = menu.addAction("&Side by side")
+        beside.setCheckable(True)
+        beside.triggered.connect(self.pinning.set_beside)
+        unpin = menu.addAction("&Unpin", self.pinning.unpin)
+
+        def follow() -> None:
+            beside.setChecked(self.pinning.beside)
+            for action in (beside, unpin):
+                action.setVisible(self.pinning.holds_a_pin)
+
+        follow()
+        if keys:  # A plot's menu is filled anew each time, and the menu bar's is not.
+            self.pinning.changed.connect(follow)
 
     def animate(self) -> None:
         window = self._window
@@ -34,7 +61,7 @@ class PlotActions:
         focused = [card for card in cards if focus and card.isAncestorOf(focus)]
         wanted = [chosen] if chosen else (focused or cards)[:1]
         if self._are_current(wanted) and wanted[0].plot:
-            self._window.exporter.copy(wanted[0].plot)
+            self._window.exporter.copy(wanted[0].plot, self.pinning.pin)
 
     def explain_focus(self) -> None:
         page, focus = self._window.page, QApplication.focusWidget()
@@ -46,8 +73,13 @@ class PlotActions:
     def extend_menu(self, card: PlotCard) -> None:
         card.menu.addAction("E&xplain this", lambda: explain(self._window.page.name, card))
         card.menu.addSeparator()
+        self.add_pin_actions(card.menu)
+        card.menu.addSeparator()
         card.menu.addAction("&Copy", lambda: self.copy(card))
         card.menu.addAction("&Export…", lambda: self.export(card))
+
+    def _current_plots(self) -> list[Plot]:
+        return [c.plot for c in self._window.page.plot_cards() if c.plot and not is_dimmed(c)]
 
     def _are_current(self, cards: list[PlotCard]) -> bool:
         """Whether the cards may be exported and are up to date. If not, tell the user why."""

@@ -4,13 +4,16 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from core.commands.common import Report, add_trust, files_report, typed
+from core.commands.common import Report, add_trust, files_report, list_of, typed
 from core.commands.export_flags import add_export_options, export_options
 from core.commands.linked_files import require_files, trust_of
 from core.data.settings import is_monitor
 from core.errors import InputError
+from core.figures.comparing import Pin
 from core.figures.options import Animation, file_for, files_for
 from core.figures.pages import plots_of
+from core.figures.plot import Plot
+from core.figures.sheets import MOST_COLUMNS, composed, sheet_of
 from core.files import refuse_overwriting
 from core.lessons.files import find_lesson
 from core.lessons.shipped import SUFFIX, shipped_files
@@ -38,6 +41,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--plot", default="", metavar="NAME", help="only the plot of this name")
     parser.add_argument(
+        "--compose",
+        type=list_of(str),
+        default=[],
+        metavar="LIST",
+        help="write these plots as one figure with panels (a), (b), …",
+    )
+    parser.add_argument(
+        "--columns", type=typed(int), metavar="N", help=f"of --compose (1 to {MOST_COLUMNS})"
+    )
+    parser.add_argument("--own-axes", action="store_true", help="the panels share no axes")
+    parser.add_argument(
+        "--pin", metavar="SOURCE", help="a second scenario, PNG or page to draw pale on each plot"
+    )
+    parser.add_argument(
+        "--side-by-side", action="store_true", help="draw --pin beside each plot instead"
+    )
+    parser.add_argument(
         "--data",
         type=Path,
         action="extend",
@@ -51,17 +71,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> Job[Report]:
     export_options(arguments)  # A bad option is refused before any work.
+    _refuse_clashes(arguments)
     source = arguments.source
     if source in shipped_files() or Path(source).suffix.lower() == SUFFIX:
         return files_report((yield from _lesson(arguments)))
-    scenario, network = _scenario(arguments)
+    scenario, inputs = yield from _opened(source, arguments)
+    if arguments.animate:
+        return files_report([(yield from _animation(scenario, arguments, inputs))])
+    return files_report((yield from _figures(scenario, arguments, inputs)))
+
+
+def _refuse_clashes(arguments: argparse.Namespace) -> None:
+    if arguments.side_by_side and not arguments.pin:
+        raise InputError("--side-by-side needs --pin.")
+    if (arguments.columns is not None or arguments.own_axes) and not arguments.compose:
+        raise InputError("--columns and --own-axes need --compose.")
+    if arguments.columns is not None and not 1 <= arguments.columns <= MOST_COLUMNS:
+        raise InputError(f"--columns should be 1 to {MOST_COLUMNS}, not {arguments.columns}.")
+    if arguments.compose and arguments.plot:
+        raise InputError("Give --compose or --plot, not both.")
+    if arguments.animate and (arguments.compose or arguments.pin):
+        raise InputError("--compose and --pin make still figures, so they cannot be animated.")
+
+
+def _opened(source: str, arguments: argparse.Namespace) -> Job[tuple[Scenario, list]]:
+    """The source's scenario with its data, and the files that it was read from."""
+    scenario, network = _scenario(source, arguments)
     if arguments.data:
         scenario = yield from stage(supplied(scenario, _roles(scenario, arguments.data)), 0, 0)
     require_files([scenario], "Give the data with --data FILE, once for each, in that order.")
     inputs = [None if source in PAGES else source, network, *arguments.data, *scenario.data.paths()]
-    if arguments.animate:
-        return files_report([(yield from _animation(scenario, arguments, inputs))])
-    return files_report((yield from _figures(scenario, arguments, inputs)))
+    return scenario, inputs
 
 
 def _animation(scenario: Scenario, arguments: argparse.Namespace, inputs: list) -> Job[Path]:
@@ -77,18 +117,40 @@ def _animation(scenario: Scenario, arguments: argparse.Namespace, inputs: list) 
 def _figures(scenario: Scenario, arguments: argparse.Namespace, inputs: list) -> Job[list[Path]]:
     from core.figures.export import export_plots
 
-    name, options = arguments.plot, export_options(arguments)
-    plots = yield from stage(plots_of(scenario, [name] if name else None), 0, 0.5)
-    if not plots:
-        raise InputError(f'This view has no plot named "{name}".')
-    refuse_overwriting(files_for(arguments.out, plots, options), inputs)
-    return (yield from stage(export_plots(plots, arguments.out, options, scenario), 0.5))
+    names, options = (
+        arguments.compose or [arguments.plot] * bool(arguments.plot),
+        export_options(arguments),
+    )
+    plots, pin = (yield from stage(_named_plots(scenario, names), 0, 0.4)), None
+    if arguments.pin:
+        earlier, more = yield from _opened(arguments.pin, arguments)
+        pinned = yield from stage(plots_of(earlier, [plot.name for plot in plots]), 0.4, 0.5)
+        if not pinned or earlier.page != scenario.page:
+            raise InputError("--pin has none of these plots. It should show the same page and tab.")
+        pin = Pin({plot.name: plot for plot in pinned}, arguments.side_by_side)
+        pin, inputs = pin.named(earlier, scenario), inputs + more
+    sheets = [sheet_of(plot, scenario.figures, pin) for plot in plots]
+    if arguments.compose:
+        sheets = [composed(sheets, arguments.columns or 0, shared=not arguments.own_axes)]
+    refuse_overwriting(files_for(arguments.out, sheets, options), inputs)
+    return (yield from stage(export_plots(sheets, arguments.out, options, scenario), 0.5))
+
+
+def _named_plots(scenario: Scenario, names: list[str]) -> Job[list[Plot]]:
+    """The plots in the order of `names`, or all of them if there are no names."""
+    plots = {plot.name: plot for plot in (yield from plots_of(scenario, names or None))}
+    for name in names:
+        if name not in plots:
+            raise InputError(f'This view has no plot named "{name}".')
+    return [plots[name] for name in names or plots]
 
 
 def _lesson(arguments: argparse.Namespace) -> Job[list[Path]]:
     """Each step's plots, as they stand after its move."""
     if arguments.animate or arguments.plot or arguments.data:
         raise InputError("--animate, --plot and --data need a scenario or a page, not a lesson.")
+    if arguments.compose or arguments.pin:
+        raise InputError("--compose and --pin need a scenario or a page, not a lesson.")
     lesson, options = find_lesson(arguments.source, trust_of(arguments)), export_options(arguments)
     require_files(lesson.scenarios(), "Correct the lesson file.")
     from core.figures.export import export_plots
@@ -104,8 +166,8 @@ def _lesson(arguments: argparse.Namespace) -> Job[list[Path]]:
     return written
 
 
-def _scenario(arguments: argparse.Namespace) -> tuple[Scenario, Path | None]:
-    if (source := arguments.source) in PAGES:
+def _scenario(source: str, arguments: argparse.Namespace) -> tuple[Scenario, Path | None]:
+    if source in PAGES:
         return Scenario(page=source), None
     if not Path(source).exists():
         raise InputError(f'"{source}" is not a file, a lesson\'s id or one of: {", ".join(PAGES)}.')

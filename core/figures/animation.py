@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image
 
 from core.errors import InputError
+from core.figures.adjusting import adjusted
+from core.figures.choices import choices_for
 from core.figures.export import carried
 from core.figures.figure import render
 from core.figures.fonts import font_warnings
@@ -55,6 +57,7 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         plots = yield from stage(plots_of(shown, names), share, share)
         for name in set(names) - {plot.name for plot in plots}:
             raise InputError(f'This view has no plot named "{name}".')
+        plots = [adjusted(plot, choices_for(scenario.figures, plot.name)) for plot in plots]
         yield from stage(font_warnings(plots), share, share)
         yield Progress(f"Drawing frame {done + 1} of {len(scenarios)}", share)
         # A one-line title and caption keep the axes in place from frame to frame.
@@ -74,7 +77,7 @@ def write_animation(scenario: Scenario, sweep: Animation, path: Path) -> Job[Pat
         append_images=frames[1:],
         duration=[_HOLD_MS if n in (0, len(frames) - 1) else _FRAME_MS for n in range(len(frames))],
         loop=0,
-        comment=carried(scenario).encode(),
+        comment=carried(scenario, names).encode(),
     )
     write_atomically(path, content.getvalue())
     return path

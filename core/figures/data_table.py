@@ -1,6 +1,6 @@
 """A plot's numbers as a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,20 @@ def data_table(plot: Plot) -> PlotData:
     return PlotData(
         header, [[row.get(key) for key in ("series", "x", "y", *extra)] for row in rows]
     )
+
+
+def stacked_table(plots: Sequence[tuple[str, Plot]]) -> PlotData:
+    """The tables of the named plots, one under another. With several, `plot` says which."""
+    if len(plots) == 1:
+        return data_table(plots[0][1])
+    rows: list[dict[tuple[str, int], object]] = []
+    for name, plot in plots:
+        table = data_table(plot)
+        # Two columns of one table may have one name.
+        keys = [(key, table.header[:n].count(key)) for n, key in enumerate(table.header)]
+        rows += [{("plot", -1): name} | dict(zip(keys, row, strict=True)) for row in table.rows]
+    columns = dict.fromkeys(key for row in rows for key in row)
+    return PlotData(tuple(name for name, _ in columns), [[*map(row.get, columns)] for row in rows])
 
 
 def _name(mark: Mark) -> str:

@@ -11,6 +11,7 @@ from matplotlib.ft2font import FT2Font
 
 from core.figures.palette import FONT_FAMILY, FONT_FILES
 from core.figures.plot import Plot
+from core.figures.printing import with_full_legend
 from core.phrases import first_few
 from core.progress import Job, Progress
 
@@ -37,8 +38,9 @@ class Fonts:
     """The letters that none of them has."""
 
 
-def fonts_for(plot: Plot) -> Fonts:
-    letters = {letter for text in plot.texts() for letter in text if letter.isprintable()}
+def fonts_for(*plots: Plot) -> Fonts:
+    texts = (text for plot in plots for text in with_full_legend(plot).texts())
+    letters = {letter for text in texts for letter in text if letter.isprintable()}
     for family in _OURS:
         letters -= _covered(fontManager.findfont(family), letters)
     return _with_system_fonts(frozenset(letters)) if letters else Fonts()

@@ -4,12 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar, TypeVar
 
 from core.settings import Choice, Settings, Switch
 
 if TYPE_CHECKING:
     from core.figures.plot import Plot
+    from core.figures.sheets import Sheet
+
+SMALLEST_TEXT = 7.0
+"""Points."""
+_LETTER_WIDTH = 0.56
+"""The average letter's width, as a fraction of the font size."""
+_Named = TypeVar("_Named", bound="Plot | Sheet")
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,10 @@ class Size:
     dpi: int
     grows: bool = True
     """Titles and legend add to the height."""
+
+    def letters_across(self, points: float) -> int:
+        """How many letters of that size fit in a line."""
+        return int((72 * self.width - 1.2 * self.points) / (_LETTER_WIDTH * points))
 
 
 SIZES = {
@@ -75,7 +86,7 @@ def file_for(folder: Path, name: str, kind: str) -> Path:
 
 
 def files_for(
-    folder: Path, plots: Sequence["Plot"], options: ExportOptions
-) -> dict[Path, tuple["Plot", str]]:
+    folder: Path, plots: Sequence[_Named], options: ExportOptions
+) -> dict[Path, tuple[_Named, str]]:
     """Each file that an export writes, with its plot and format."""
     return {file_for(folder, p.name, kind): (p, kind) for p in plots for kind in options.formats}

@@ -15,14 +15,23 @@ from core.figures.palette import Ink
 from core.phrases import with_minus
 
 Range: TypeAlias = tuple[float, float]
-Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]
+Dash: TypeAlias = Literal[
+    "solid", "dashed", "dotted", "dashdot", "long", "dashdotdot", "sparse", "twodash"
+]
 Shape: TypeAlias = Literal["circle", "triangle", "square", "diamond", "ring", "cross"]
+
+PINNED = ", pinned"
+"""Ends the label of a mark that shows a pinned state."""
 
 DASH_PATTERNS: dict[Dash, tuple[float, ...]] = {
     "solid": (),
     "dashed": (3.5, 2),
     "dotted": (1, 1.6),
     "dashdot": (5, 1.6, 1, 1.6),
+    "long": (9, 2),
+    "dashdotdot": (4, 1.3, 1, 1.3, 1, 1.3),
+    "sparse": (1, 3.6),
+    "twodash": (7, 1.3, 2.5, 1.3),
 }
 """Lengths of strokes and gaps, in line widths."""
 
@@ -101,8 +110,14 @@ class Points(Mark):
     """If set, the points can be clicked and dragged, and the view's signals carry this key."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fill(Mark):
+    hatch: str = ""
+    """In matplotlib's notation. Only an export draws it."""
+
+
 @dataclass(frozen=True, eq=False)
-class Band(Mark):
+class Band(Fill):
     """The area between two curves: an interval, or a density over its base line."""
 
     x: np.ndarray
@@ -111,7 +126,7 @@ class Band(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Bars(Mark):
+class Bars(Fill):
     """Bars centred on `at`, from `base` to `base + length`."""
 
     at: np.ndarray
@@ -242,6 +257,10 @@ class Plot:
     """One unit is as long on both axes, so that angles and circles keep their shape."""
     data: PlotData | None = None
     """The table for CSV export. If None, the marks' coordinates are written."""
+    legend_at: str = "below"
+    """Where an export puts the legend: one of `choices.LEGENDS`."""
+    state: str = ""
+    """Which of two compared states it shows. Its panel says so, even without titles."""
 
     def legend(self) -> dict[str, list[Mark]]:
         entries: dict[str, list[Mark]] = {}
@@ -255,7 +274,7 @@ class Plot:
         ticks = [text for axis in (self.x, self.y) for _, text in axis.ticks or ()]
         notes = [mark.note for mark in self.marks if isinstance(mark, Rule)]
         words = [mark.text for mark in self.marks if isinstance(mark, Text)]
-        labels = self.title, self.caption, self.x.label, self.y.label
+        labels = self.title, self.caption, self.state, self.x.label, self.y.label
         return [*labels, *self.legend(), *ticks, *notes, *words]
 
     def note_rows(self) -> dict[Mark, int]:

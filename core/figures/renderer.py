@@ -13,6 +13,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 from matplotlib.path import Path
 
 from core.figures import plot as marks
+from core.figures.options import SMALLEST_TEXT
 from core.figures.palette import LIGHT, tinted
 from core.figures.plot import Mark, Plot
 
@@ -147,7 +148,7 @@ class MarkRenderer:
             text.x,
             text.y,
             text.text,
-            size=text.size * self.text_unit,
+            size=max(text.size * self.text_unit, SMALLEST_TEXT),
             weight=600 if text.bold else 400,
             color=LIGHT[text.ink],
             alpha=text.opacity,
@@ -159,4 +160,8 @@ class MarkRenderer:
 
 
 def _fill(mark: Mark) -> dict[str, Any]:
-    return {"facecolor": LIGHT[mark.ink], "alpha": mark.opacity, "linewidth": 0}
+    colour = LIGHT[mark.ink]
+    if isinstance(mark, marks.Fill) and mark.hatch:
+        face, lines = (colour, 0.45 * mark.opacity), (colour, min(1, 2 * mark.opacity))
+        return {"facecolor": face, "edgecolor": lines, "hatch": mark.hatch, "linewidth": 0}
+    return {"facecolor": colour, "alpha": mark.opacity, "linewidth": 0}

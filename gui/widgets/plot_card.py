@@ -1,15 +1,17 @@
 """A plot with its title, legend and menu."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMenu, QToolButton
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QToolButton, QWidget
 
+from core.figures.comparing import Pin, on_axes_of, overlaid
 from core.figures.palette import Ink
 from core.figures.plot import Plot
 from gui.theme import font_of, theme
-from gui.widgets.layout import Card, column, row
+from gui.widgets.layout import Card, column, holder, row, share_out
 from gui.widgets.legend import Legend
 from gui.widgets.parts import named
+from gui.widgets.pinboard import Pinboard
 from gui.widgets.plot_view import PlotView
 from gui.widgets.text import FittedLabel, describe
 
@@ -30,12 +32,21 @@ class PlotCard(Card):
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.headline, self._legend, self._terse = headline, Legend(), False
         self._stand_in = ""
+        self.plot: Plot | None = None
+        """The present state's, without anything pinned."""
+        self._pinboard: Pinboard | None = None
+        self.pinned_view: PlotView | None = None
+        """Made when a pinned plot first stands beside this one."""
+        self._then, self._now = FittedLabel(size=12, bold=True), FittedLabel(size=12, bold=True)
+        self._states = holder(row(self._then, self._now))
+        self._states.hide()
+        self._views = row(self.view)
         self.menu_button = QToolButton()
         self.menu_button.setText("•••")
         self.menu_button.setFont(font_of(8, False))
         self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menu_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(self.menu_button, "Plot menu", "Enlarge, copy, export or explain this plot.")
+        describe(self.menu_button, "Plot menu", "Enlarge, pin, copy, export or explain this plot.")
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.menu_button.setMenu(self.menu)
@@ -47,12 +58,9 @@ class PlotCard(Card):
         self.body.addLayout(self.header)
         self.body.addWidget(self.caption)
         self.body.addWidget(self._legend)
-        self.body.addWidget(self.view, 1)
+        self.body.addWidget(self._states)
+        self.body.addLayout(self._views, 1)
         self.caption.setVisible(headline)
-
-    @property
-    def plot(self) -> Plot | None:
-        return self.view.plot
 
     def set_plot(self, plot: Plot) -> None:
         if plot.name != self.objectName():
@@ -60,9 +68,43 @@ class PlotCard(Card):
         self._write_titles(plot)
         if not self.headline:
             describe(self.title, plot.title, f"{plot.title}\n{plot.caption}".strip())
+        self.plot = plot
+        self._draw()
+        self.plot_changed.emit(plot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._pinboard is None:
+            direct = Qt.FindChildOption.FindDirectChildrenOnly
+            self._pinboard = _main_window(self).findChild(Pinboard, options=direct)
+            if self._pinboard:
+                self._pinboard.changed.connect(self._draw)
+                self._draw()
+
+    def _draw(self) -> None:
+        if (plot := self.plot) is None:
+            return
+        pin, beside = self._pinboard.pin if self._pinboard else None, False
+        if pin and (pinned := pin.plots.get(plot.name)):
+            # A small card has no room for two plots, so it overlays them if it can.
+            both = None if pin.beside and self.headline else overlaid(plot, pinned, pin.then)
+            plot, beside = both or on_axes_of(plot, pinned), both is None
+            if beside:
+                self._draw_beside(on_axes_of(pinned, plot), pin)
+        if self.pinned_view:
+            self.pinned_view.setVisible(beside)
+            self._states.setVisible(beside)
         self._legend.set_entries(plot.legend())
         self.view.set_plot(plot)
-        self.plot_changed.emit(plot)
+
+    def _draw_beside(self, pinned: Plot, pin: Pin) -> None:
+        if self.pinned_view is None:
+            self.pinned_view = PlotView()
+            self.pinned_view.setAccessibleName("Pinned plot")
+            self._views.insertWidget(0, self.pinned_view)
+            share_out(self._views, (1, 1))
+        self.pinned_view.set_plot(pinned)
+        self._then.setText(pin.then)
+        self._now.setText(pin.now)
 
     def withhold_headline(self, stand_in: str) -> None:
         """Show these words where the headline would give an answer away. "" brings it back."""
@@ -129,7 +171,11 @@ class MenuRequest(QEvent):
         self.card = card
 
     def send(self) -> None:
-        window = self.card.window()
-        while (owner := window.parentWidget()) is not None:
-            window = owner.window()
-        QApplication.sendEvent(window, self)
+        QApplication.sendEvent(_main_window(self.card), self)
+
+
+def _main_window(widget: QWidget) -> QWidget:
+    window = widget.window()
+    while (owner := window.parentWidget()) is not None:
+        window = owner.window()
+    return window

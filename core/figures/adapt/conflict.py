@@ -63,6 +63,7 @@ def conflict_plot(result: Result, near: str) -> Plot:
                     legend=False,
                 )
             )
+    dotted = any(isinstance(mark, Curve) for mark in marks)
     return Plot(
         "two-sides",
         f"What each side says about {node.name}",
@@ -70,7 +71,9 @@ def conflict_plot(result: Result, near: str) -> Plot:
         Axis("", (0, 1.08), ticks=()),
         marks,
         caption="In the last event: the belief from its causes, and the likelihood from its "
-        "effects, raw and corrected for shifts. A dotted line is the causes' side, corrected.",
+        "effects, raw and corrected for shifts."
+        + " The dotted line is the causes' side, corrected."
+        * dotted,
     )
 
 

@@ -97,8 +97,23 @@ def _alarm_lane(watch: Watch) -> tuple[list[Mark], Ticks]:
 
     alarms = watch.p_values <= ALPHA
     marks: list[Mark] = [
-        Rule(float(height(ALPHA)), vertical=False, ink=Ink.ALARM, width=1, dash="dotted"),
-        Curve(watch.ends, height(watch.p_values), ink=Ink.TEXT, width=1.2),
+        Rule(
+            float(height(ALPHA)),
+            vertical=False,
+            ink=Ink.ALARM,
+            width=1,
+            dash="dotted",
+            label="α",
+            legend=False,
+        ),
+        Curve(
+            watch.ends,
+            height(watch.p_values),
+            ink=Ink.TEXT,
+            width=1.2,
+            label="p-value",
+            legend=False,
+        ),
         Points(watch.ends[~alarms], height(watch.p_values[~alarms]), ink=Ink.TEXT, size=4),
         Points(
             watch.ends[alarms],

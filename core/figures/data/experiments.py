@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.data.experiments import SHARES, Series
-from core.figures.detect.curves import RATE, STYLES, level_rule, rate_marks
+from core.figures.detect.curves import RATE, STYLES, level_rule, rate_axis, rate_marks
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Curve, Mark, Plot, PlotData, Points, Rule
 from core.figures.stock import notice
@@ -106,7 +106,7 @@ def alarms_over_shares(series: Series, alpha: float, reveal: bool) -> Plot:
         "data-alarms-over-share",
         "Alarms as an out-group takes over",
         Axis("share of current rows in the batch", (-0.03, 1.06), percent=True),
-        RATE,
+        rate_axis(marks),
         marks,
         caption=f"{_batches(series)} The rest of each batch is unseen reference rows.",
         data=_data(series, alpha, reveal),

@@ -84,7 +84,14 @@ def rate_plot(name: str, title: str, found: Survey, path: str, reveal: bool) -> 
     trials = next(iter(found.p_values.values())).shape[1]
     caption = f"Each point counts alarms on {trials:,} fresh batches. Bands are 95% intervals."
     header = ("detector", axis.label, "alarm rate", "low", "high", *["true error"] * reveal)
-    return Plot(name, title, axis, RATE, marks, caption=caption, data=PlotData(header, rows))
+    y = rate_axis(marks)
+    return Plot(name, title, axis, y, marks, caption=caption, data=PlotData(header, rows))
+
+
+def rate_axis(marks: list[Mark]) -> Axis:
+    """The axis of alarm rates, which names the true error too if that is drawn on it."""
+    with_error = any(mark.ink is Ink.TRUTH for mark in marks)
+    return replace(RATE, label="alarm rate, error") if with_error else RATE
 
 
 def slider_axis(experiment: Experiment, path: str) -> Axis:

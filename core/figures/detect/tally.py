@@ -53,7 +53,9 @@ def _shares(p_values: dict[str, np.ndarray], alpha: float) -> Plot:
         inks = [*inks, Ink.ALARM]
         p = np.vstack([p, p.min(0)])
     rates = alarm_rates(p, alpha)
-    marks: list[Mark] = [Rule(alpha, ink=Ink.MUTED, width=1, dash="dotted")]
+    marks: list[Mark] = [
+        Rule(alpha, ink=Ink.MUTED, width=1, dash="dotted", label="α", legend=False)
+    ]
     for row, (rate, ink) in enumerate(zip(rates.rate, inks, strict=True)):
         if np.isfinite(rate):
             marks.append(row_bar(row, rate, ink))

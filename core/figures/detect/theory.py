@@ -121,7 +121,7 @@ def _sizes(now: Theory, rungs: Sequence[Theory]) -> Plot:
         *_bound(rising, [rung.floor for rung in rising], "A.8, loose", Ink.INFERENCE, "dotted"),
         *_bound(falling, [-rung.margin for rung in falling], "A.4", Ink.SKY, "dashdot"),
         Points(*_measured(rising + falling), size=6, label="Measured"),
-        Rule(now.margin, ink=Ink.DEPLOYED),
+        Rule(now.margin, ink=Ink.DEPLOYED, label="Now", legend=False),
     ]
     if now.margin > 0:
         size = f"m = {now.needed}" if now.needed else f"m > {MAX_BATCH}"

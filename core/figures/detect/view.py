@@ -75,6 +75,11 @@ def marked(plot: Plot, at: tuple[float, ...]) -> Plot:
     marker: Mark = (
         Points(x, y[0], ink=Ink.DEPLOYED, shape="diamond", size=14, label="Now")
         if y
-        else Rule(float(np.log10(x[0]) if plot.x.log else x[0]), ink=Ink.DEPLOYED)
+        else Rule(
+            float(np.log10(x[0]) if plot.x.log else x[0]),
+            ink=Ink.DEPLOYED,
+            label="Now",
+            legend=False,
+        )
     )
     return replace(plot, marks=[*plot.marks, marker])

@@ -32,7 +32,15 @@ def future_plot(settings: DetectSettings) -> Plot:
     )
     values = future.values(slider, t)
     marks: list[Mark] = [
-        Rule(rest, vertical=False, ink=Ink.TRAINING, width=1, dash="dotted"),
+        Rule(
+            rest,
+            vertical=False,
+            ink=Ink.TRAINING,
+            width=1,
+            dash="dotted",
+            label="No shift",
+            legend=False,
+        ),
         Curve(
             t,
             values,
