@@ -14,7 +14,7 @@ from core.data.settings import DataSettings
 from core.detect.settings import DetectSettings
 from core.documents import Fields, Format, opening, read_bytes
 from core.errors import InputError
-from core.figures.choices import Chosen
+from core.figure_choices import Chosen
 from core.files import write_atomically
 from core.links import Trust, folder_of, linked, located, may_read, portable, trust_nothing
 from core.settings import Choice, Settings, Switch

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.errors import InputError
-from core.figures.choices import Chosen, PlotChoices, choices_for, with_choices
+from core.figure_choices import Chosen, PlotChoices, choices_for, with_choices
 from core.figures.comparing import Pin
 from core.figures.options import ExportOptions
 from core.figures.palette import Ink
@@ -51,6 +51,8 @@ class ExportDialog(Dialog):
         self.which.set_value(chosen.name if chosen else ALL)
         self.panels = Checklist(Choice("Panels", self._titles, help="The plots of the figure."))
         self.panels.set_value(tuple(self._plots))
+        for toggle in self.panels.toggles.values():
+            toggle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.columns = dropdown("Columns", "The number of panels in a row.", _COLUMNS)
         self.columns.set_value("0")
         self.shared = Toggle(Switch("Share axes", help="Axes with one label get one range."))

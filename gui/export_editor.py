@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.errors import InputError
+from core.figure_choices import LONGEST_TEXT, AxisChoices, PlotChoices, SeriesChoices
 from core.figures.adjusting import has_scale, shown_range
-from core.figures.choices import LONGEST_TEXT, AxisChoices, PlotChoices, SeriesChoices
 from core.figures.plot import Axis, Plot
 from core.figures.printing import with_full_legend
 from gui.widgets.choices import Dropdown

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.deferred import Call, call, later
-from core.figures.choices import Chosen
+from core.figure_choices import Chosen
 from core.figures.comparing import Pin
 from core.figures.options import Animation, ExportOptions, file_for, files_for
 from core.figures.plot import Plot

@@ -117,10 +117,8 @@ def _animation(scenario: Scenario, arguments: argparse.Namespace, inputs: list) 
 def _figures(scenario: Scenario, arguments: argparse.Namespace, inputs: list) -> Job[list[Path]]:
     from core.figures.export import export_plots
 
-    names, options = (
-        arguments.compose or [arguments.plot] * bool(arguments.plot),
-        export_options(arguments),
-    )
+    names = arguments.compose or [arguments.plot] * bool(arguments.plot)
+    options = export_options(arguments)
     plots, pin = (yield from stage(_named_plots(scenario, names), 0, 0.4)), None
     if arguments.pin:
         earlier, more = yield from _opened(arguments.pin, arguments)

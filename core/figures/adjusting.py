@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from core.errors import InputError
-from core.figures.choices import AxisChoices, PlotChoices
+from core.figure_choices import AxisChoices, PlotChoices
 from core.figures.plot import Axis, Plot, Range
 
 _NARROWEST = 1e-6

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from core.errors import InputError
+from core.figure_choices import choices_for
 from core.figures.adjusting import adjusted
-from core.figures.choices import choices_for
 from core.figures.export import carried
 from core.figures.figure import render
 from core.figures.fonts import font_warnings

@@ -7,7 +7,19 @@ import numpy as np
 
 from core.adapt.simulation.faults import dials
 from core.figures.palette import Ink
-from core.figures.plot import PINNED, Arrow, Axis, Band, Bars, Curve, Mark, Plot, Points, Rule
+from core.figures.plot import (
+    PIN_KEY,
+    PINNED,
+    Arrow,
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+)
 from core.phrases import first_few, with_minus
 from core.scenario import Scenario
 from core.settings import Choice
@@ -81,7 +93,7 @@ def overlaid(plot: Plot, pinned: Plot, name: str) -> Plot | None:
     if not (pale := [ghost for old in gone for ghost in _pale(old)]):
         return None
     nowhere = np.full(2, np.nan)
-    key = Curve(nowhere, nowhere, ink=Ink.MUTED, opacity=_PALE, label=f"{name} (pale)")
+    key = Curve(nowhere, nowhere, ink=Ink.MUTED, opacity=_PALE, label=name + PIN_KEY)
     return replace(on_axes_of(plot, pinned), marks=[*plot.marks, *pale, key])
 
 
@@ -93,7 +105,7 @@ def _pale(mark: Mark) -> Iterator[Mark]:
         case Points():
             yield replace(mark, key="")
         case Rule():
-            yield replace(mark, note=mark.note and f"pinned: {mark.note}")
+            yield replace(mark, note=mark.note and "pinned")
         case Curve() | Arrow() | Band():
             yield mark
         case Bars():

@@ -6,7 +6,7 @@ from itertools import product
 from typing import get_args
 
 from core.figures.palette import LIGHT, Ink, tinted
-from core.figures.plot import PINNED, Box, Dash, Fill, Mark, Plot, Points, Shape, Stroke
+from core.figures.plot import PIN_KEY, PINNED, Box, Dash, Fill, Mark, Plot, Points, Shape, Stroke
 
 CLEARLY = 0.2
 """The least difference in grey, from 0 to 1, that tells two series apart."""
@@ -20,7 +20,8 @@ def told_apart(plots: Sequence[Plot]) -> list[Plot]:
     series: dict[tuple[str, Ink], list[Mark]] = {}
     for plot in plots:
         for label, marks in plot.legend().items():
-            series.setdefault((label, marks[0].ink), []).extend(marks)
+            if not label.endswith(PIN_KEY):
+                series.setdefault((label, marks[0].ink), []).extend(marks)
     restyled: dict[Mark, Mark] = {}
     settled: list[list[Mark]] = []
     # The truth goes first, since its dashes cannot change.

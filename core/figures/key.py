@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
@@ -70,5 +71,6 @@ def _wrapped(label: str, place: str, size: Size) -> list[str]:
 
 def _columns(entries: Entries, size: Size) -> int:
     room = size.letters_across(0.9 * size.points)
-    lengths = [len(label) + _SWATCH_LETTERS for label, _ in entries]
-    return max(1, len(lengths) if sum(lengths) <= room else room // max(lengths))
+    lengths = np.array([len(label) + _SWATCH_LETTERS for label, _ in entries])
+    counts = range(2, len(entries) + 1)
+    return max((n for n in counts if sum(map(max, np.array_split(lengths, n))) <= room), default=1)

@@ -22,6 +22,8 @@ Shape: TypeAlias = Literal["circle", "triangle", "square", "diamond", "ring", "c
 
 PINNED = ", pinned"
 """Ends the label of a mark that shows a pinned state."""
+PIN_KEY = " (pale)"
+"""Ends the one legend entry that stands for all such marks."""
 
 DASH_PATTERNS: dict[Dash, tuple[float, ...]] = {
     "solid": (),
@@ -145,7 +147,7 @@ class Bars(Fill):
 
 
 @dataclass(frozen=True, eq=False)
-class Image(Mark):
+class Image(Fill):
     """A heat map over a rectangle: transparent at 0 or NaN, and the full ink at `top`."""
 
     values: np.ndarray
@@ -258,7 +260,7 @@ class Plot:
     data: PlotData | None = None
     """The table for CSV export. If None, the marks' coordinates are written."""
     legend_at: str = "below"
-    """Where an export puts the legend: one of `choices.LEGENDS`."""
+    """Where an export puts the legend: one of `figure_choices.LEGENDS`."""
     state: str = ""
     """Which of two compared states it shows. Its panel says so, even without titles."""
 

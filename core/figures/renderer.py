@@ -25,6 +25,8 @@ _MARKERS = {
     "diamond": "d",
     "cross": "X",
 }
+_HATCHED_FROM = 0.2
+"""The share of its full ink above which a heat map is hatched."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,14 @@ class MarkRenderer:
             aspect="auto",
             interpolation="bilinear" if image.smooth else "nearest",
         )
-        return [drawn]
+        strong = np.nan_to_num(image.values) > _HATCHED_FROM * image.top
+        if not (image.hatch and strong.any() and min(strong.shape) > 1):
+            return [drawn]
+        hatched = self.axes.contourf(
+            strong, [0.5, 1], colors="none", hatches=[image.hatch], extent=(*image.x, *image.y)
+        )
+        hatched.set(edgecolor=LIGHT[image.ink], linewidth=0)
+        return [drawn, hatched]
 
     def _box(self, box: marks.Box) -> list[Any]:
         (left, right), (bottom, top), style = box.x, box.y, self._stroke(box)
@@ -162,6 +171,6 @@ class MarkRenderer:
 def _fill(mark: Mark) -> dict[str, Any]:
     colour = LIGHT[mark.ink]
     if isinstance(mark, marks.Fill) and mark.hatch:
-        face, lines = (colour, 0.45 * mark.opacity), (colour, min(1, 2 * mark.opacity))
+        face, lines = (colour, mark.opacity), "white" if mark.opacity > 0.6 else colour
         return {"facecolor": face, "edgecolor": lines, "hatch": mark.hatch, "linewidth": 0}
     return {"facecolor": colour, "alpha": mark.opacity, "linewidth": 0}

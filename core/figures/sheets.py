@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
+from core.figure_choices import Chosen, choices_for
 from core.figures.adjusting import adjusted
-from core.figures.choices import Chosen, choices_for
 from core.figures.comparing import Pin, overlaid
 from core.figures.plot import PINNED, Plot
 

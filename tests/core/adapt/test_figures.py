@@ -16,6 +16,7 @@ from core.figures.palette import Ink
 from core.figures.plot import Band, Curve, Text
 from core.progress import finish
 from tests.core.adapt.engine import LOOPED, discrete, gaussian
+from tests.print_rules import assert_printable
 
 QUICK = AdaptSettings().changed({"assumptions.particles": 32})
 CHAIN = [gaussian("g0", [0], [1])] + [
@@ -56,6 +57,7 @@ def assert_sound(plot):
         arrays = [v for f in fields(mark) if isinstance(v := getattr(mark, f.name), np.ndarray)]
         assert isinstance(mark, Curve) or all(np.isfinite(array).all() for array in arrays)
     assert data_table(plot).header
+    assert_printable(plot)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

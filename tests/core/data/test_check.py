@@ -11,6 +11,7 @@ from core.figures.data.page import plots
 from core.figures.data_table import data_table
 from core.monitoring import MONITORS
 from core.progress import finish
+from tests.print_rules import assert_printable
 
 
 @pytest.fixture
@@ -135,6 +136,7 @@ def test_every_plot_is_finite_on_extreme_tables(on, frame, case):
                 assert -np.inf < low < high < np.inf
             words = re.findall(r"\w+", f"{plot.title} {plot.caption} {data_table(plot).rows}")
             assert "nan" not in words, plot.name
+            assert_printable(plot)
 
 
 @pytest.mark.parametrize("with_rows", [False, True])

@@ -18,6 +18,7 @@ from core.lessons import detect_measures
 from core.progress import finish
 from core.worlds import WORLDS
 from core.worlds.sine import Sine, SineShift, wave
+from tests.print_rules import assert_printable
 
 SMALL = {"classifier.steps": 60, "rivals.count": 60, "rivals.rounds": 99, "data.size": 300}
 OTHER_KINDS = {"data.kind": "gaussians", "classifier.kind": "logistic", "rivals.count": 60}
@@ -45,6 +46,7 @@ def assert_drawable(plot):
             assert np.isfinite([mark.x, mark.y]).all()
         if isinstance(mark, Rule):
             assert np.isfinite(mark.at)
+    assert_printable(plot)
 
 
 @pytest.fixture
