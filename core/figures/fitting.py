@@ -12,6 +12,8 @@ from core.figures.plot import Bars, Box, Mark, Plot, Range, Text
 _BODY = 12
 """The size of a diagram's ordinary text, whose rows are 16 apart."""
 _MOST_STRETCH = 1.9
+_GAP = 0.09
+"""The room on each side of a text, as a share of its size, so that two never read as one."""
 _LEFT_SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
 _Area = tuple[Range, Range]
 
@@ -81,7 +83,8 @@ def _area(text: Text, flatness: float) -> _Area:
     font = FontProperties(size=text.size, weight=600 if text.bold else 400)
     width = text_to_path.get_text_width_height_descent(text.text, font, ismath=False)[0]
     left, half = text.x - _LEFT_SHARE[text.align] * width, 0.4 * text.size * flatness
-    return (left, left + width), (text.y - half, text.y + half)
+    gap = _GAP * text.size
+    return (left - gap, left + width + gap), (text.y - half, text.y + half)
 
 
 def _meet(one: _Area, other: _Area) -> bool:

@@ -21,7 +21,9 @@ def columns_of(sheet: Sheet, size: Size) -> int:
     wanted = 3 if count % 3 == 0 and not in_pairs else 2
     if size.grows and any(panel.diagram for panel in sheet.panels):
         wanted = 1
-    return max(1, min(wanted, count, int(72 * size.width / size.points / _NARROWEST)))
+    # A slide cannot grow taller, so narrow panels suit it better than more rows.
+    most = int(72 * size.width / size.points / _NARROWEST) if size.grows else wanted
+    return max(1, min(wanted, count, most))
 
 
 def sharing_axes(panels: Sequence[Plot], columns: int) -> list[tuple[Plot, bool, bool]]:

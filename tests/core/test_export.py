@@ -1,6 +1,7 @@
 import csv
 import io
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -32,8 +33,10 @@ def content(plot, kind, scenario=None, **options):
 
 
 def test_each_mark_is_drawn_where_it_belongs():
+    # Series in a legend may be hatched, which would change single pixels.
+    plain = replace(chart(), marks=[replace(mark, legend=False) for mark in chart().marks])
     with house_style(Fonts()):
-        figure = lay_out(chart(), SIZES["page"], titles=True)
+        figure = lay_out(plain, SIZES["page"], titles=True)
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
     pixels = np.asarray(canvas.buffer_rgba())[::-1]

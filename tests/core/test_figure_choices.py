@@ -12,6 +12,7 @@ from core.cli import run_command
 from core.errors import InputError
 from core.figure_choices import PlotChoices
 from core.figures import animation
+from core.figures.adapt.tables import tables
 from core.figures.adjusting import adjusted
 from core.figures.comparing import Pin
 from core.figures.figure import house_style, lay_out
@@ -153,13 +154,17 @@ def test_enlarged_text_stays_in_its_box_and_numbers_are_never_cut():
     assert name.size * 0.3 == pytest.approx(7)
 
 
-@pytest.mark.parametrize("tab", ["monitor", "where", "time"])
-def test_the_tabs_that_no_other_test_walks_are_printable(tab):
-    small = {"classifier.steps": 30, "classifier.tune": False, "rivals.count": 60, "view.tab": tab}
-    data = Scenario(page="data", data=Scenario().data.changed(small)) if tab != "monitor" else None
-    for plot in finish(
-        plots_of(data or QUICK.changed({"adapt.view.tab": tab, "adapt.events": 30}))
-    ):
+def test_the_tabs_of_your_data_that_no_other_test_walks_are_printable():
+    small = {"classifier.steps": 30, "classifier.tune": False, "rivals.count": 60}
+    for tab in ("where", "time"):
+        data = Scenario().data.changed(small | {"view.tab": tab})
+        for plot in finish(plots_of(Scenario(page="data", data=data))):
+            assert_printable(plot)
+
+
+def test_the_papers_tables_are_printable():
+    size = QUICK.adapt.experiments.model_copy(update={"trials": 4, "particles": 8})
+    for plot in finish(tables(size, 0)).marked(3):
         assert_printable(plot)
 
 
