@@ -40,8 +40,8 @@ def fitted(plot: Plot, across: float, up: float) -> Plot:
     for text in sorted(texts, key=lambda text: -text.size):
         around = [box.x for box in boxes if _meet((box.x, box.y), ((text.x,) * 2, (text.y,) * 2))]
         left, right = min(around, key=lambda x: x[1] - x[0], default=plot.x.range)
-        for words in _shortenings(text.text):
-            larger = replace(text, text=words, size=max(text.size, least))
+        size = max(text.size, least)
+        for larger in _attempts(replace(text, size=size), size * across / up):
             area = _area(larger, across / up)
             within = left <= area[0][0] and area[0][1] <= right
             if within and not any(_meet(area, other) for other in taken):
@@ -73,10 +73,12 @@ def _behind_text(mark: Mark, texts: list[_Area]) -> Mark:
     return replace(mark, opacity=min(mark.opacity, 0.3)) if covered else mark
 
 
-def _shortenings(text: str) -> list[str]:
-    """The text, then ever less of it. Part of a number would mislead, so that is never cut."""
-    is_name = text[:1].isalpha()
-    return [text, *(f"{text[:end]}…" for end in range(len(text) - 2, 0, -1) if is_name)]
+def _attempts(text: Text, line: float) -> list[Text]:
+    """The text, then ever less of it. A number is never cut, but a bold one may drop a `line`."""
+    if text.text[:1].isalpha():
+        ends = range(len(text.text) - 2, 0, -1)
+        return [text, *(replace(text, text=f"{text.text[:end]}…") for end in ends)]
+    return [text, *[replace(text, y=text.y - line)] * text.bold]
 
 
 def _area(text: Text, flatness: float) -> _Area:

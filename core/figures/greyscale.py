@@ -6,7 +6,19 @@ from itertools import product
 from typing import get_args
 
 from core.figures.palette import LIGHT, Ink, tinted
-from core.figures.plot import PIN_KEY, PINNED, Box, Dash, Fill, Mark, Plot, Points, Shape, Stroke
+from core.figures.plot import (
+    PIN_KEY,
+    PINNED,
+    Box,
+    Dash,
+    Fill,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+    Shape,
+    Stroke,
+)
 
 CLEARLY = 0.2
 """The least difference in grey, from 0 to 1, that tells two series apart."""
@@ -24,12 +36,16 @@ def told_apart(plots: Sequence[Plot]) -> list[Plot]:
                 series.setdefault((label, marks[0].ink), []).extend(marks)
     restyled: dict[Mark, Mark] = {}
     settled: list[list[Mark]] = []
-    # The truth goes first, since its dashes cannot change.
-    for marks in sorted(series.values(), key=lambda marks: marks[0].ink is not Ink.TRUTH):
+    for marks in sorted(series.values(), key=_turn):
         free = (new for new in _styles(marks) if not any(_alike(new, old) for old in settled))
         settled.append(next(free, marks))
         restyled |= dict(zip(marks, settled[-1], strict=True))
     return [replace(plot, marks=_restyled(plot, restyled)) for plot in plots]
+
+
+def _turn(marks: list[Mark]) -> tuple[bool, bool]:
+    """The truth keeps its style first, since its dashes cannot change, and guide lines last."""
+    return marks[0].ink is not Ink.TRUTH, isinstance(marks[0], Rule)
 
 
 def _restyled(plot: Plot, restyled: dict[Mark, Mark]) -> list[Mark]:

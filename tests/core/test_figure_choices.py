@@ -19,7 +19,6 @@ from core.figures.figure import house_style, lay_out
 from core.figures.fitting import fitted
 from core.figures.fonts import Fonts
 from core.figures.options import SIZES, Animation
-from core.figures.pages import plots_of
 from core.figures.palette import Ink
 from core.figures.plot import Axis, Bars, Box, Curve, Plot, Points, Text
 from core.figures.printing import for_print
@@ -152,14 +151,6 @@ def test_enlarged_text_stays_in_its_box_and_numbers_are_never_cut():
     name, share = fitted(replace(diagram(), marks=marks), 0.3, 0.3).marks[1:]
     assert name.text.startswith("Temp") and name.text.endswith("…") and share.text == "45%"
     assert name.size * 0.3 == pytest.approx(7)
-
-
-def test_the_tabs_of_your_data_that_no_other_test_walks_are_printable():
-    small = {"classifier.steps": 30, "classifier.tune": False, "rivals.count": 60}
-    for tab in ("where", "time"):
-        data = Scenario().data.changed(small | {"view.tab": tab})
-        for plot in finish(plots_of(Scenario(page="data", data=data))):
-            assert_printable(plot)
 
 
 def test_the_papers_tables_are_printable():

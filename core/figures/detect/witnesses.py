@@ -77,7 +77,7 @@ def _field_plot(
         y = Axis("more old ↔ new", (-top, top))
         marks = [
             Rule(0, vertical=False, ink=Ink.MUTED, width=1),
-            Curve(grid, values, ink=Ink.INFERENCE),
+            Curve(grid, values, ink=Ink.INFERENCE, label="New against old", legend=False),
         ]
         for points, (label, ink, sign) in zip(shown, _SIDES, strict=True):
             rug = np.full(len(points), 0.9 * sign * top)

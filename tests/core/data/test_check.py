@@ -130,7 +130,8 @@ EXTREMES = {
 def test_every_plot_is_finite_on_extreme_tables(on, frame, case):
     settings = on(*EXTREMES[case](frame(60), frame(60, 1)), trials__count=20)
     columns = [{"view.column": name} for name in ("x", "height", "site")]
-    for change in (*columns, {"view.tab": "experiments"}, {"view.tab": "tuning"}):
+    tabs = [{"view.tab": tab} for tab in ("where", "experiments", "tuning")]
+    for change in (*columns, *tabs):
         for plot in finish(plots(settings.changed(change), reveal=True)):
             for low, high in (plot.x.range, plot.y.range):
                 assert -np.inf < low < high < np.inf

@@ -5,6 +5,7 @@ import pandas as pd
 
 from core.figures.data.page import plots
 from core.progress import finish
+from tests.print_rules import assert_printable
 
 
 def test_the_alarm_comes_in_the_period_that_shifts_however_the_file_is_sorted(on, frame):
@@ -13,6 +14,7 @@ def test_the_alarm_comes_in_the_period_that_shifts_however_the_file_is_sorted(on
     settings = on(reference, current, view__tab="time", trials__order="month")
     for reveal in (True, False):
         plot = finish(plots(settings, reveal))[-1]
+        assert_printable(plot)
         table = pd.DataFrame(plot.data.rows, columns=plot.data.header)
         assert plot.title.startswith("Test martingale first alarms in period 4;")
         assert ("ADWIN evidence" in table) == table["From labels"].notna().any() == reveal
