@@ -31,7 +31,7 @@ def test_tab_goes_down_a_dialog_and_each_control_has_a_name(user, window, name):
         assert len(visited) < 50
     heights = [widget.mapTo(dialog, QPoint()).y() for widget in visited]
     assert len(heights) > 4
-    columns = 2 if name == "inspector" else 1
+    columns = 2 if name in ("export", "inspector") else 1
     assert sum(after < before for before, after in pairwise(heights)) == columns, "once for each"
     for widget in visited:
         assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
