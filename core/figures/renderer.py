@@ -13,6 +13,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Patch
 from matplotlib.path import Path
 
 from core.figures import plot as marks
+from core.figures.options import SMALLEST_TEXT
 from core.figures.palette import LIGHT, tinted
 from core.figures.plot import Mark, Plot
 
@@ -24,6 +25,8 @@ _MARKERS = {
     "diamond": "d",
     "cross": "X",
 }
+_HATCHED_FROM = 0.2
+"""The share of its full ink above which a heat map is hatched."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,14 @@ class MarkRenderer:
             aspect="auto",
             interpolation="bilinear" if image.smooth else "nearest",
         )
-        return [drawn]
+        strong = np.nan_to_num(image.values) > _HATCHED_FROM * image.top
+        if not (image.hatch and strong.any() and min(strong.shape) > 1):
+            return [drawn]
+        hatched = self.axes.contourf(
+            strong, [0.5, 1], colors="none", hatches=[image.hatch], extent=(*image.x, *image.y)
+        )
+        hatched.set(edgecolor=LIGHT[image.ink], linewidth=0)
+        return [drawn, hatched]
 
     def _box(self, box: marks.Box) -> list[Any]:
         (left, right), (bottom, top), style = box.x, box.y, self._stroke(box)
@@ -147,7 +157,7 @@ class MarkRenderer:
             text.x,
             text.y,
             text.text,
-            size=text.size * self.text_unit,
+            size=max(text.size * self.text_unit, SMALLEST_TEXT),
             weight=600 if text.bold else 400,
             color=LIGHT[text.ink],
             alpha=text.opacity,
@@ -159,4 +169,8 @@ class MarkRenderer:
 
 
 def _fill(mark: Mark) -> dict[str, Any]:
-    return {"facecolor": LIGHT[mark.ink], "alpha": mark.opacity, "linewidth": 0}
+    colour = LIGHT[mark.ink]
+    if isinstance(mark, marks.Fill) and mark.hatch:
+        face, lines = (colour, mark.opacity), "white" if mark.opacity > 0.6 else colour
+        return {"facecolor": face, "edgecolor": lines, "hatch": mark.hatch, "linewidth": 0}
+    return {"facecolor": colour, "alpha": mark.opacity, "linewidth": 0}
