@@ -111,7 +111,7 @@ def _teach_menu(menu: QMenu, classroom: Classroom) -> None:
     menu.addAction("&Presenter mode", QKeySequence("F5"), classroom.presenter.toggle)
     menu.addSeparator()
     menu.addAction("&Open a lesson file…", files.ask_open_lesson)
-    menu.addAction("&Save this view as a step…", QKeySequence("Ctrl+L"), files.ask_step)
+    menu.addAction("&Add this view as a step…", QKeySequence("Ctrl+L"), files.ask_step)
     handout = menu.addAction("Export this lesson's &handout…", classroom.ask_handout)
     menu.aboutToShow.connect(lambda: handout.setEnabled(classroom.lesson_file is not None))
 

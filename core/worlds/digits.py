@@ -63,7 +63,7 @@ class DigitShift(Shift):
     def types(self) -> dict[ShiftType, object]:
         return {
             ShiftType.COVARIATE: self.turn or self.blur or self.noise or self.contrast != 1,
-            ShiftType.PRIOR: self.more.zeros != _EVEN,
+            ShiftType.LABEL: self.more.zeros != _EVEN,
             ShiftType.CONCEPT: self.more.label_noise,
         }
 

@@ -115,7 +115,7 @@ class GaussianShift(Shift):
         swapped = abs(self.turn) == 180 and self.positives == 0.5
         return {
             ShiftType.COVARIATE: moved or more.slide or (self.turn and not swapped),
-            ShiftType.PRIOR: self.positives != 0.5,
+            ShiftType.LABEL: self.positives != 0.5,
             ShiftType.CONCEPT: moved or self.turn or more.rule,
         }
 

@@ -109,7 +109,7 @@ class SineShift(Shift):
         moved = self.zeta or self.gap or more.spread != 1 or more.mirrored or more.overlap
         return {
             ShiftType.COVARIATE: moved,
-            ShiftType.PRIOR: self.positives != 0.5,
+            ShiftType.LABEL: self.positives != 0.5,
             ShiftType.CONCEPT: self.rule or more.label_noise or more.overlap,
         }
 

@@ -84,7 +84,7 @@ class Draws:
 
 class ShiftType(StrEnum):
     COVARIATE = auto()
-    PRIOR = "label"
+    LABEL = auto()
     CONCEPT = auto()
 
 

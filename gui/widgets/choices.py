@@ -156,7 +156,9 @@ class Tabs(QTabBar):
         """Show only these tabs."""
         with QSignalBlocker(self):
             for index, name in enumerate(self.names):
-                self.setTabVisible(index, name in names)
+                # A call that changes nothing makes Qt forget to close the earlier gaps.
+                if self.isTabVisible(index) != (name in names):
+                    self.setTabVisible(index, name in names)
             self.setCurrentIndex(self.names.index(chosen))
         self.updateGeometry()
 

@@ -1,5 +1,6 @@
 """Editors for typed values, and for a list of groups to tick."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,9 @@ from gui.widgets.typing_boxes import LineEdit
 
 
 def listed(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
+    """The items between commas. A comma inside brackets, as in (0, 50], does not part them."""
+    items = re.findall(r"(?:[(\[][^()\[\]]*[)\]]|[^,])+", text)
+    return tuple(filter(None, map(str.strip, items)))
 
 
 class TextField(QWidget):

@@ -138,6 +138,7 @@ class PlotCard(Card):
         if self.plot is None:
             return
         large = PlotCard(headline=True)
+        large.withhold_headline(self._stand_in)
         large.set_plot(self.plot)
         self.plot_changed.connect(large.set_plot)
         for signal in ("clicked", "picked", "grabbed", "dragged"):

@@ -38,6 +38,8 @@ def conflict_plot(result: Result, near: str) -> Plot:
         axis = Axis(node.name, node_range(network, node.name))
         x = np.linspace(*axis.range, POINTS)
 
+    if not result.posterior.estimates:  # Nothing may shift, so nothing is corrected.
+        corrected = None
     series = []
     if fixed:
         series.append((_causes(fixed, x), Ink.TRAINING, "causes"))
@@ -71,7 +73,7 @@ def conflict_plot(result: Result, near: str) -> Plot:
         Axis("", (0, 1.08), ticks=()),
         marks,
         caption="In the last event: the belief from its causes, and the likelihood from its "
-        "effects, raw and corrected for shifts."
+        f"effects{', raw and corrected for shifts' * bool(corrected)}."
         + " The dotted line is the causes' side, corrected."
         * dotted,
     )

@@ -122,7 +122,9 @@ def separated(network: Network, focus: str, given: frozenset[str]) -> list[str]:
 
 def _finding(focus: str, given: list[str], apart: list[str]) -> str:
     knowing = f"Given {listed(given, most=3)}, " * bool(given)
-    return f"{knowing}{focus} is d-separated from {listed(apart, most=3) or 'no node'}"
+    if not apart:
+        return f"{knowing}{focus} is d-connected to every other node"
+    return f"{knowing}{focus} is d-separated from {listed(apart, most=3)}"
 
 
 def _graph(network: Network) -> nx.DiGraph:

@@ -92,7 +92,8 @@ def _skipped(audit: Audit) -> str:
 def _yardstick(audit: Audit) -> str:
     yardstick = audit.diagnosis.yardstick
     trust = yardstick.trust if audit.diagnosis.sensors.names else yardstick.table_trust
-    worth = "each event counts in full" if trust > 0.7 else f"{1 / trust:,.0f} events count as one"
+    alike = f"{1 / trust:,.0f} events in a row are one piece of evidence"
+    worth = "each event counts in full" if trust > 0.7 else alike
     if yardstick.measured:
         return f"By the healthy stretch, {worth}."
     return f"With no healthy stretch, the log's own autocorrelation says that {worth}."

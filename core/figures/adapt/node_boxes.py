@@ -23,8 +23,13 @@ def _label_width(node: Discrete) -> float:
     return min(76.0, 4 + 7.4 * max(map(len, _labels(node))))
 
 
+def _heading(node: Node) -> str:
+    """Its name or, if that is a bare letter, a title that holds it, such as "Sensor A"."""
+    return node.title if len(node.name) == 1 and node.name in node.title.split() else node.name
+
+
 def node_size(node: Node, *, badge: bool = False) -> tuple[float, float]:
-    named = min(190.0, 2 * PAD + 8.6 * len(node.name) + 30 * badge)
+    named = min(190.0, 2 * PAD + 8.6 * len(_heading(node)) + 30 * badge)
     if not isinstance(node, Discrete):
         return max(WIDTH, named), HEIGHT - 16 * badge
     lines = len(_labels(node))
@@ -64,7 +69,7 @@ def outline(node: Node, slot: Slot, *, seen: bool, width: float) -> Box:
 
 def node_frame(node: Node, slot: Slot, *, seen: bool, badge: bool = False) -> list[Mark]:
     box = outline(node, slot, seen=seen, width=2.2 if badge else 1.1)
-    marks: list[Mark] = [box, slot.title(node.name, 26 * badge)]
+    marks: list[Mark] = [box, slot.title(_heading(node), 26 * badge)]
     if not isinstance(node, Discrete):
         return marks
     rows, start, length = _state_rows(node, slot)
@@ -95,7 +100,7 @@ def node_content(
         return [Text(*middle, number(float(belief)), size=20, bold=True, ink=Ink.TRAINING)]
     span = node_range(network, node.name)
     marks: list[Mark] = [density_curve(belief, span, inside)]
-    if len(node.name) < 6 and slot.top - slot.bottom >= HEIGHT:
+    if len(_heading(node)) < 9 and slot.top - slot.bottom >= HEIGHT:
         marks.append(slot.corner(number(belief.centre), Ink.INFERENCE))
     return marks if np.isnan(truth) else [inside.truth(truth, span), *marks]
 

@@ -125,6 +125,8 @@ def mistakes_over(
         for (label, ink, dash), each in losses.items()
     ]
     x = event_axis(seen)
-    top = round_up(max(0.25 * x.range[1] * counts, 1e-9, *(curve.y[-1] for curve in curves)))
+    top = round_up(
+        max(0.25 * min(x.range[1], 400) * counts, 1e-9, *(curve.y[-1] for curve in curves))
+    )
     y = Axis("count" if counts else "total", (-0.03 * top, top), whole=counts)
     return Plot("mistakes", title, x, y, [*rules, *curves], caption=caption)

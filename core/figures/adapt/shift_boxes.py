@@ -14,12 +14,19 @@ from core.figures.plot import Bars, Box, Mark, Text
 MOST_STACKED = 3
 
 
+def _given(shift: ShiftVariable) -> str:
+    """The parents' states beside a strip: a short one in full, or else their initials."""
+    whole = len(shift.given) == 1 and len(shift.given[0]) <= 5
+    return shift.given[0] if whole else "".join(state[0] for state in shift.given[:2])
+
+
 def _strips(shifts: tuple[ShiftVariable, ...], slot: Slot) -> list[Slot]:
     """A slot for each shift: stacked if there are up to `MOST_STACKED`, or else overlaid."""
     inside = slot.inside
     if not 1 < len(shifts) <= MOST_STACKED:
         return [inside] * len(shifts)
-    room = Slot(inside.left + 16, inside.right, inside.bottom, inside.top + 2)
+    named = max(16, 2 + 7.4 * max(len(_given(shift)) for shift in shifts))
+    room = Slot(inside.left + named, inside.right, inside.bottom, inside.top + 2)
     return [room.strip(i, len(shifts)) for i in range(len(shifts))]
 
 
@@ -52,7 +59,7 @@ def shift_frame(
         heights = smoothed_histogram(prior.estimates[shift.name].draws, shift_range(network, shift))
         marks.append(strip.filled_curve(0.35 * heights, Ink.MUTED, 0.22))
         if 1 < len(shifts) <= MOST_STACKED:
-            name = "".join(state[0] for state in shift.given[:2])
+            name = _given(shift)
             marks.append(
                 Text(slot.inside.left, sum(strip.y) / 2, name, ink=Ink.MUTED, align="left")
             )

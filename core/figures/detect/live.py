@@ -14,6 +14,7 @@ from core.figures.detect.columns import columns_panel
 from core.figures.detect.images import projection
 from core.figures.detect.scene import Shown, scene
 from core.figures.detect.sketches import painting
+from core.figures.detect.uncertainty import with_intervals
 from core.figures.detect.view import Live, Panel, Tests
 from core.figures.palette import Ink
 from core.figures.plot import Plot, Rule
@@ -91,8 +92,11 @@ def _drawn(
     verdicts = {DPDDM: shown.seen.verdict} if shown.seen else {}
     own = estimators and estimators.of == (fitted.sampler, settings.classifier)
     ready = estimators if own else None
+    main = yield from scene(fitted, pictured, layers, reveal, words)
+    if settings.view.tab == "uncertainty" and not fitted.world.classes:
+        main = yield from with_intervals(main, fitted, settings.coverage)
     return Live(
-        (yield from scene(fitted, pictured, layers, reveal, words)),
+        main,
         _tests(verdicts, settings.detector, settings.test.alpha),
         wording.true_error(fitted.world, *truths[0], layers.confidence) if reveal else None,
         wording.kind_of_shift(fitted.world, shift),

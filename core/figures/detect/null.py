@@ -16,7 +16,7 @@ _BINS = 30
 def null_plot(name: str, verdict: Verdict, alpha: float) -> Plot:
     entry, null = MONITORS[name], verdict.null
     is_rate = name == DPDDM
-    title = "This batch against calibration Φ" if is_rate else f"{entry.label} against shuffles"
+    title = "This batch against Φ, with no shift" if is_rate else f"{entry.label} against shuffles"
     if is_rate and verdict.batch_rows <= MAX_BATCH:
         x, bars = rate_axis(entry.statistic), rate_bars(null, verdict.batch_rows)
     else:

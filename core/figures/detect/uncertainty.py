@@ -1,5 +1,7 @@
 """The Uncertainty tab: the reliability diagram, and conformal sets along a shift."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.detect.settings import Experiment
@@ -8,9 +10,10 @@ from core.detect.sweeps import along
 from core.detect.uncertainty import Sets, conformal_sets
 from core.estimation.conformal import reliability
 from core.figures.detect.curves import slider_axis
+from core.figures.detect.plane import model_line
 from core.figures.detect.view import Panel
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Curve, Dash, Mark, Plot, PlotData, Points, Rule, Shape
+from core.figures.plot import Axis, Band, Curve, Dash, Mark, Plot, PlotData, Points, Rule, Shape
 from core.figures.stock import notice
 from core.progress import Job, stage
 from core.worlds.world import Shift
@@ -74,6 +77,15 @@ def uncertainty_panel(experiment: Experiment, level: float, reveal: bool) -> Job
             ),
         ],
     )
+
+
+def with_intervals(scene: Plot, fitted: Study, level: float) -> Job[Plot]:
+    """A regression's picture, with its plain conformal intervals behind it."""
+    rest = fitted.world.no_shift
+    half = (yield from stage(conformal_sets(fitted, rest, level), 1, 1))[0].size / 2
+    x, y = model_line(fitted.sampler, rest, fitted.model)
+    band = Band(x, y - half, y + half, ink=Ink.MUTED, opacity=0.15, label=f"{level:.0%} interval")
+    return replace(scene, marks=[band, *scene.marks])
 
 
 def _along(

@@ -12,7 +12,7 @@ from core.worlds.world import Shift, ShiftType, World
 
 _MOVES = {
     ShiftType.COVARIATE: "the inputs move",
-    ShiftType.PRIOR: "the class balance moves",
+    ShiftType.LABEL: "the class balance moves",
     ShiftType.CONCEPT: "the right answers move",
 }
 

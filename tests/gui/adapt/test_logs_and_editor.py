@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from core.figures.plot import Box, Points
+from gui.widgets.fields import listed
 from tests.core.adapt.rooms import room
 from tests.gui.user import LEFT, wait_until
 
@@ -88,3 +89,7 @@ def test_the_readings_get_more_height_than_the_incident_log(user):
     page = user.start("adapt", {"view.tab": "incidents"})
     user.settle()
     assert page.scene.height() > 1.5 * page.support_panel.height()
+
+
+def test_a_comma_inside_an_interval_does_not_part_states():
+    assert listed("(0, 50], [50, 100), more,, ") == ("(0, 50]", "[50, 100)", "more")
