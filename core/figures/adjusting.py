@@ -14,11 +14,12 @@ _NARROWEST = 1e-6
 def adjusted(plot: Plot, choices: PlotChoices) -> Plot:
     """The plot as chosen. Choices for series that it does not have are ignored."""
     hidden = {series.name for series in choices.series if not series.shown}
+    parts = tuple(f"{name}, " for name in hidden)  # Such as "MMD, 95% interval".
     names = {series.name: series.label for series in choices.series if series.label}
     marks = [
         replace(mark, label=names[mark.label]) if mark.label in names else mark
         for mark in plot.marks
-        if mark.label not in hidden
+        if mark.label not in hidden and (mark.legend or not mark.label.startswith(parts))
     ]
     x, y = plot.x, plot.y
     if not plot.diagram:
@@ -62,7 +63,7 @@ def _axis(axis: Axis, choices: AxisChoices, called: str) -> Axis:
         raise InputError(f"{called} is logarithmic, so it should start above 0, not at {low:g}.")
     ends = [end / 100 if axis.percent else end for end in (low, high)]
     low, high = map(math.log10, ends) if axis.log else ends
-    axis = replace(axis, range=(low, high))
+    axis = replace(axis, range=(low, high), chosen=True)
     if len(axis.marked(axis.range, 5)) < 2:
         axis = replace(axis, ticks=None)
         axis = replace(axis, ticks=tuple((end, axis.describe(end)) for end in axis.range))

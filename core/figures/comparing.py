@@ -62,7 +62,7 @@ def _said(scenario: Scenario, path: str) -> str:
         choice: Choice = scenario.control(path)
         return choice.options[value]
     numbers = ", ".join(with_minus(f"{each:.4g}") for each in np.ravel(value))
-    return f"{scenario.label(path)} {numbers}"
+    return f"{scenario.label(path)} = {numbers}"
 
 
 def same_scale(one: Axis, other: Axis) -> bool:

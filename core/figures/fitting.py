@@ -76,8 +76,10 @@ def _behind_text(mark: Mark, texts: list[_Area]) -> Mark:
 def _attempts(text: Text, line: float) -> list[Text]:
     """The text, then ever less of it. A number is never cut, but a bold one may drop a `line`."""
     if text.text[:1].isalpha():
-        ends = range(len(text.text) - 2, 0, -1)
-        return [text, *(replace(text, text=f"{text.text[:end]}…") for end in ends)]
+        # In "Detector O" it is the letter that tells one from another.
+        letter = text.text[-2:] if text.text[-2:-1] == " " else ""
+        ends = range(len(text.text) - len(letter) - 2, 0, -1)
+        return [text, *(replace(text, text=f"{text.text[:end]}…{letter}") for end in ends)]
     return [text, *[replace(text, y=text.y - line)] * text.bold]
 
 

@@ -202,6 +202,8 @@ class Axis:
     """The range and all positions are log₁₀ of the values."""
     ticks: tuple[tuple[float, str], ...] | None = None
     """Positions and their text, as for categories. Empty hides the scale."""
+    chosen: bool = False
+    """The user set its range, so it does not share one with axes that they did not."""
 
     def describe(self, value: float) -> str:
         ticks = dict(self.ticks or ())

@@ -8,6 +8,8 @@ from core.errors import InputError
 MATHS = r"(?<!\\)\$(?P<tex>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)"
 """As in Pandoc, no space just inside the signs and no digit after them, so "$5 or $6" is text."""
 LONGEST = 200
+_SHORT_FORMS = re.compile(r"\\(le|ge)(?![A-Za-z])")
+"""Common in TeX, but matplotlib knows only the long forms."""
 
 
 def formulas_in(text: str) -> list[str]:
@@ -19,7 +21,7 @@ def picture_of(tex: str, pixels: float, colour: str) -> bytes:
     if len(tex) > LONGEST:
         raise InputError(f"A formula has at most {LONGEST} characters.")
     try:
-        return later.figures.formula.typeset(tex, pixels, colour)
+        return later.figures.formula.typeset(_SHORT_FORMS.sub(r"\\\1q", tex), pixels, colour)
     except (ValueError, RecursionError) as error:
         cause = re.sub(r"^\w+: |\s+\(at char.*", "", str(error).strip().splitlines()[-1])
         raise InputError(f"${tex}$ cannot be typeset: {cause}.") from None

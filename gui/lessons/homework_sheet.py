@@ -119,7 +119,7 @@ class HomeworkSheet(QWidget):
     def _draw(self, number: int) -> None:
         mystery, rows = self.assignment.mysteries[number], []
         for plots, large in ((mystery.pictures, True), (mystery.details, False)):
-            cards = [PlotCard(headline=large) for _ in plots]
+            cards = [PlotCard(headline=large, pinnable=False) for _ in plots]
             for card, plot in zip(cards, plots, strict=True):
                 card.set_plot(plot)
             rows.append(row(*cards, spacing=GAP, stretch=[1] * len(cards)))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from core.errors import InputError
 from core.figures.palette import Ink
 from core.lessons.lesson import StepFields, step_from
+from core.lessons.maths import formulas_in
 from core.lessons.words import Words, draft_of, words_of
 from gui.animation_dialog import sliders_of
 from gui.dialogs import Dialog
@@ -50,6 +51,10 @@ class StepDialog(Dialog):
             raise InputError(f"Begin the right prediction, and no other, with {_RIGHT}.")
         if lines and not self.question.text().strip():
             raise InputError("Predictions need a question.")
+        if formulas_in("\n".join([self.title.text(), *lines])):
+            raise InputError(
+                "A title or a prediction cannot hold maths. Type signs such as α or ≤."
+            )
         optional = {
             "question": self.question.text().strip(),
             "options": [line.removeprefix(_RIGHT).strip() for line in lines],

@@ -24,7 +24,9 @@ class PlotCard(Card):
 
     plot_changed = Signal(object)
 
-    def __init__(self, *, headline: bool = False, placeholder: str = "") -> None:
+    def __init__(
+        self, *, headline: bool = False, placeholder: str = "", pinnable: bool = True
+    ) -> None:
         super().__init__()
         self.view = PlotView()
         self.title = FittedLabel(placeholder, size=19 if headline else 13.5, bold=True)
@@ -34,6 +36,7 @@ class PlotCard(Card):
         self._stand_in = ""
         self.plot: Plot | None = None
         """The present state's, without anything pinned."""
+        self._pinnable = pinnable
         self._pinboard: Pinboard | None = None
         self.pinned_view: PlotView | None = None
         """Made when a pinned plot first stands beside this one."""
@@ -73,7 +76,7 @@ class PlotCard(Card):
         self.plot_changed.emit(plot)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._pinboard is None:
+        if self._pinboard is None and self._pinnable:
             direct = Qt.FindChildOption.FindDirectChildrenOnly
             self._pinboard = _main_window(self).findChild(Pinboard, options=direct)
             if self._pinboard:
@@ -137,7 +140,7 @@ class PlotCard(Card):
         """Open a large copy in a dialog, which follows this plot's updates."""
         if self.plot is None:
             return
-        large = PlotCard(headline=True)
+        large = PlotCard(headline=True, pinnable=self._pinnable)
         large.withhold_headline(self._stand_in)
         large.set_plot(self.plot)
         self.plot_changed.connect(large.set_plot)

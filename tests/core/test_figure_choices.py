@@ -20,7 +20,8 @@ from core.figures.fitting import fitted
 from core.figures.fonts import Fonts
 from core.figures.options import SIZES, Animation
 from core.figures.palette import Ink
-from core.figures.plot import Axis, Bars, Box, Curve, Plot, Points, Text
+from core.figures.panels import sharing_axes
+from core.figures.plot import Axis, Band, Bars, Box, Curve, Plot, Points, Text
 from core.figures.printing import for_print
 from core.figures.sheets import composed, sheet_of
 from core.progress import finish
@@ -107,7 +108,7 @@ def test_the_command_composes_a_comparison(tmp_path):
     flags = "--compose", "mistakes,network", "--pin", str(before), "--format", "svg,csv"
     assert export(tmp_path, QUICK, *flags, "--no-titles") == 0
     drawn = words(tmp_path / "panels.svg")
-    assert {"(a)", "(b) Pinned: Sensor A offset 2", "(c) Now: Sensor A offset 14"} <= drawn
+    assert {"(a)", "(b) Pinned: Sensor A offset = 2", "(c) Now: Sensor A offset = 14"} <= drawn
     rows = csv.DictReader((tmp_path / "panels.csv").read_text("utf-8-sig").splitlines())
     assert len({row["plot"] for row in rows}) == 4
 
@@ -167,3 +168,13 @@ def test_an_animation_is_titled_in_words(tmp_path, monkeypatch):
     sweep = Animation("adapt.A.offset", -1, 3, 2, "mistakes")
     finish(animation.write_animation(QUICK, sweep, tmp_path / "a.gif"))
     assert titles == ["Sensor A offset: −1", "Sensor A offset: 3"]
+
+
+def test_a_hidden_series_takes_its_band_and_a_typed_range_is_not_shared():
+    band = Band(X, X, X + 1, label="a, 95% interval", legend=False)
+    plot = replace(line(), marks=[band, *line().marks])
+    chosen = {"plot": "line", "y": {"high": 50}, "series": [{"name": "a", "shown": False}]}
+    own = adjusted(plot, PlotChoices.parse(chosen))
+    assert own.marks == []
+    shared = sharing_axes([own, line("other")], 2)
+    assert [panel.y.range for panel, *_ in shared] == [(0, 0.5), (0, 1)]

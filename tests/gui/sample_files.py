@@ -15,7 +15,7 @@ def write_samples(folder):
     write_network(_tree(), folder / "tree.bif")
     write_network(shipped("road"), folder / "road.json")
     save_scenario(Scenario(page="adapt").changed({"adapt.events": 12}), folder / "scenario.json")
-    (folder / "lesson.toml").write_bytes((ASSETS / "lessons" / "09-one-sensor.toml").read_bytes())
+    (folder / "lesson.toml").write_bytes((ASSETS / "lessons" / "16-one-sensor.toml").read_bytes())
     for path in list(folder.iterdir()):
         content = path.read_bytes()
         path.with_stem(f"cut {path.stem}").write_bytes(content[: len(content) // 2])

@@ -65,11 +65,11 @@ def test_a_pin_stays_through_a_drag_and_never_shows_a_hidden_truth(user, window)
     user.press("Ctrl+P")
     user.drag(ZETA, 1.0)
     user.settle()
-    assert "Pinned: Slide along the curve 3 (pale)" in card.view.plot.legend()
+    assert "Pinned: Slide along the curve = 3 (pale)" in card.view.plot.legend()
 
     pick(card, "Side by side")
     assert card.pinned_view.isVisible() and card.pinned_view.plot.marks is pinned.marks
-    assert "Now: Slide along the curve 1" in user.reads()
+    assert "Now: Slide along the curve = 1" in user.reads()
     user.click(window.export_button)
     dialog = window.findChild(ExportDialog)
     assert [len(sheet.panels) for sheet in dialog.sheets()] == [2, 2, 2]

@@ -75,7 +75,11 @@ class Probe:
         return GLIDE_MS / 1000 if slides and tutor.beat.name == "ASKING" else 0
 
     def lesson(self, name):
-        return _centre(self.window.library.cards[name].start)
+        from PySide6.QtWidgets import QScrollArea
+
+        start = self.window.library.cards[name].start
+        self.window.library.findChild(QScrollArea).ensureWidgetVisible(start)
+        return _centre(start)
 
     def next_button(self):
         return _centre(self.window.classroom.guide.next_button)

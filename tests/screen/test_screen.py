@@ -85,7 +85,8 @@ class TestOneWindow:
     def test_each_step_of_a_lesson_is_painted(self, app):
         go_to(app, "lessons")
         steps = [step for step, _ in actions.walk_lesson(app, "adapting")]
-        assert [step[0] for step in steps[:-1]] == [0, 0, 1, 1, 2, 2]
+        assert [step[0] for step in steps[:-1]] == [0, 0, 1, 1, 2, 2, 2]
+        assert steps[-2][1] == "RECAP"
 
     def test_presenting_fills_the_screen_and_a_resized_window_is_painted(self, app):
         go_to(app, "detect")

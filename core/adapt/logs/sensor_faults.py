@@ -70,7 +70,9 @@ def _join_as_a_drift(ledger: FaultLedger, h: int, now: int) -> None:
     ledger.faults = [fault for fault in kept if fault not in stairs]
     first = min(oldest.start, max(ledger.settled(h), 2 * oldest.start - now))
     stretch = ledger.stretch(h, first, (first + now) // 2, now)
-    apart = stretch.residuals.gain(h, sum(map(stretch.excess, stairs))) @ stretch.weights
+    apart = (
+        stretch.residuals.gain(h, np.sum(list(map(stretch.excess, stairs)), 0)) @ stretch.weights
+    )
     starts = np.linspace(first, oldest.found, 12).round().astype(int).tolist()
     best = max(explanations(stretch, [], list(set(starts))), key=_evidence)
     if best.fault and best.evidence > apart - _WORTH_A_CHANGE * (len(stairs) - 1):

@@ -31,9 +31,9 @@ class GraphEditor(PlotCard):
     def follow(self, network: Network, focus: str) -> None:
         self._network, self._focus = network, focus
         self.given = [name for name in self.given if name in network.by_name and name != focus]
-        self._draw()
+        self._redraw()
 
-    def _draw(self) -> None:
+    def _redraw(self) -> None:
         if self._network:
             selected = self._focus, *self.given
             self.lane.submit(
@@ -61,11 +61,11 @@ class GraphEditor(PlotCard):
         kind, _, name = key.partition(":")
         if kind == "from" and self._network and name in self._network.by_name:
             self._drawing = name, right, up
-            self._draw()
+            self._redraw()
 
     def _drop(self) -> None:
         drawing, self._drawing = self._drawing, None
-        self._draw()
+        self._redraw()
         if (
             drawing
             and self._network

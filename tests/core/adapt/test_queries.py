@@ -172,5 +172,6 @@ def test_the_likelihood_from_a_sensor_is_exact_however_unlikely_a_mode_is(readin
         likelihood = sides.both.log_at(x) - sides.causes.log_at(x)
         assert np.ptp(likelihood - norm.logpdf(reading, x, 1)) < 1e-6
     curves = {mark.label: mark for mark in conflict_plot(result, "heat").marks}
-    for curve in (curves["raw effects"], curves["corrected"]):
-        assert curve.high.argmax() == np.abs(curve.x - reading).argmin()
+    assert list(curves) == ["causes", "raw effects"]  # Nothing may shift in the oven.
+    raw = curves["raw effects"]
+    assert raw.high.argmax() == np.abs(raw.x - reading).argmin()

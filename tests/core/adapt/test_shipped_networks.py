@@ -10,7 +10,7 @@ from core.progress import finish
 
 DRAGS = {
     "clinic": ("Ear.offset", 2.0),
-    "crates": ("A.offset", 14.0),
+    "crates": ("A.offset", 20.0),
     "pump": ("Heat.offset", 15.0),
     "road": ("Laser2.offset", 25.0),
 }

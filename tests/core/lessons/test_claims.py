@@ -3,6 +3,7 @@ import pytest
 from core.lessons.checking import check_claims
 from core.lessons.claims import Scene
 from core.lessons.files import find_lesson
+from core.lessons.glossary import FORMULA, pieces
 from core.lessons.shipped import shipped_files
 from core.lessons.words import words_of
 from core.progress import finish
@@ -16,7 +17,8 @@ def test_every_claim_holds_on_the_lessons_own_seed(name):
     assert len(findings) >= 3
     assert [finding for finding in findings if not finding.holds] == []
     for step in lesson.steps:
-        assert not set("{}") & set("".join(finish(words_of(step))))
+        said = pieces("\n".join(finish(words_of(step))))
+        assert not set("{}") & set("".join(words for words, key in said if key != FORMULA))
 
 
 @pytest.mark.parametrize(

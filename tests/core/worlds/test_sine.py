@@ -101,7 +101,7 @@ def test_the_density_is_that_of_the_points(overlap):
     [
         (NO_SHIFT, ()),
         (SineShift(gap=1.0), ("covariate",)),
-        (SineShift(positives=0.7), ("prior",)),
+        (SineShift(positives=0.7), ("label",)),
         (SineShift(zeta=1.0, rule=1.0), ("covariate", "concept")),
     ],
 )

@@ -19,7 +19,7 @@ def dialog(user, window):
 
 
 def test_a_step_with_maths_a_question_and_a_move_is_previewed_and_saved(user, dialog, tmp_path):
-    QTest.keyClicks(dialog.text, r"The rate is $\frac{k}{m}$, for $5 or $6.")
+    QTest.keyClicks(dialog.text, r"The rate is $\frac{k}{m} \le 1$, for $5 or $6.")
     QTest.keyClicks(dialog.question, "Does it rise?")
     dialog.options.setPlainText("No\n* Yes")
     user.choose(dialog.moved, "shift.zeta")
@@ -40,6 +40,7 @@ def test_a_step_with_maths_a_question_and_a_move_is_previewed_and_saved(user, di
     [
         ("text", r"$\nosuch$", "cannot be typeset"),
         ("explain", "{gremlins}", "not a number of this page"),
+        ("title", "$x$", "cannot hold maths"),
         ("options", "Yes", "Begin the right prediction"),
     ],
 )

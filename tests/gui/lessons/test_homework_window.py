@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QFileDialog
 from core.homework.papers import HomeworkKey
 from gui.export_dialog import ExportDialog
 from gui.lessons.homework_dialog import HomeworkDialog
+from gui.widgets.pinboard import Pinboard
+from gui.widgets.plot_card import PlotCard
 from tests.gui.lessons.test_teaching import open_library
 from tests.gui.user import wait_until
 
@@ -43,8 +45,15 @@ def test_homework_is_made_answered_and_marked_in_the_window(user, window, tmp_pa
     user.click(window.homework.leave)
     assert library.isVisible() and window.reveal.isVisible()
 
+    user.choose(window.tabs, "detect")
+    window.page.change({"detectors.running": [], "view.tab": "rounds"})
+    user.settle()
+    user.press("Ctrl+P")
+    assert window.findChild(Pinboard).pin
     user.drop(paper)
     sheet = window.homework
+    cards = sheet.findChildren(PlotCard)
+    assert cards and all(card.view.plot is card.plot and not card.pinned_view for card in cards)
     assert "2 of 9 answered" in user.reads() and "Where is it?" in sheet.question.words
     user.click(sheet.back_button)
     assert sheet.options.choice == right[1]
