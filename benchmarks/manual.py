@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from core.scenario import Scenario, save_scenario
+
 ROOT = Path(__file__).parents[1]
 COMMAND = re.compile(r"^shiftlab (.+)$|`shiftlab ([^A-Z`][^`]*)`", re.MULTILINE)
 
@@ -37,6 +39,8 @@ def main() -> int:
         Path(folder, "mine.json").write_text(scenario)
         Path(folder, "class.txt").write_text("1001\n1002\n")
         Path(folder, "hand-ins").mkdir()
+        for name, zeta in (("before.json", 0.0), ("after.json", 3.0)):
+            save_scenario(Scenario().changed({"detect.shift.zeta": zeta}), Path(folder, name))
         for line in lines:
             words = [sys.executable, ROOT / "main.py", *shlex.split(line)]
             status = subprocess.run(words, cwd=folder, stdout=subprocess.DEVNULL).returncode
