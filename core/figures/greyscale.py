@@ -65,12 +65,14 @@ def _styles(marks: list[Mark]) -> Iterator[list[Mark]]:
     if any(map(_is_line, marks)):
         for dash in _DASHES:
             yield [replace(m, dash=dash) if isinstance(m, Stroke) else m for m in marks]
-    # Outlines come before other shapes, because a shape may stand for a class.
-    for shape, hollow in product((None, *get_args(Shape)), (False, True)):
-        yield [
-            replace(m, shape=shape or m.shape, hollow=hollow) if isinstance(m, Points) else m
-            for m in marks
-        ]
+    # A shape may stand for a class, so a series with several keeps them, and changes only its fill.
+    yield [replace(m, hollow=not m.hollow) if isinstance(m, Points) else m for m in marks]
+    if len({mark.shape for mark in marks if isinstance(mark, Points)}) == 1:
+        for shape, hollow in product(get_args(Shape), (False, True)):
+            yield [
+                replace(m, shape=shape, hollow=hollow) if isinstance(m, Points) else m
+                for m in marks
+            ]
     for hatch in _HATCHES:
         yield [replace(m, hatch=hatch) if isinstance(m, Fill) else m for m in marks]
 

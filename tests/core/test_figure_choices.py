@@ -136,6 +136,17 @@ def test_series_that_differ_only_in_colour_are_restyled_for_print(mark):
     assert len(faults(plot)) == 6 and not faults(for_print([plot])[0])
 
 
+def test_the_classes_keep_their_shapes_in_print():
+    marks = [
+        Points(X, X, ink=ink, label=ink.value, shape=shape, hollow=shape == "circle")
+        for ink in (Ink.TRAINING, Ink.INFERENCE)
+        for shape in ("circle", "triangle")
+    ]
+    (printed,) = for_print([replace(line(), marks=marks)])
+    assert [mark.shape for mark in printed.marks] == [mark.shape for mark in marks]
+    assert not faults(printed)
+
+
 def test_the_print_rules_find_each_fault():
     marks = [Curve(X, X), Curve(X, X, label="True error")]
     assert len(faults(replace(line(), marks=marks, caption="The band is wide."))) == 3
