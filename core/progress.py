@@ -46,17 +46,23 @@ def as_job(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Job[T
 
 
 def stage(
-    job: Job[T], start: float = 0.0, end: float = 1.0, show: Callable[[T], Any] | None = None
+    job: Job[T],
+    start: float = 0.0,
+    end: float = 1.0,
+    show: Callable[[T], Any] | None = None,
+    label: str = "",
 ) -> Job[T]:
     """Run `job` with its progress rescaled to [start, end], and return its result.
 
     `show` turns its partial results into the larger job's. Without it they are dropped.
+    `label` stands in for its own labels.
     """
     try:
         while True:
             step = next(job)
             partial = show(step.partial) if show and step.partial is not None else None
-            yield replace(step, fraction=start + (end - start) * step.fraction, partial=partial)
+            fraction = start + (end - start) * step.fraction
+            yield replace(step, label=label or step.label, fraction=fraction, partial=partial)
     except StopIteration as done:
         return done.value
     finally:

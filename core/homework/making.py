@@ -4,7 +4,6 @@ import hashlib
 import hmac
 import json
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from core.homework.weeks import HOMEWORK_WEEKS
 from core.lessons.adapt_mystery import STORIES, in_network
 from core.lessons.detect_mystery import in_world
 from core.phrases import counted
-from core.progress import Job, Progress, T
+from core.progress import Job, Progress, stage
 
 KEY_FILE, ASSIGNMENTS = f"key{SUFFIX}", "assignments"
 _IN_A_WEEK, _OF_EACH_WEEK = 3, 2
@@ -59,8 +58,8 @@ def make_homework(secret: str, roster: Path, folder: Path, week: int | None) -> 
         mysteries, exhibits = [], []
         for place in _places(week, rng):
             job = (in_network if place in STORIES else in_world)(place, rng)
-            mysteries.append(mystery := (yield from _labelled(job, label, share)))
-            exhibits.append((yield from _labelled(exhibit(mystery), label, share)))
+            mysteries.append(mystery := (yield from stage(job, share, share, label=label)))
+            exhibits.append((yield from stage(exhibit(mystery), share, share, label=label)))
         answers = tuple(tuple(q.answer for q in mystery.questions) for mystery in mysteries)
         truths = tuple(mystery.solution for mystery in mysteries)
         own = _digest(stretched, "id", week, student, answers).hex()[:32]
@@ -74,17 +73,6 @@ def make_homework(secret: str, roster: Path, folder: Path, week: int | None) -> 
     for path, content in zip(paths, contents, strict=True):
         write_atomically(path, content)
     return ClassFiles(key, paths)
-
-
-def _labelled(job: Job[T], label: str, share: float) -> Job[T]:
-    """The job's result. Its steps report the class's progress instead of their own."""
-    with closing(job):
-        try:
-            while True:
-                next(job)
-                yield Progress(label, share)
-        except StopIteration as end:
-            return end.value
 
 
 def _places(week: int | None, rng: np.random.Generator) -> Iterator[str]:
