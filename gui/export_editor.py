@@ -12,6 +12,7 @@ from core.figures.plot import Axis, Plot
 from core.figures.printing import with_full_legend
 from gui.widgets.choices import Dropdown
 from gui.widgets.layout import column, row
+from gui.widgets.numbers import number, readings
 from gui.widgets.text import Heading, Label, describe
 
 
@@ -60,13 +61,10 @@ class _AxisBoxes:
     def _number(self, box: QLineEdit) -> float | None:
         if not (text := box.text().strip()):
             return None
-        try:
-            number = float(text.removesuffix("%").replace(",", ".").replace("−", "-"))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
+        found = readings(typed := text.removesuffix("%"))
+        if not (found and math.isfinite(found[0])):
             raise InputError(f'The {self._called} needs a number, such as 0.5, not "{text}".')
-        return number
+        return number(typed)
 
 
 class PlotEditor(QWidget):

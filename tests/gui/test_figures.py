@@ -34,7 +34,11 @@ def test_the_preview_follows_the_choices_which_reach_the_scenario_and_file(user,
     assert abs(first.width() / window.screen().physicalDotsPerInch() - 3.4) < 0.03
 
     low = dialog.editor.axes["x"].ends[0]
-    for text, cause in (("99", "low to high, not 99 to"), ("two", "needs a number")):
+    for text, cause in (
+        ("99", "low to high, not 99 to"),
+        ("two", "needs a number"),
+        ("-1,000", "could be -1 or -1000"),
+    ):
         retype(low, text)
         assert cause in dialog.problem.text() and not dialog.confirm.isEnabled()
     retype(low, "-1,5")
